@@ -1,0 +1,66 @@
+// The flat tree, as it is drawn: through shadow roots, open or closed, and through slots.
+// A form's fields shadow its properties (<input name=children>), so any element that may be
+// a form is read through these functions and never through its own properties.
+
+const getter = <T>(owner: object, name: string): ((node: Node) => T) => {
+  const get = Object.getOwnPropertyDescriptor(owner, name)!.get!;
+  return (node: Node): T => get.call(node) as T;
+};
+
+export const firstChild = getter<ChildNode | null>(Node.prototype, 'firstChild');
+export const nextSibling = getter<ChildNode | null>(Node.prototype, 'nextSibling');
+export const parentNode = getter<ParentNode | null>(Node.prototype, 'parentNode');
+export const textContent = getter<string>(Node.prototype, 'textContent');
+export const isConnected = getter<boolean>(Node.prototype, 'isConnected');
+export const firstElement = getter<Element | null>(Element.prototype, 'firstElementChild');
+export const nextElement = getter<Element | null>(Element.prototype, 'nextElementSibling');
+export const previousElement = getter<Element | null>(Element.prototype, 'previousElementSibling');
+export const tagOf = getter<string>(Element.prototype, 'localName');
+const openRoot = getter<ShadowRoot | null>(Element.prototype, 'shadowRoot');
+const openSlot = getter<HTMLSlotElement | null>(Element.prototype, 'assignedSlot');
+
+const { getAttribute, getBoundingClientRect, matches: matchesSelector } = Element.prototype;
+export const attribute = (element: Element, name: string): string | null => getAttribute.call(element, name);
+export const boxOf = (element: Element): DOMRect => getBoundingClientRect.call(element);
+export const matches = (element: Element, selector: string): boolean => matchesSelector.call(element, selector);
+export const rootOf = (node: Node): Document | ShadowRoot => Node.prototype.getRootNode.call(node) as Document | ShadowRoot;
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+/** A closed root cannot be found from its host, so whoever learns of one records it here. */
+export function noteClosedRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+}
+
+export const shadowOf = (element: Element): ShadowRoot | undefined => openRoot(element) ?? closedRoots.get(element);
+
+/** The nodes drawn directly inside `node`, in order. */
+export function flatChildren(node: Node): Node[] {
+  if (node instanceof HTMLSlotElement) {
+    const assigned = node.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  const children: Node[] = [];
+  const parent = (node instanceof Element && shadowOf(node)) || node;
+  for (let child = firstChild(parent); child; child = nextSibling(child)) children.push(child);
+  return children;
+}
+
+/** The element that `node` is drawn directly inside. */
+export function flatParent(node: Node): Element | undefined {
+  const parent = parentNode(node);
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return undefined;
+  const root = shadowOf(parent);
+  if (!root) return parent;
+  const slot = root.mode === 'open' && node instanceof Element ? openSlot(node) : undefined;
+  return slot ?? [...root.querySelectorAll('slot')].find((each) => each.assignedNodes().includes(node)) ?? parent;
+}
+
+/** `node` itself, or its nearest flat ancestor, for which `test` holds. */
+export function flatClosest(node: Element | undefined, test: (element: Element) => boolean): Element | undefined {
+  while (node && !test(node)) node = flatParent(node);
+  return node;
+}
+
+export const flatContains = (outer: Element, inner: Element): boolean => !!flatClosest(inner, (each) => each === outer);
