@@ -1,0 +1,189 @@
+//! The browser's command line: our defaults, the caller's `args` over them, and the flags nobody may change.
+
+use super::Spec;
+use crate::error::{Error, Result};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
+use url::Url;
+
+/// For every run on a profile, whether a person or an agent is at the controls.
+const PROFILE: &[&str] = &[
+    "no-first-run",
+    "no-default-browser-check",
+    "hide-crash-restore-bubble",
+    "disable-search-engine-choice-screen",
+    // A keyring prompt would hang a headless run, and a cookie can be read only with the key that wrote it.
+    "password-store=basic",
+    "use-mock-keychain",
+    // Edge otherwise starts a copy of itself and exits, which takes its output and its exit out of our sight.
+    "edge-skip-compat-layer-relaunch",
+];
+
+const DRIVEN: &[&str] = &[
+    // A tab must keep working while its window is covered or another tab is in front.
+    "disable-background-timer-throttling",
+    "disable-backgrounding-occluded-windows",
+    "disable-renderer-backgrounding",
+    // Input is otherwise dropped until a new document has drawn its first frame.
+    "allow-pre-commit-input",
+    "disable-smooth-scrolling",
+    "disable-popup-blocking",
+    // These two put up browser dialogs that the protocol cannot answer.
+    "disable-hang-monitor",
+    "disable-prompt-on-repost",
+    "disable-default-apps",
+    "disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,CalculateNativeWinOcclusion",
+    // This one answers a plain http: address with a warning page.
+    "disable-features=HttpsFirstBalancedModeAutoEnable",
+];
+
+const HEADLESS: &[&str] = &["headless=new", "window-size=1280,900", "mute-audio"];
+
+/// With `proxy-server`, these leave the browser no way to the network but the guard.
+const GUARD: &[&str] = &[
+    "proxy-bypass-list=<-loopback>",
+    "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "disable-quic",
+    "webrtc-ip-handling-policy=disable_non_proxied_udp",
+    // The headless shell's name for the flag above.
+    "force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    // An extension's proxy setting outranks the command line.
+    "disable-extensions",
+];
+
+const DEFEATS_GUARD: &[&str] = &[
+    "proxy-server",
+    "proxy-bypass-list",
+    "proxy-pac-url",
+    "proxy-auto-detect",
+    "no-proxy-server",
+    "host-resolver-rules",
+    "host-rules",
+    "enable-quic",
+    "origin-to-force-quic-on",
+    "webrtc-ip-handling-policy",
+    "force-webrtc-ip-handling-policy",
+    "load-extension",
+    "disable-extensions-except",
+];
+
+/// Chromium reads only the last of each, so ours and the caller's are joined.
+const LISTS: &[&str] = &["enable-features", "disable-features", "enable-blink-features", "disable-blink-features"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Visible,
+    Headless,
+    /// Visible and without debugging, which some identity providers refuse.
+    SignIn,
+}
+
+/// The caller's part of the command line, checked.
+#[derive(Debug)]
+pub struct Flags {
+    /// What the caller asked for, through the option or through `--headless`.
+    pub headless: Option<bool>,
+    chosen: Vec<String>,
+    guard_port: Option<u16>,
+    url: Url,
+}
+
+impl Flags {
+    pub fn new(spec: &Spec) -> Result<Self> {
+        let args = spec.args.iter().map(|arg| arg.trim()).filter(|arg| !arg.is_empty());
+        let chosen = args.map(|arg| check(arg, spec.guard_port.is_some())).collect::<Result<Vec<_>>>()?;
+        let by_flag = chosen.iter().any(|flag| split(flag).0 == "headless");
+        if by_flag && spec.headless == Some(false) {
+            return Err(Error::invalid("args has --headless, but a window was asked for.", "Remove it from args."));
+        }
+        // A URL starts with a letter, so it is never read as a flag. `--` would not do: Debian's launcher drops it.
+        let url = spec.url.as_deref().unwrap_or("about:blank");
+        let url = Url::parse(url).map_err(|cause| {
+            Error::invalid(format!("{url:?} is not a URL: {cause}."), "Give a whole address, with its https://.")
+        })?;
+        Ok(Self { headless: spec.headless.or(by_flag.then_some(true)), chosen, guard_port: spec.guard_port, url })
+    }
+
+    /// `for_system` are flags that this machine needs, without their dashes.
+    pub fn command_line(&self, mode: Mode, profile: &Path, for_system: &[&str]) -> Vec<OsString> {
+        let mut switches = Switches::default();
+        switches.add(PROFILE);
+        if mode != Mode::SignIn {
+            switches.add(DRIVEN);
+            switches.add(&["remote-debugging-port=0"]);
+        }
+        if mode == Mode::Headless {
+            switches.add(HEADLESS);
+        }
+        switches.add(for_system);
+        switches.add(&self.chosen);
+        if let Some(port) = self.guard_port {
+            switches.add(&[format!("proxy-server=socks5://127.0.0.1:{port}")]);
+            switches.add(GUARD);
+        }
+        let mut profile_flag = OsString::from("--user-data-dir=");
+        profile_flag.push(profile);
+        switches.into_args().chain([profile_flag, self.url.as_str().into()]).collect()
+    }
+}
+
+/// Returns the flag without its dashes.
+fn check(arg: &str, guarded: bool) -> Result<String> {
+    let flag = arg.trim_start_matches('-');
+    // Windows reads flag names in any case.
+    let name = split(flag).0.to_ascii_lowercase();
+    if flag == arg || name.is_empty() || name.contains(char::is_whitespace) || flag.contains('\0') {
+        let hint = r#"Give each flag as one entry, such as "--lang=de"."#;
+        return Err(Error::invalid(format!("{arg:?} in args is not a browser flag."), hint));
+    }
+    let hint = match name.as_str() {
+        "user-data-dir" | "temp-profile" => "Use the profileDir option.",
+        "single-argument" => "Remove it: it hides the flags that follow.",
+        name if name.starts_with("remote-debugging-") => "Remove it, or start the browser yourself and use cdpUrl.",
+        name if guarded && DEFEATS_GUARD.contains(&name) => {
+            "It would let traffic past the policy. Remove it; for an upstream proxy, use the proxy option."
+        }
+        _ => return Ok(flag.to_owned()),
+    };
+    Err(Error::invalid(format!("--{name} cannot be set in args."), hint))
+}
+
+fn split(flag: &str) -> (&str, Option<&str>) {
+    flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)))
+}
+
+/// Flags by name. A later one replaces an earlier one.
+#[derive(Default)]
+struct Switches(BTreeMap<String, Option<String>>);
+
+impl Switches {
+    fn add(&mut self, flags: &[impl AsRef<str>]) {
+        for (name, value) in flags.iter().map(|flag| split(flag.as_ref())) {
+            if name == "enable-features" {
+                self.stop_disabling(value.unwrap_or_default());
+            }
+            let slot = self.0.entry(name.to_owned()).or_default();
+            match slot {
+                Some(list) if LISTS.contains(&name) => list.extend([",", value.unwrap_or_default()]),
+                _ => *slot = value.map(str::to_owned),
+            }
+        }
+    }
+
+    /// A feature on both lists would stay off.
+    fn stop_disabling(&mut self, enabled: &str) {
+        // A feature's name may be followed by a trial or by parameters.
+        let enabled: Vec<_> = enabled.split(',').filter_map(|entry| entry.trim().split(['<', ':']).next()).collect();
+        if let Some(Some(disabled)) = self.0.get_mut("disable-features") {
+            *disabled = disabled.split(',').filter(|name| !enabled.contains(name)).collect::<Vec<_>>().join(",");
+        }
+    }
+
+    fn into_args(self) -> impl Iterator<Item = OsString> {
+        self.0.into_iter().map(|(name, value)| match value {
+            Some(value) => format!("--{name}={value}").into(),
+            None => format!("--{name}").into(),
+        })
+    }
+}

@@ -1,0 +1,223 @@
+//! Reuses the browser on a profile or starts one, and keeps track of who is using it.
+
+use super::endpoint::{Answer, Endpoint};
+use super::plan::Plan;
+use super::process::{EXIT_GRACE, Process, SUBPROCESS_GRACE};
+use super::profile::{Lock, POLL, Profile};
+use super::system::{Host, System};
+use super::{Spec, os, startup};
+use crate::error::{Code, Error, Result};
+use crate::op::Op;
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::{Instant, sleep, timeout};
+
+const PROBE_PATIENCE: Duration = Duration::from_secs(1);
+/// A quitting browser closes its port a moment before it lets go of the profile.
+const RELEASE_GRACE: Duration = Duration::from_secs(1);
+
+/// One caller's use of a running browser. Dropping it leaves the browser running, unless that is guarded.
+pub struct Lease {
+    pub ws_url: String,
+    pub port: u16,
+    pub started: bool,
+    /// No other lease, in any process, used this browser when this one was granted.
+    pub alone: bool,
+    /// Of the browser that is running, which need not be what was asked for.
+    pub headless: bool,
+    guarded: bool,
+    endpoint: Endpoint,
+    profile: Profile,
+    /// Present if this process started the browser, for this lease or an earlier one.
+    process: Option<Arc<Process>>,
+    is_running: Box<dyn Fn() -> bool + Send + Sync>,
+    user_lock: Lock,
+    start_lock: Option<Lock>,
+}
+
+/// Other callers on the profile wait until the lease is `ready` or dropped.
+pub async fn acquire(spec: &Spec, op: &Op) -> Result<Lease> {
+    let plan = Plan::new(spec, &Host)?;
+    let profile = Profile::create(&plan.profile)?;
+    let guarded = spec.guard_port.is_some();
+    op.waiting_for("another caller to finish starting the browser");
+    let start_lock = profile.lock_start().await?;
+    let user_lock = profile.lock_as_user()?;
+
+    op.waiting_for(format!("the browser that has the profile {} to answer", plan.profile.display()));
+    let running = find_running(&profile).await?;
+    let started = running.is_none();
+    let (endpoint, headless, process) = match running {
+        Some(running) if running.guarded || guarded => return Err(not_shareable(&profile, running.guarded)),
+        Some(Running { endpoint, headless, .. }) => {
+            let process = Process::with_target(&endpoint.target);
+            (endpoint, headless, process)
+        }
+        None => {
+            op.waiting_for(format!("{} to start", plan.executable.display()));
+            let (endpoint, process) = startup::start(&plan, &profile, guarded).await?;
+            (endpoint, plan.headless, Some(process))
+        }
+    };
+    Ok(Lease {
+        ws_url: endpoint.ws_url(),
+        port: endpoint.port,
+        started,
+        alone: started || user_lock.is_sole_holder(),
+        headless,
+        guarded,
+        endpoint,
+        is_running: Box::new(os::watch_holder(profile.path())),
+        profile,
+        process,
+        user_lock,
+        start_lock: Some(start_lock),
+    })
+}
+
+impl Lease {
+    /// Lets the next caller in.
+    pub fn ready(&mut self) {
+        self.start_lock = None;
+    }
+
+    /// Whether this lease started the browser or is now its only user.
+    pub fn may_quit(&self) -> bool {
+        self.started || self.user_lock.is_sole_holder()
+    }
+
+    /// After `Browser.close`: returns once the profile can be deleted or reused. Kills a child of ours that lingers.
+    pub async fn wait_for_exit(self) {
+        if let Some(process) = &self.process {
+            return process.finish().await;
+        }
+        let let_go = async {
+            while (self.profile.is_open() && (self.is_running)())
+                || matches!(self.endpoint.probe(PROBE_PATIENCE).await, Answer::Ours { .. })
+            {
+                sleep(POLL).await;
+            }
+        };
+        let gone = async {
+            while (self.is_running)() {
+                sleep(POLL).await;
+            }
+        };
+        let _ = timeout(EXIT_GRACE, let_go).await;
+        // Only briefly: a process that its parent has not reaped still counts as running.
+        let _ = timeout(SUBPROCESS_GRACE, gone).await;
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if let (true, Some(process)) = (self.guarded, &self.process) {
+            process.dismiss();
+        }
+    }
+}
+
+impl fmt::Debug for Lease {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Lease")
+            .field("port", &self.port)
+            .field("started", &self.started)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The port of the default browser on its default profile, if it is running and may be shared.
+pub async fn own_endpoint() -> Option<u16> {
+    let profile = Profile::at(&Plan::new(&Spec::default(), &Host).ok()?.profile);
+    match look(&profile, PROBE_PATIENCE).await {
+        State::Running(running) if !running.guarded => Some(running.endpoint.port),
+        _ => None,
+    }
+}
+
+/// Opens `spec.url` on the profile in a window without debugging, and returns when the person quits that browser.
+pub async fn sign_in(spec: &Spec) -> Result<()> {
+    let plan = Plan::new(&Spec { headless: Some(false), ..spec.clone() }, &Host)?;
+    let profile = Profile::create(&plan.profile)?;
+    let start_lock = profile.lock_start().await?;
+    let running = timeout(2 * EXIT_GRACE, find_running(&profile)).await;
+    if !matches!(running, Ok(Ok(None))) {
+        return Err(Error {
+            hint: "Close that browser, or stop the program that drives it, then sign in.".into(),
+            ..startup::profile_locked(profile.path())
+        });
+    }
+    if !Host.has_display() {
+        return Err(startup::no_display());
+    }
+    let closed = startup::start_for_person(&plan, &profile)?;
+    drop(start_lock);
+    closed.await
+}
+
+struct Running {
+    endpoint: Endpoint,
+    headless: bool,
+    guarded: bool,
+}
+
+enum State {
+    Free,
+    Running(Running),
+    /// Alive, but it has not answered yet.
+    Slow,
+    /// Its owner has ended, so it is quitting.
+    Orphaned,
+    /// Open in a browser that offers no debugging.
+    Taken,
+}
+
+/// Waits out the states that pass by themselves. `None` means that the profile is free.
+async fn find_running(profile: &Profile) -> Result<Option<Running>> {
+    let since = Instant::now();
+    let mut patience = PROBE_PATIENCE;
+    loop {
+        match look(profile, patience).await {
+            State::Free => return Ok(None),
+            State::Running(running) => return Ok(Some(running)),
+            State::Slow => patience += PROBE_PATIENCE,
+            State::Orphaned if since.elapsed() < EXIT_GRACE + RELEASE_GRACE => {}
+            State::Taken if since.elapsed() < RELEASE_GRACE => {}
+            State::Orphaned | State::Taken => return Err(startup::profile_locked(profile.path())),
+        }
+        sleep(POLL).await;
+    }
+}
+
+async fn look(profile: &Profile, patience: Duration) -> State {
+    let unanswered = || if profile.is_open() { State::Taken } else { State::Free };
+    let Some(endpoint) = profile.endpoint() else { return unanswered() };
+    let record = profile.record_of(&endpoint);
+    let tied = record.as_ref().is_some_and(|record| record.headless || record.guarded);
+    let answer = endpoint.probe(patience).await;
+    let owned = tied && profile.has_owner();
+    match answer {
+        Answer::Ours { .. } if tied && !owned => State::Orphaned,
+        Answer::Ours { headless } => {
+            let (headless, guarded) = record.map_or((headless, false), |record| (record.headless, record.guarded));
+            State::Running(Running { endpoint, headless, guarded })
+        }
+        Answer::Silent if owned || profile.is_open() => State::Slow,
+        Answer::Silent | Answer::Gone => unanswered(),
+    }
+}
+
+fn not_shareable(profile: &Profile, running_is_guarded: bool) -> Error {
+    let reason = if running_is_guarded {
+        "is under another caller's policy or proxy, and cannot be shared"
+    } else {
+        "was started without a policy or proxy, and cannot be put under one"
+    };
+    Error::new(
+        Code::ProfileLocked,
+        format!("The browser running on the profile {} {reason}.", profile.path().display()),
+        "Close that browser first, or use another profileDir.",
+    )
+}
