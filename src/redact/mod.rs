@@ -1,0 +1,152 @@
+//! Replaces known secrets, in any of their usual encodings, in everything that leaves the engine.
+
+mod forms;
+mod matcher;
+#[cfg(test)]
+mod tests;
+
+use matcher::Matcher;
+use parking_lot::Mutex;
+use serde_json::Value;
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+const MARKER: &str = "[redacted]";
+
+/// The secrets of one browser. It has no `Debug`, so that they cannot be printed by accident.
+#[derive(Default)]
+pub struct Redactor {
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    secrets: HashSet<String>,
+    /// The one secret that may still be an unfinished value.
+    unfinished: Option<String>,
+    /// Built on first use after a change.
+    matcher: Option<Arc<Matcher>>,
+}
+
+impl State {
+    fn add(&mut self, secret: &str) -> bool {
+        let is_new = !secret.is_empty() && !self.secrets.contains(secret);
+        if is_new {
+            self.secrets.insert(secret.to_owned());
+            self.matcher = None;
+        }
+        is_new
+    }
+}
+
+impl Redactor {
+    /// Redacts `secret` from now on.
+    pub fn track(&self, secret: &str) {
+        let mut state = self.state.lock();
+        state.add(secret);
+        state.unfinished.take_if(|unfinished| unfinished == secret);
+    }
+
+    /// Tracks a field's value as it grows key by key, and forgets the value it had one key ago.
+    /// A value that was already a secret when the typing passed through it is kept.
+    pub fn track_typed(&self, secret: &str) {
+        let Some((last_key, _)) = secret.char_indices().next_back() else { return };
+        let before = &secret[..last_key];
+        // Card fields insert a separator together with the next digit.
+        let before_separator = before.strip_suffix([' ', '-']).unwrap_or(before);
+        let mut state = self.state.lock();
+        if let Some(outgrown) = state.unfinished.take_if(|value| value == before || value == before_separator) {
+            state.secrets.remove(&outgrown);
+            state.matcher = None;
+        }
+        if state.add(secret) {
+            state.unfinished = Some(secret.to_owned());
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.state.lock().secrets.is_empty()
+    }
+
+    /// How many UTF-16 units past a cut are needed to recognise a secret that straddles it.
+    pub fn slack(&self) -> usize {
+        self.matcher().map_or(0, |matcher| matcher.longest_form())
+    }
+
+    pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let spans = self.spans(text);
+        if spans.is_empty() { Cow::Borrowed(text) } else { Cow::Owned(replace(text, &spans, text.len()).0) }
+    }
+
+    /// Redacts all of `text`, then keeps what is left of its first `max_chars` characters.
+    /// The result is at most `max_chars` long, and ends in "…" when something was left out.
+    pub fn clip(&self, text: &str, max_chars: usize) -> String {
+        let (mut shown, consumed) = replace(text, &self.spans(text), offset_of_char(text, max_chars));
+        if consumed == text.len() && offset_of_char(&shown, max_chars) == shown.len() {
+            return shown;
+        }
+        let Some(room) = max_chars.checked_sub(1) else { return String::new() };
+        let cut = offset_of_char(&shown, room);
+        shown.truncate(marker_around(&shown, cut).unwrap_or(cut));
+        shown.push('…');
+        shown
+    }
+
+    /// Redacts every string in `value`, except those under a key in `keep`.
+    pub fn redact_json(&self, value: &mut Value, keep: &[&str]) {
+        let Some(matcher) = self.matcher() else { return };
+        let mut pending = vec![value];
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::String(text) => {
+                    let spans = matcher.spans(text);
+                    if !spans.is_empty() {
+                        *text = replace(text, &spans, text.len()).0;
+                    }
+                }
+                Value::Array(items) => pending.extend(items),
+                Value::Object(fields) => pending
+                    .extend(fields.iter_mut().filter(|(key, _)| !keep.contains(&key.as_str())).map(|(_, field)| field)),
+                Value::Null | Value::Bool(_) | Value::Number(_) => {}
+            }
+        }
+    }
+
+    fn spans(&self, text: &str) -> Vec<Range<usize>> {
+        self.matcher().map_or_else(Vec::new, |matcher| matcher.spans(text))
+    }
+
+    fn matcher(&self) -> Option<Arc<Matcher>> {
+        let State { secrets, matcher, .. } = &mut *self.state.lock();
+        (!secrets.is_empty()).then(|| matcher.get_or_insert_with(|| Arc::new(Matcher::new(secrets))).clone())
+    }
+}
+
+/// `text[..end]` with a marker for each span that starts in it, and how many bytes of `text` that stands for.
+fn replace(text: &str, spans: &[Range<usize>], end: usize) -> (String, usize) {
+    let mut shown = String::with_capacity(end);
+    let mut consumed = 0;
+    for span in spans.iter().take_while(|span| span.start < end) {
+        shown.push_str(&text[consumed..span.start]);
+        shown.push_str(MARKER);
+        consumed = span.end;
+    }
+    let end = end.max(consumed);
+    shown.push_str(&text[consumed..end]);
+    (shown, end)
+}
+
+fn offset_of_char(text: &str, index: usize) -> usize {
+    if text.len() <= index {
+        return text.len();
+    }
+    text.char_indices().nth(index).map_or(text.len(), |(offset, _)| offset)
+}
+
+/// The start of the marker that `offset` falls strictly inside.
+fn marker_around(text: &str, offset: usize) -> Option<usize> {
+    (offset.saturating_sub(MARKER.len() - 1)..offset)
+        .find(|&start| text.as_bytes()[start..].starts_with(MARKER.as_bytes()))
+}

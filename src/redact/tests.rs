@@ -1,0 +1,194 @@
+use super::*;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::json;
+
+fn tracking(secrets: &[&str]) -> Redactor {
+    let redactor = Redactor::default();
+    secrets.iter().for_each(|secret| redactor.track(secret));
+    redactor
+}
+
+fn assert_redacts(redactor: &Redactor, cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        assert_eq!(redactor.redact(text), *expected);
+    }
+}
+
+#[test]
+fn without_secrets_text_is_borrowed() {
+    let redactor = tracking(&[""]);
+    assert!(redactor.is_empty());
+    assert_eq!(redactor.slack(), 0);
+    assert!(matches!(redactor.redact("anything"), Cow::Borrowed("anything")));
+}
+
+#[test]
+fn every_encoding_is_found() {
+    let redactor = tracking(&["p&ß  \"<w'/~|😀"]);
+    for form in [
+        "p&ß  \"<w'/~|😀",
+        "p&ß \"<w'/~|😀",
+        "p%26%C3%9F%20%20%22%3Cw'%2F~%7C%F0%9F%98%80",
+        "p%26%c3%9f%20%20%22%3cw'%2f~%7c%f0%9f%98%80",
+        "p&%C3%9F%20%20%22%3Cw'/~%7C%F0%9F%98%80",
+        "p&%C3%9F%20%20%22%3Cw%27/~|%F0%9F%98%80",
+        "p%26%C3%9F++%22%3Cw%27%2F%7E%7C%F0%9F%98%80",
+        "p%2526%25C3%259F%2520%2520%2522%253Cw'%252F~%257C%25F0%259F%2598%2580",
+        r#"p&ß  \"<w'/~|😀"#,
+        r#"p&ß  \\\"<w'/~|😀"#,
+        r#"p&\u00df  \"<w'\/~|\ud83d\ude00"#,
+        r#"p\u0026ß  \"\u003cw'/~|😀"#,
+        r"p\u0026\u00DF  \u0022\u003Cw\u0027/~|\uD83D\uDE00",
+        "p&amp;ß  &quot;&lt;w&#x27;/~|😀",
+        r#"p&amp;ß  \"&lt;w'/~|😀"#,
+    ] {
+        assert_eq!(redactor.redact(&format!("a{form}z")), "a[redacted]z", "{form}");
+        assert!(redactor.slack() >= form.encode_utf16().count());
+    }
+}
+
+#[test]
+fn card_numbers_are_found_however_they_are_grouped() {
+    let redactor = tracking(&["4242 4242 4242 4241", "378282246310005"]);
+    for form in ["4242424242424241", "4242-4242-4242-4241", "4242+4242+4242+4241", "3782 822463 10005"] {
+        assert_eq!(redactor.redact(form), MARKER);
+    }
+}
+
+#[test]
+fn overlapping_secrets_leave_no_remnant() {
+    let redactor = tracking(&["abcdefgh", "efghijkl", "bcdefg", "xyxyxy"]);
+    assert_redacts(&redactor, &[("<abcdefghijkl>", "<[redacted]>"), ("<xyxyxyxy>", "<[redacted]>")]);
+}
+
+#[test]
+fn a_one_letter_secret_is_hidden_only_as_a_whole_value() {
+    assert_redacts(
+        &tracking(&["a"]),
+        &[
+            ("a", MARKER),
+            ("Buy a banana", "Buy a banana"),
+            ("/a?a=ab&pw=a&x=a#a", "/a?a=ab&pw=[redacted]&x=[redacted]#a"),
+            (r#"{"a":"a","b":"a b"}"#, r#"{"a":"[redacted]","b":"a b"}"#),
+            (r#""{\"pw\":\"a\"}""#, r#""{\"pw\":\"[redacted]\"}""#),
+        ],
+    );
+}
+
+#[test]
+fn a_short_secret_is_hidden_only_as_a_whole_token() {
+    let redactor = tracking(&["123"]);
+    for text in ["41234", "e123", "123px", "$123.50", "1,123", "123,000", "0.123"] {
+        assert_eq!(redactor.redact(text), text);
+    }
+    for text in ["CVC 123.", "cvc%3D123", r"code:\n123", "4242,123,12", "验证码123", "(123)"] {
+        assert_eq!(redactor.redact(text), text.replace("123", MARKER));
+    }
+}
+
+#[test]
+fn the_marker_is_never_redacted() {
+    let redactor = tracking(&["redacted", "[red", "acted] now", "hunter2"]);
+    assert_redacts(&redactor, &[("hunter2 now", "[redacted] now"), ("[redacted] now", "[redacted] now")]);
+}
+
+fn type_keys(redactor: &Redactor, value: &str) {
+    value.char_indices().for_each(|(offset, key)| redactor.track_typed(&value[..offset + key.len_utf8()]));
+}
+
+#[test]
+fn typing_leaves_only_finished_values() {
+    let redactor = tracking(&["hun"]);
+    for value in ["hunter2é", "hunter2é", "hunter2é!"] {
+        type_keys(&redactor, value);
+    }
+    ["4", "42", "424", "4242", "4242 1"].iter().for_each(|value| redactor.track_typed(value));
+    let expected = ["hun", "hunter2é", "hunter2é!", "4242 1"].map(String::from);
+    assert_eq!(redactor.state.lock().secrets, HashSet::from(expected));
+}
+
+#[test]
+fn tracking_a_typed_value_keeps_it() {
+    let redactor = Redactor::default();
+    redactor.track_typed("hunter");
+    redactor.track("hunter");
+    assert_eq!(redactor.redact("hunter"), MARKER);
+    redactor.track_typed("hunter2");
+    assert_eq!(redactor.redact("hunter, hunter2"), "[redacted], [redacted]");
+}
+
+#[test]
+fn clipping_redacts_first() {
+    let redactor = tracking(&["correct horse battery staple", "777"]);
+    for (text, max, expected) in [
+        ("héllo", 5, "héllo"),
+        ("héllo!", 5, "héll…"),
+        ("héllo", 0, ""),
+        ("pw: correct horse battery staple, and more", 20, "pw: [redacted]…"),
+        ("pw: correct horse battery staple", 20, "pw: [redacted]"),
+        ("pw: correct horse battery staple", 8, "pw: …"),
+        ("777 777 777", 15, "[redacted] …"),
+    ] {
+        assert_eq!(redactor.clip(text, max), expected);
+    }
+}
+
+#[test]
+fn json_is_redacted_except_under_kept_keys() {
+    let mut value = json!({ "role": "button", "rows": [{ "name": "a button", "role": ["button"], "size": 3 }] });
+    tracking(&["button"]).redact_json(&mut value, &["role"]);
+    assert_eq!(value, json!({ "role": "button", "rows": [{ "name": "a [redacted]", "role": ["button"], "size": 3 }] }));
+}
+
+#[test]
+fn thousands_of_secrets_are_all_found() {
+    let redactor = Redactor::default();
+    let secrets: Vec<_> = (0..3000).map(|index| format!("tok/{index:05}")).collect();
+    secrets.iter().for_each(|secret| redactor.track(secret));
+    assert_eq!(redactor.redact(&secrets.join(" ")), vec![MARKER; 3000].join(" "));
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn what_other_encoders_write_is_found(secret in "[a-z][ -~éß😀]{5,12}[a-z]") {
+        let redactor = tracking(&[&secret]);
+        let form: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+        prop_assert_eq!(redactor.redact(&form), MARKER);
+        let nested = json!(json!(secret).to_string()).to_string();
+        prop_assert_eq!(redactor.redact(&nested), r#""\"[redacted]\"""#);
+        // A path loses its dot segments, and what is left is no longer the secret.
+        prop_assume!(!secret.contains("/.") && !secret.contains("\\."));
+        for start in ["ws://h/", "ws://h/?", "ws://h/#"] {
+            let url = url::Url::parse(&format!("{start}{secret}")).unwrap();
+            prop_assert_eq!(redactor.redact(url.as_str()), format!("{start}{MARKER}"));
+        }
+    }
+
+    #[test]
+    fn redacting_twice_changes_nothing(
+        secrets in prop::collection::vec("[ad1\\]\\[ =\"]{1,7}", 1..4),
+        pieces in prop::collection::vec((0..4usize, "[ad1\\]\\[ =\"&é]{0,3}"), 0..8),
+    ) {
+        let redactor = tracking(&secrets.iter().map(String::as_str).collect::<Vec<_>>());
+        let text: String = pieces.iter().flat_map(|(pick, gap)| [secrets.get(*pick).map_or("", |s| s), gap]).collect();
+        let once = redactor.redact(&text);
+        prop_assert_eq!(&redactor.redact(&once), &once);
+    }
+
+    #[test]
+    fn no_cut_shows_part_of_a_secret(
+        secret in "[A-Z]{6,20}",
+        gaps in prop::collection::vec("[a-z é😀]{0,12}", 2..5),
+        max in 0..60usize,
+    ) {
+        let redactor = tracking(&[&secret]);
+        let sent: String = gaps.join(&secret).chars().take(max + redactor.slack()).collect();
+        let clipped = redactor.clip(&sent, max);
+        prop_assert!(clipped.chars().count() <= max);
+        prop_assert!(!clipped.contains(|c: char| c.is_ascii_uppercase()), "{}", clipped);
+        prop_assert!(gaps.join(MARKER).starts_with(clipped.trim_end_matches('…')));
+    }
+}
