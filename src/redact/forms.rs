@@ -3,11 +3,12 @@
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::collections::BTreeSet;
 
-// What a URL parser escapes in each part of a URL. Chromium has added `|` and `^` to paths over time.
+// What a URL parser escapes in each part of a URL. Parsers disagree about `^` and `|` in paths.
 const FRAGMENT: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
 const QUERY: &AsciiSet = &FRAGMENT.remove(b'`').add(b'\'');
 const PATH: &AsciiSet = &FRAGMENT.add(b'{').add(b'}');
-const CHROMIUM_PATH: &AsciiSet = &PATH.add(b'^').add(b'|');
+const WHATWG_PATH: &AsciiSet = &PATH.add(b'^');
+const CHROMIUM_PATH: &AsciiSet = &WHATWG_PATH.add(b'|');
 // What `encodeURI`, `encodeURIComponent`, a submitted form and a server's library escape.
 const URI: &AsciiSet = &CHROMIUM_PATH.add(b'%').add(b'[').add(b']').add(b'\\');
 const COMPONENT: &AsciiSet = &RFC_3986.remove(b'!').remove(b'*').remove(b'\'').remove(b'(').remove(b')');
@@ -56,7 +57,8 @@ fn in_urls(text: &str) -> Vec<String> {
     let fragment = percent(fragment, FRAGMENT);
     forms.push(percent(before_fragment, QUERY) + &fragment);
     forms.extend(
-        [PATH, CHROMIUM_PATH].map(|set| percent(&path.replace('\\', "/"), set) + &percent(query, QUERY) + &fragment),
+        [PATH, WHATWG_PATH, CHROMIUM_PATH]
+            .map(|set| percent(&path.replace('\\', "/"), set) + &percent(query, QUERY) + &fragment),
     );
     let lower_case: Vec<_> = forms.iter().map(|form| lower_hex(form)).collect();
     forms.extend(lower_case);

@@ -1,0 +1,179 @@
+//! One login, and the origins it may be typed into.
+
+use super::random;
+use crate::error::{Code, Error, Result};
+use serde::{Deserialize, Serialize};
+use url::Url;
+use zeroize::Zeroize;
+
+const MAX_FIELD_BYTES: usize = 4096;
+
+/// Where a login may be filled: only on its own origin, or on any host and port of the same site.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "LoginMatch"))]
+#[serde(rename_all = "camelCase")]
+pub enum Match {
+    #[default]
+    Exact,
+    Site,
+}
+
+/// A login to save.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct NewLogin {
+    /// Where it belongs: an origin, any URL on it, or a bare host, which means https.
+    pub origin: String,
+    /// May be empty, for a form that asks only for a password.
+    pub username: String,
+    /// Never returned by any call.
+    pub password: String,
+    /// "exact" (the default) or "site", which follows the Public Suffix List.
+    pub r#match: Option<Match>,
+}
+
+/// A saved login, without its password.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct LoginInfo {
+    /// Names the login in `fillCredential` and `remove`.
+    pub id: String,
+    /// Scheme, host and port, such as `https://example.com`.
+    pub origin: String,
+    /// The account name.
+    pub username: String,
+}
+
+/// A login as the file holds it. It has no `Debug`, and its password is zeroed on drop.
+#[derive(Serialize, Deserialize)]
+pub struct Login {
+    id: String,
+    origin: String,
+    username: String,
+    password: String,
+    r#match: Match,
+}
+
+impl Drop for Login {
+    fn drop(&mut self) {
+        self.password.zeroize();
+    }
+}
+
+impl Login {
+    pub(super) fn new(
+        NewLogin {
+            origin,
+            username,
+            password,
+            r#match,
+        }: NewLogin,
+    ) -> Result<Self> {
+        let (username, r#match) = (username.trim().to_owned(), r#match.unwrap_or_default());
+        // Built before any check, so that a refused password is zeroed too.
+        let mut login = Self {
+            id: String::new(),
+            origin,
+            username,
+            password,
+            r#match,
+        };
+        login.origin = origin_as_typed(&login.origin).ok_or_else(|| {
+            Error::invalid(
+                "The login's origin is not an http or https address.",
+                "Give one like https://example.com.",
+            )
+        })?;
+        if login.password.is_empty() {
+            return Err(Error::invalid(
+                "The login's password is empty.",
+                "Give the password to save.",
+            ));
+        }
+        for (name, field) in [
+            ("origin", &login.origin),
+            ("username", &login.username),
+            ("password", &login.password),
+        ] {
+            if field.len() > MAX_FIELD_BYTES {
+                let message = format!("The login's {name} is longer than {MAX_FIELD_BYTES} bytes.");
+                return Err(Error::new(
+                    Code::LimitExceeded,
+                    message,
+                    "Check that the right value was passed.",
+                ));
+            }
+        }
+        login.id = format!("{:016x}", u64::from_be_bytes(random()?));
+        Ok(login)
+    }
+
+    /// Takes the place and the id of the login for the same account, if there is one.
+    pub(super) fn store_in(mut self, logins: &mut Vec<Self>) -> LoginInfo {
+        let earlier = logins
+            .iter_mut()
+            .find(|other| other.origin == self.origin && other.username == self.username);
+        if let Some(earlier) = earlier {
+            self.id.clone_from(&earlier.id);
+            *earlier = self;
+            return earlier.info();
+        }
+        let info = self.info();
+        logins.push(self);
+        info
+    }
+
+    /// JSON writes a byte as at most six, and the field names take under 100.
+    pub(super) fn max_json_bytes(&self) -> usize {
+        100 + 6 * (self.id.len() + self.origin.len() + self.username.len() + self.password.len())
+    }
+
+    pub fn info(&self) -> LoginInfo {
+        LoginInfo {
+            id: self.id.clone(),
+            origin: self.origin.clone(),
+            username: self.username.clone(),
+        }
+    }
+
+    pub fn password(&self) -> &str {
+        &self.password
+    }
+
+    /// Whether a frame with this origin may be given the password.
+    pub fn allows(&self, frame_origin: &str) -> bool {
+        let (Some(own), Some(frame)) = (web_url(&self.origin), web_url(frame_origin)) else {
+            return false;
+        };
+        match self.r#match {
+            Match::Exact => own.origin() == frame.origin(),
+            Match::Site => {
+                (own.scheme() == "http" || frame.scheme() == "https") && site(&own) == site(&frame)
+            }
+        }
+    }
+}
+
+fn web_url(text: &str) -> Option<Url> {
+    Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+fn origin_as_typed(typed: &str) -> Option<String> {
+    let typed = typed.trim();
+    // A bare `ada@example.com` is a username in the wrong field, and `example.com:8443` has no scheme.
+    let bare = || web_url(&format!("https://{typed}")).filter(|url| url.username().is_empty());
+    let has_scheme = typed
+        .split_once(":/")
+        .is_some_and(|(scheme, _)| !scheme.contains(['/', '?', '#']));
+    let url = if has_scheme { web_url(typed) } else { bare() }?;
+    (!url.host_str()?.contains('*')).then(|| url.origin().ascii_serialization())
+}
+
+/// The registrable domain, or the whole host where there is none: an IP address, `localhost`, a public suffix.
+fn site(url: &Url) -> Option<&str> {
+    url.domain().and_then(psl::domain_str).or(url.host_str())
+}
