@@ -36,10 +36,13 @@ const KINDS_BY_ROLE = new Map(
   }),
 );
 
+/** Whether a table or a cell holds parts of the page, and not data. */
+export const holdsLayout = (element: Element): boolean => !!element.querySelector('table, h1, h2, pre');
+
 /** The width of a table of data, or nothing for one that only lays the page out. */
 function columnsOf(table: Element): number | undefined {
   if (!(table instanceof HTMLTableElement)) return 0;
-  if (table.matches('[role=presentation], [role=none]') || table.querySelector('table, h1, h2, pre')) return undefined;
+  if (table.matches('[role=presentation], [role=none]') || holdsLayout(table)) return undefined;
   let columns = 0;
   for (let at = 0, row; at < SAMPLED_ROWS && (row = table.rows.item(at)); at++) {
     columns = Math.max(columns, Array.from(row.cells).reduce((sum, cell) => sum + Math.min(cell.colSpan, MOST_SPAN), 0));

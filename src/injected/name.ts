@@ -6,8 +6,9 @@ import { generatedText } from './generated';
 import { forgetLabels, labelledBy, labelsOf } from './label';
 import { roleOf } from './role';
 import { isSecretField } from './secret';
+import { forgetSheets, mayGenerateText } from './sheets';
 import { valueOf } from './state';
-import { attribute, flatChildren, flatClosest, tagOf } from './tree';
+import { attribute, firstChild, flatChildren, flatClosest, tagOf } from './tree';
 import { inCase, isBlank, oneLine } from './wording';
 
 const NAMED_BY_CONTENT = new Set(
@@ -22,6 +23,7 @@ const VALUED = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider',
 const CONTAINERS = new Set(['menu', 'menubar', 'tree', 'treegrid', 'dialog', 'alertdialog', 'tabpanel']);
 
 const NEVER_TEXT = new Set(['script', 'style', 'template', 'noscript', 'title', 'desc', 'metadata', 'defs']);
+const SHAPES = new Set(['path', 'use', 'circle', 'rect', 'line', 'polyline', 'polygon', 'ellipse']);
 const CHILDLESS = new Set(['input', 'textarea', 'select', 'img', 'area', 'iframe', 'video', 'audio', 'progress', 'meter']);
 const CAPTION_TAGS = new Map([['fieldset', 'legend'], ['table', 'caption'], ['figure', 'figcaption']]);
 
@@ -53,6 +55,7 @@ const DIRECT: Path = { referenced: false, hidden: false };
 export function forgetNames(): void {
   forgetLabels();
   forgetCounters();
+  forgetSheets();
 }
 
 function gather(naming: Naming, text: string | null | undefined): string {
@@ -64,10 +67,14 @@ function gather(naming: Naming, text: string | null | undefined): string {
 
 const isAriaHidden = (element: Element): boolean => attribute(element, 'aria-hidden')?.toLowerCase() === 'true';
 
+const VISIBLE = { checkVisibilityCSS: true };
+
+// Cheaper than reading a style, but false for `display: contents`, which has no box.
+const isDrawn = (element: Element): boolean => Element.prototype.checkVisibility.call(element, VISIBLE);
+
 function isHidden(element: Element): boolean {
-  const style = getComputedStyle(element);
-  if (style.visibility !== 'visible' || flatClosest(element, isAriaHidden)) return true;
-  return style.display !== 'contents' && !Element.prototype.checkVisibility.call(element);
+  if (flatClosest(element, isAriaHidden)) return true;
+  return !isDrawn(element) && getComputedStyle(element).display !== 'contents';
 }
 
 function fromLabels(naming: Naming, labels: Element[], referenced: boolean, depth: number): string {
@@ -102,15 +109,16 @@ function fromHostLanguage(naming: Naming, element: Element, tag: string, path: P
   return caption ? fromLabels(naming, [caption], path.referenced, depth) : '';
 }
 
-function fromText(naming: Naming, { data }: Text, transform: string): string {
-  const line = inCase(gather(naming, data), transform);
+function fromText(naming: Naming, { data }: Text, style: CSSStyleDeclaration): string {
+  const line = gather(naming, data);
   if (!line) return data && ' ';
-  return (isBlank(data[0]) ? ' ' : '') + line + (isBlank(data.at(-1)!) ? ' ' : '');
+  return (isBlank(data[0]) ? ' ' : '') + inCase(line, style.textTransform) + (isBlank(data.at(-1)!) ? ' ' : '');
 }
 
 function fromChild(naming: Naming, child: Element, path: Path, depth: number): string {
   const tag = tagOf(child);
   if (tag === 'br') return ' ';
+  if (SHAPES.has(tag) && !firstChild(child) && attribute(child, 'aria-label') === null) return '';
   if (naming.seen.has(child)) return child === naming.root ? ' ' : '';
   if (NEVER_TEXT.has(tag) || (!path.hidden && isAriaHidden(child))) return '';
   const style = getComputedStyle(child);
@@ -121,19 +129,19 @@ function fromChild(naming: Naming, child: Element, path: Path, depth: number): s
 }
 
 /** The root may itself be invisible, as a button revealed on hover is; its content then counts. */
-const isShown = (naming: Naming, style: CSSStyleDeclaration, path: Path): boolean =>
-  path.hidden || style.visibility === 'visible' || getComputedStyle(naming.root).visibility !== 'visible';
+const isShown = (naming: Naming, element: Element, style: CSSStyleDeclaration, path: Path): boolean =>
+  path.hidden || isDrawn(element) || style.visibility === 'visible' || getComputedStyle(naming.root).visibility !== 'visible';
 
 function fromChildren(naming: Naming, element: Element, style: CSSStyleDeclaration, shown: boolean, path: Path, depth: number): string {
   const isFolded = element instanceof HTMLDetailsElement && !element.open && !path.hidden;
-  const transform = style.textTransform;
-  let text = generatedText(element, '::before');
+  const generates = mayGenerateText(element);
+  let text = generates ? generatedText(element, '::before') : '';
   for (const child of flatChildren(element)) {
     if (naming.length > naming.max || naming.seen.size > MOST_ELEMENTS) return text;
-    if (child instanceof Text) text += shown && !isFolded ? fromText(naming, child, transform) : '';
+    if (child instanceof Text) text += shown && !isFolded ? fromText(naming, child, style) : '';
     else if (child instanceof Element && (!isFolded || tagOf(child) === 'summary')) text += fromChild(naming, child, path, depth);
   }
-  return text + generatedText(element, '::after');
+  return generates ? text + generatedText(element, '::after') : text;
 }
 
 function fromTooltip(naming: Naming, element: Element): string {
@@ -154,13 +162,13 @@ function alternative(naming: Naming, element: Element, path: Path, depth: number
   if (depth > MOST_DEPTH) return '';
   naming.seen.add(element);
   const tag = tagOf(element);
-  const shown = isShown(naming, style, path);
+  const shown = isShown(naming, element, style, path);
   if (!shown || tag === 'slot') return CHILDLESS.has(tag) ? '' : fromChildren(naming, element, style, shown, path, depth);
 
   const role = roleOf(element);
   const isRoot = element === naming.root;
   if (!path.referenced && (CONTAINERS.has(role) || (role === 'group' && naming.role === 'treeitem'))) return '';
-  if (isSecretField(element) && !isRoot) return ' ';
+  if (!isRoot && isSecretField(element)) return ' ';
   let text = path.referenced ? '' : fromLabels(naming, labelledBy(element).filter((each) => !naming.seen.has(each)), true, depth);
   if (!text && !isRoot && VALUED.has(role)) return ` ${gather(naming, valueOf(element, role, naming.max))} `;
   text ||= fromAuthor(naming, element, tag, role, path, depth);

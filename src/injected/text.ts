@@ -1,9 +1,9 @@
 // What a person can read under an element, as plain text or as Markdown.
 
 import { captionOf, entryOf, isField, type Field } from './field';
-import { Markdown, soleText, type Close } from './markdown';
+import { holdsLayout, Markdown, soleText, type Close } from './markdown';
 import { isSecretField } from './secret';
-import { attribute, firstChild, nextSibling, shadowOf, tagOf } from './tree';
+import { attribute, firstChild, nextSibling, previousElement, shadowOf, tagOf } from './tree';
 import { inCase, isBlank, oneLine } from './wording';
 import { Writer, type Part } from './writer';
 
@@ -40,7 +40,33 @@ const FRAMES = new Set(['iframe', 'frame', 'object', 'embed']);
 // Their children are fallback content or definitions, which are not drawn whatever their style says.
 const UNDRAWN = new Set(['script', 'style', 'noscript', 'video', 'audio', 'canvas', 'progress', 'meter', 'title', 'desc', 'metadata', 'defs', 'symbol']);
 
+const UNMARKED = new Set(['b', 'i', 'em', 'strong', 'span', 'small', 'sub', 'sup', 'abbr', 'cite', 'mark', 'time', 'kbd', 'u', 's', 'wbr', 'br']);
+const PHRASING = new Set([...UNMARKED, 'a', 'code']);
+const MOST_PROSE_NODES = 500;
+
 const SPACE = -1;
+const AS_WRITTEN: Ink = { legible: true, keepsLines: true, keepsSpaces: true, transform: 'none' };
+
+/**
+ * The text of a block that is only sentences and the inline `tags`, or nothing for any other block.
+ * The browser reads one in a single call, where each inline element would cost five reads of style.
+ */
+function proseOf(block: Element, tags: Set<string>): string {
+  if (!(block instanceof HTMLElement) || block instanceof HTMLFormElement || chosenChildren(block) || shadowOf(block)) return '';
+  let hasOwnText = false;
+  let left = MOST_PROSE_NODES;
+  const parents: Element[] = [block];
+  for (const parent of parents) {
+    for (let node = firstChild(parent); node; node = nextSibling(node)) {
+      if (--left < 0) return '';
+      if (node instanceof Text) hasOwnText ||= parent === block && !isBlank(node.data);
+      if (!(node instanceof Element)) continue;
+      if (!tags.has(tagOf(node)) || shadowOf(node) || (attribute(node, 'role') ?? attribute(node, 'contenteditable')) !== null) return '';
+      parents.push(node);
+    }
+  }
+  return hasOwnText ? block.innerText.replaceAll('\u00a0', ' ') : '';
+}
 
 function inkOf(style: CSSStyleDeclaration): Ink {
   const collapse = style.getPropertyValue('white-space-collapse');
@@ -104,7 +130,7 @@ class Reader {
         continue;
       }
       level.next = nextSibling(node);
-      if (node instanceof Text) this.text(node.data, (level.ink ??= inkOf(level.style)));
+      if (node instanceof Text) this.textNode(node.data, level);
       else if (node instanceof Element && !this.skips?.(node)) this.enter(node);
     }
     return out.finish();
@@ -131,11 +157,29 @@ class Reader {
     if (edge !== 0 && (style.contentVisibility === 'hidden' || isFoldedAway(element, tag, style))) return;
     if (markdown && tag === 'code' && this.code(element, style)) return;
     if (markdown && tag === 'p' && edge === 1 && out.marker === undefined) edge = 2;
-    if (display === 'table-cell' && !markdown && element.previousElementSibling) out.space('\t');
-    else this.separate(edge);
-    const close = markdown && style.visibility === 'visible' ? markdown.open(element, tag) : undefined;
-    const next = firstChild(shadowOf(element) ?? element);
+    this.separate(edge);
+    let close: Close | undefined;
+    if (markdown) close = style.visibility === 'visible' ? markdown.open(element, tag) : undefined;
+    else if (display === 'table-cell') close = this.cell(element);
+    const prose = edge > 0 ? proseOf(element, markdown ? UNMARKED : PHRASING) : '';
+    if (prose) this.text(prose, AS_WRITTEN);
+    const next = prose ? null : firstChild(shadowOf(element) ?? element);
     this.levels.push({ style, next, nodes: chosenChildren(element), ink: undefined, edge, close });
+  }
+
+  /** A row of data stays on one line, with tabs between its cells. */
+  private cell(cell: Element): Close | undefined {
+    const { out } = this;
+    if (previousElement(cell)) out.space('\t');
+    if (!(cell instanceof HTMLTableCellElement) || holdsLayout(cell)) return undefined;
+    out.inline++;
+    return () => out.inline--;
+  }
+
+  private textNode(data: string, level: Level): void {
+    // The source's own indentation between blocks is not worth reading a style for.
+    if (!level.ink && this.out.isAtLineStart && data[0] === '\n' && isBlank(data)) return;
+    this.text(data, (level.ink ??= inkOf(level.style)));
   }
 
   private text(data: string, ink: Ink): void {
@@ -180,7 +224,7 @@ class Reader {
     }
     const edge = edgeOf('', style.display) || SPACE;
     this.separate(edge);
-    if (shown && !isSecretField(field)) this.text(shown, { legible: true, keepsLines: true, keepsSpaces: true, transform: 'none' });
+    if (shown && !isSecretField(field)) this.text(shown, AS_WRITTEN);
     this.separate(edge);
   }
 

@@ -50,6 +50,10 @@ export class Writer {
     return this.held !== undefined;
   }
 
+  get isAtLineStart(): boolean {
+    return this.held === undefined && (this.breaks > 0 || !this.last);
+  }
+
   /** Asks for a space or a tab, which is written only if text follows on the same line. */
   space(gap = ' '): void {
     if (this.held === undefined) this.gap = gap === ' ' ? this.gap || gap : this.gap.replace(' ', '') + gap;
