@@ -42,29 +42,22 @@ impl Matcher {
         self.longest_form
     }
 
-    /// The byte ranges to hide, in order, with overlapping ones joined.
-    pub fn spans(&self, text: &str) -> Vec<Range<usize>> {
-        let Some(automaton) = &self.automaton else { return std::iter::once(0..text.len()).collect() };
-        let mut spans: Vec<Range<usize>> = Vec::new();
+    /// Adds the byte range of each occurrence that counts.
+    pub fn find(&self, text: &str, spans: &mut Vec<Range<usize>>) {
+        let Some(automaton) = &self.automaton else { return spans.push(0..text.len()) };
         let content = text.len() - text.trim_start().len()..text.trim_end().len();
-        // Matches arrive in the order of their ends.
         for found in automaton.find_overlapping_iter(text) {
-            let mut span = found.range();
+            let span = found.range();
             let (before, secret, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
             let counts = match self.scopes[found.pattern().as_usize()] {
                 Scope::WholeValue => span == content || secret.len() == text.len() || is_value(before, after),
                 Scope::WholeToken => is_token(before, secret, after),
                 Scope::Anywhere => true,
             };
-            if !counts || marker_around(text, span.start).or(marker_around(text, span.end)).is_some() {
-                continue;
+            if counts && marker_around(text, span.start).or(marker_around(text, span.end)).is_none() {
+                spans.push(span);
             }
-            while let Some(overlapped) = spans.pop_if(|last| last.end > span.start) {
-                span.start = span.start.min(overlapped.start);
-            }
-            spans.push(span);
         }
-        spans
     }
 }
 

@@ -14,6 +14,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const MARKER: &str = "[redacted]";
+const MAX_RECENT: usize = 64;
 
 /// The secrets of one browser. It has no `Debug`, so that they cannot be printed by accident.
 #[derive(Default)]
@@ -23,21 +24,46 @@ pub struct Redactor {
 
 #[derive(Default)]
 struct State {
-    secrets: HashSet<String>,
+    /// New secrets gather apart from the rest, so that a keystroke rebuilds only a small matcher.
+    recent: Group,
+    older: Group,
     /// The one secret that may still be an unfinished value.
     unfinished: Option<String>,
+}
+
+#[derive(Default)]
+struct Group {
+    secrets: HashSet<String>,
     /// Built on first use after a change.
     matcher: Option<Arc<Matcher>>,
 }
 
 impl State {
     fn add(&mut self, secret: &str) -> bool {
-        let is_new = !secret.is_empty() && !self.secrets.contains(secret);
-        if is_new {
-            self.secrets.insert(secret.to_owned());
-            self.matcher = None;
+        if secret.is_empty() || self.recent.secrets.contains(secret) || self.older.secrets.contains(secret) {
+            return false;
         }
-        is_new
+        if self.recent.secrets.len() >= MAX_RECENT {
+            self.older.secrets.extend(self.recent.secrets.drain());
+            self.older.matcher = None;
+        }
+        self.recent.matcher = None;
+        self.recent.secrets.insert(secret.to_owned())
+    }
+
+    fn remove(&mut self, secret: &str) {
+        for group in [&mut self.recent, &mut self.older] {
+            if group.secrets.remove(secret) {
+                group.matcher = None;
+            }
+        }
+    }
+}
+
+impl Group {
+    fn matcher(&mut self) -> Option<Arc<Matcher>> {
+        let Self { secrets, matcher } = self;
+        (!secrets.is_empty()).then(|| matcher.get_or_insert_with(|| Arc::new(Matcher::new(secrets))).clone())
     }
 }
 
@@ -58,8 +84,7 @@ impl Redactor {
         let before_separator = before.strip_suffix([' ', '-']).unwrap_or(before);
         let mut state = self.state.lock();
         if let Some(outgrown) = state.unfinished.take_if(|value| value == before || value == before_separator) {
-            state.secrets.remove(&outgrown);
-            state.matcher = None;
+            state.remove(&outgrown);
         }
         if state.add(secret) {
             state.unfinished = Some(secret.to_owned());
@@ -67,12 +92,13 @@ impl Redactor {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.state.lock().secrets.is_empty()
+        let state = self.state.lock();
+        state.recent.secrets.is_empty() && state.older.secrets.is_empty()
     }
 
     /// How many UTF-16 units past a cut are needed to recognise a secret that straddles it.
     pub fn slack(&self) -> usize {
-        self.matcher().map_or(0, |matcher| matcher.longest_form())
+        self.matchers().map(|matcher| matcher.longest_form()).max().unwrap_or(0)
     }
 
     pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -96,14 +122,15 @@ impl Redactor {
 
     /// Redacts every string in `value`, except those under a key in `keep`.
     pub fn redact_json(&self, value: &mut Value, keep: &[&str]) {
-        let Some(matcher) = self.matcher() else { return };
+        if self.is_empty() {
+            return;
+        }
         let mut pending = vec![value];
         while let Some(value) = pending.pop() {
             match value {
                 Value::String(text) => {
-                    let spans = matcher.spans(text);
-                    if !spans.is_empty() {
-                        *text = replace(text, &spans, text.len()).0;
+                    if let Cow::Owned(redacted) = self.redact(text) {
+                        *text = redacted;
                     }
                 }
                 Value::Array(items) => pending.extend(items),
@@ -114,13 +141,24 @@ impl Redactor {
         }
     }
 
+    /// The byte ranges to hide, in order, with overlapping ones joined.
     fn spans(&self, text: &str) -> Vec<Range<usize>> {
-        self.matcher().map_or_else(Vec::new, |matcher| matcher.spans(text))
+        let mut spans = Vec::new();
+        self.matchers().for_each(|matcher| matcher.find(text, &mut spans));
+        spans.sort_unstable_by_key(|span| span.start);
+        spans.dedup_by(|next, span| {
+            let overlaps = next.start < span.end;
+            if overlaps {
+                span.end = span.end.max(next.end);
+            }
+            overlaps
+        });
+        spans
     }
 
-    fn matcher(&self) -> Option<Arc<Matcher>> {
-        let State { secrets, matcher, .. } = &mut *self.state.lock();
-        (!secrets.is_empty()).then(|| matcher.get_or_insert_with(|| Arc::new(Matcher::new(secrets))).clone())
+    fn matchers(&self) -> impl Iterator<Item = Arc<Matcher>> {
+        let mut state = self.state.lock();
+        [state.recent.matcher(), state.older.matcher()].into_iter().flatten()
     }
 }
 

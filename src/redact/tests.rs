@@ -105,7 +105,7 @@ fn typing_leaves_only_finished_values() {
     }
     ["4", "42", "424", "4242", "4242 1"].iter().for_each(|value| redactor.track_typed(value));
     let expected = ["hun", "hunter2é", "hunter2é!", "4242 1"].map(String::from);
-    assert_eq!(redactor.state.lock().secrets, HashSet::from(expected));
+    assert_eq!(redactor.state.lock().recent.secrets, HashSet::from(expected));
 }
 
 #[test]
@@ -147,6 +147,8 @@ fn thousands_of_secrets_are_all_found() {
     let secrets: Vec<_> = (0..3000).map(|index| format!("tok/{index:05}")).collect();
     secrets.iter().for_each(|secret| redactor.track(secret));
     assert_eq!(redactor.redact(&secrets.join(" ")), vec![MARKER; 3000].join(" "));
+    type_keys(&redactor, "00001 and more");
+    assert_eq!(redactor.redact("<tok/00001 and more> 00001 and"), "<[redacted]> 00001 and");
 }
 
 proptest! {
