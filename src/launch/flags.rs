@@ -36,6 +36,11 @@ const DRIVEN: &[&str] = &[
     "disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,CalculateNativeWinOcclusion",
     // This one answers a plain http: address with a warning page.
     "disable-features=HttpsFirstBalancedModeAutoEnable",
+    // Parts of the toolbar are web pages, whose processes start with the browser and compete with the first tab.
+    "disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI",
+    "disable-features=InitialWebUI,WebUIReloadButton",
+    // With either on, each navigation builds a new frame, which costs about a fifth more time.
+    "disable-features=BackForwardCache,RenderDocument",
 ];
 
 const HEADLESS: &[&str] = &["headless=new", "window-size=1280,900", "mute-audio"];
