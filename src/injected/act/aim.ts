@@ -1,0 +1,111 @@
+// Finds a point at which the pointer would land on an element, scrolling if it has to.
+
+import { labelsOf } from '../label';
+import { areaOf, centreOf, contentsOf, drawnBox, isPainted, isRendered, isTiny, isVisible, overlap, plainBox, viewport, type Box, type Point } from '../see/geometry';
+import { elementAt } from '../see/hit';
+import { hoverTriggerOf } from '../see/hover';
+import { isRestyledInput, Kind, kindOf } from '../see/kinds';
+import { hasHandler } from '../see/marks';
+import { mappedImage } from '../see/walk';
+import { flatClosest, flatContains, flatParent, matches, tagOf } from '../tree';
+import { coveredBy, Refusal } from './refusal';
+
+export interface Aim extends Point { scrolled: boolean }
+
+const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
+const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
+
+/** What a person would point at to use `element`. */
+export function surfaceOf(element: Element): Element {
+  if (tagOf(element) === 'area') return mappedImage(element) ?? element;
+  const box = plainBox(element);
+  if (!isRestyledInput(element) || (isVisible(element) && !isTiny(box) && box.right > -scrollX)) return element;
+  return labelsOf(element).find((label: Element): boolean => isPainted(label) && !isTiny(plainBox(label))) ?? element;
+}
+
+const actsByItself = (element: Element): boolean => (kindOf(element) === Kind.Control && !matches(element, 'h1,h2,h3,h4,h5,h6,[role=heading]')) || tagOf(element) === 'iframe';
+
+/** 2: on the element; 1: on something inside it that has an action of its own; 0: elsewhere. */
+export function landing(element: Element, top: Element | undefined): number {
+  const owns = (each: Element): boolean => each === element || (each instanceof HTMLLabelElement && each.control === element);
+  const owner = flatClosest(top, owns);
+  if (!owner) return 0;
+  const inner = flatClosest(top, (each: Element): boolean => each === owner || actsByItself(each) || (hasHandler(each) && !actsByItself(element)));
+  if (inner === owner) return 2;
+  // A link in a label does not tick the box.
+  return owner === element ? 1 : 0;
+}
+
+function* pointsIn(surface: Element): Generator<Point> {
+  const own = [...Element.prototype.getClientRects.call(surface)].filter((box: Box): boolean => areaOf(box) > 0);
+  const screen = viewport();
+  const boxes = (own.length > 0 ? own : [...contentsOf(surface).getClientRects()])
+    .map((box: Box): Box => overlap(box, screen)).filter((box: Box): boolean => areaOf(box) > 0).slice(0, 8);
+  yield* boxes.map(centreOf);
+  for (const { left, top, right, bottom } of boxes.slice(0, 2)) {
+    for (const down of FRACTIONS) for (const across of FRACTIONS) yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
+  }
+}
+
+/** The best point; failing that, what is in the way. */
+function search(element: Element, surface: Element): Point | Element | undefined {
+  let fallback: Point | undefined;
+  let obstacle: Element | undefined;
+  for (const point of pointsIn(surface)) {
+    const top = elementAt(point);
+    const quality = landing(element, top);
+    if (quality === 2) return point;
+    if (quality === 1) fallback ??= point;
+    else obstacle ??= top;
+  }
+  return fallback ?? obstacle;
+}
+
+const isPoint = (found: Point | Element | undefined): found is Point => !!found && !(found instanceof Element);
+
+export function bringIntoView(element: Element, block: ScrollLogicalPosition = 'center'): void {
+  const boxed = isRendered(element) ? element : (element.firstElementChild ?? flatParent(element) ?? element);
+  Element.prototype.scrollIntoView.call(boxed, { block, inline: 'nearest', behavior: 'instant' });
+}
+
+export function isOnShow(element: Element): boolean {
+  const surface = surfaceOf(element);
+  return areaOf(drawnBox(surface)) > 0 && (isVisible(surface) || getComputedStyle(surface).display === 'contents');
+}
+
+/** Returns the obstacle if there is one, and throws if the element cannot be seen at all. */
+export function approach(element: Element): Aim | Element {
+  if (!isOnShow(element)) throw new Refusal('hidden');
+  const surface = surfaceOf(element);
+  let found = search(element, surface);
+  if (isPoint(found)) return { ...found, scrolled: false };
+  for (const block of ALIGNMENTS) {
+    bringIntoView(surface, block);
+    found = search(element, surface);
+    if (isPoint(found)) return { ...found, scrolled: true };
+  }
+  bringIntoView(surface);
+  found = search(element, surface);
+  if (found instanceof Element) return found;
+  throw new Refusal('hidden', 'is outside the part of the page that can be scrolled to');
+}
+
+export function aim(element: Element, max: number): Aim {
+  const found = approach(element);
+  if (found instanceof Element) throw obstruction(element, found, max);
+  return found;
+}
+
+export function obstruction(element: Element, obstacle: Element, max: number): Refusal {
+  const modal = document.querySelector(':modal');
+  if (modal && !flatContains(modal, element)) return coveredBy(modal, element, max);
+  if (flatClosest(element, (each: Element): boolean => matches(each, '[inert]'))) return new Refusal('disabled', 'is in a part of the page that is inert');
+  const ignoresPointer = flatContains(obstacle, element) && getComputedStyle(element).pointerEvents === 'none';
+  return ignoresPointer ? new Refusal('disabled', 'does not take pointer input') : coveredBy(obstacle, element, max);
+}
+
+/** Where to hover first, for an element that only shows then. */
+export function aimAtTrigger(element: Element, max: number): Aim | undefined {
+  const trigger = isPainted(element) || isRestyledInput(element) ? undefined : hoverTriggerOf(element);
+  return trigger && !isOnShow(element) ? aim(trigger, max) : undefined;
+}

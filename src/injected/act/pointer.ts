@@ -1,0 +1,87 @@
+// Prepares pointer actions. The input itself comes from Rust.
+
+import { roleOf } from '../role';
+import { areaOf, centreOf, overlap, plainBox, viewport, type Point } from '../see/geometry';
+import { elementAt } from '../see/hit';
+import { isRestyledInput } from '../see/kinds';
+import { isDisabled, isReadonly, valueOf } from '../state';
+import { flatContains, flatParent, shadowOf } from '../tree';
+import { aim, aimAtTrigger, approach, isOnShow, obstruction, surfaceOf, type Aim } from './aim';
+import { expectPress } from './landing';
+import { Refusal } from './refusal';
+
+/** `hoverFirst` asks for a move and another try. No point means that no pointer can reach it. */
+export type Prepared = (Aim & { hoverFirst?: boolean }) | undefined;
+
+/** The page's own drawing of a checkbox, laid over the real one. */
+function decorates(obstacle: Element, input: Element): boolean {
+  const wrapper = flatParent(input);
+  return !!wrapper && wrapper !== document.body && flatContains(wrapper, obstacle) && areaOf(plainBox(obstacle)) < 100 * 100;
+}
+
+export function prepareHover(element: Element, max: number): Prepared {
+  const trigger = aimAtTrigger(element, max);
+  return trigger ? { ...trigger, hoverFirst: true } : aim(element, max);
+}
+
+/** What is being dragged, or its ghost, may be in the way; that is no reason to stop. */
+export function prepareDrop(element: Element): Prepared {
+  const found = approach(element);
+  return found instanceof Element ? { ...centreOf(overlap(plainBox(element), viewport())), scrolled: true } : found;
+}
+
+export function prepareClick(element: Element, max: number): Prepared {
+  if (isDisabled(element)) throw new Refusal('disabled');
+  if (element instanceof HTMLOptionElement && !isOnShow(element)) throw new Refusal('unsuitable', 'is an option of a closed list; use select on the list');
+  const trigger = aimAtTrigger(element, max);
+  if (trigger) return { ...trigger, hoverFirst: true };
+  let found = approach(element);
+  if (found instanceof Element && isRestyledInput(element)) {
+    if (decorates(found, element) && surfaceOf(element) === element) return undefined;
+    const label = element.labels?.[0];
+    if (label && isOnShow(label) && !(approach(label) instanceof Element)) return undefined;
+  }
+  if (found instanceof Element && getComputedStyle(element).pointerEvents === 'none' && !element.checkVisibility({ checkOpacity: true })) {
+    const parent = flatParent(element);
+    found = parent && flatContains(found, element) ? { ...aim(parent, max), hoverFirst: true } as Aim : found;
+    if (!(found instanceof Element)) return found;
+  }
+  if (found instanceof Element) throw obstruction(element, found, max);
+  expectPress(element);
+  return found;
+}
+
+/** `element` itself, its label's control, or the only match inside it. */
+export function meant(element: Element, selector: string): Element | undefined {
+  if (Element.prototype.matches.call(element, selector)) return element;
+  if (element instanceof HTMLLabelElement && element.control?.matches(selector)) return element.control;
+  const inner = [shadowOf(element), element].flatMap((root: ParentNode | undefined): Element[] => [...(root?.querySelectorAll(selector) ?? [])]);
+  return inner.length === 1 ? inner[0] : undefined;
+}
+
+const TOGGLES = 'input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]';
+
+/** Whether the toggle already is as wanted. */
+export function isChecked(element: Element, wanted: boolean): boolean {
+  const toggle = meant(element, TOGGLES);
+  if (!toggle) throw new Refusal('unsuitable', 'is not a checkbox, radio button or switch; use click');
+  const role = roleOf(toggle);
+  const state = toggle.ariaPressed === null ? valueOf(toggle, role, 20) : toggle.ariaPressed === 'true' ? 'checked' : 'unchecked';
+  if (state === (wanted ? 'checked' : 'unchecked')) return true;
+  if (!wanted && role.endsWith('radio')) throw new Refusal('unsuitable', 'is a radio button, which is only unchecked by checking another');
+  if (isReadonly(toggle)) throw new Refusal('readonly');
+  return false;
+}
+
+export function checkPoint(point: Point): void {
+  if (!elementAt(point) && (point.x >= innerWidth || point.y >= innerHeight)) throw new Refusal('invalid', `is outside the visible page, which is ${innerWidth} by ${innerHeight} CSS pixels`);
+}
+
+let dragStart: Event | undefined;
+
+export function watchForDrag(): void {
+  dragStart = undefined;
+  addEventListener('dragstart', (event: Event): void => { dragStart = event; }, { capture: true, once: true });
+}
+
+export const nativeDragBegan = (): boolean => !!dragStart && !dragStart.defaultPrevented;

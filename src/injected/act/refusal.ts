@@ -1,0 +1,35 @@
+// Why an action cannot be done, as data. Rust decides whether to retry and words the error.
+
+import { named } from '../see/describe';
+import { Kind, kindOf, isPopup } from '../see/kinds';
+import { report, type Match } from '../see/locate';
+import { reasonFor, resolve } from '../see/refs';
+import { forgetCaches } from '../see/survey';
+import { Reason } from '../see/walk';
+import { flatClosest, flatContains, tagOf } from '../tree';
+
+type Cause = 'stale' | 'hidden' | 'covered' | 'disabled' | 'readonly' | 'unsuitable' | 'invalid';
+
+/** Thrown by an action, and returned to Rust in place of its result. */
+export class Refusal {
+  constructor(readonly cause: Cause, readonly detail: string = '', readonly cover?: Match) {}
+}
+
+export function elementFor(id: number): Element {
+  forgetCaches();
+  const element = resolve(id);
+  if (typeof element === 'string') throw new Refusal('stale', element);
+  return element;
+}
+
+export function coveredBy(top: Element, target: Element, max: number): Refusal {
+  const apart = (element: Element): boolean => !flatContains(element, target);
+  const cover = flatClosest(top, (each: Element): boolean => isPopup(each) && apart(each))
+    ?? flatClosest(top, (each: Element): boolean => kindOf(each) === Kind.Control && apart(each))
+    ?? top.querySelector?.('dialog[open],[role=dialog],[role=alertdialog]')
+    ?? top;
+  const described = named(cover, isPopup(cover) ? Reason.Control : reasonFor(cover), max);
+  const name = described.name || named(cover, Reason.Clickable, max).name;
+  const role = described.role === 'clickable' ? tagOf(cover) + (typeof cover.id === 'string' && /^[\w-]+$/.test(cover.id) ? `#${cover.id}` : '') : described.role;
+  return new Refusal('covered', '', { ...report([described])[0], role, name });
+}

@@ -1,0 +1,52 @@
+// Elements whose handlers a framework keeps to itself and serves from one listener higher up.
+
+import type { Passed } from './natives';
+
+const PLAIN_ELEMENTS = 'div,span,li,label,p,tr,td,th,img,svg,path,circle,rect,g,i,section,article,a:not([href])';
+const REACT_HANDLERS = ['onClick', 'onDoubleClick', 'onMouseDown', 'onPointerDown', 'onContextMenu'];
+const MOST_SCANNED = 20_000;
+const MOST_ROOTS = 50;
+
+const roots: WeakRef<ParentNode>[] = [];
+let reactKey: string | undefined;
+let mayBeReact: WeakRef<ParentNode> | undefined;
+
+export function noteFrameworkRoot(target: Passed, type: string): void {
+  if (!target?.querySelectorAll) return;
+  // React listens for every event at its root, and few others listen for this one.
+  if (type === 'contextmenu' && reactKey === undefined) mayBeReact = new WeakRef(target);
+  else if ((type === 'click' || type === 'dblclick') && roots.length < MOST_ROOTS && (window as Passed).jQuery && target.firstElementChild) roots.push(new WeakRef(target));
+}
+
+/** jQuery's `root.on('click', selector, handler)`. */
+function delegatedBySelector(): Element[] {
+  const jQuery = (window as Passed).jQuery;
+  return roots.flatMap((each: WeakRef<ParentNode>): Element[] => {
+    const root = each.deref();
+    const events = root && jQuery?._data?.(root, 'events');
+    return [...(events?.click ?? []), ...(events?.dblclick ?? [])].flatMap(({ selector }: Passed): Element[] => {
+      try {
+        return selector && !/^(\*|a|div|span|body)$/.test(selector) ? [...root!.querySelectorAll(selector)] : [];
+      } catch {
+        // jQuery has selectors of its own.
+        return [];
+      }
+    });
+  });
+}
+
+/** React, Solid and Svelte leave each handler on its element, under a private name. */
+function holdingHandlers(): Element[] {
+  reactKey ??= Object.keys(mayBeReact?.deref()?.firstElementChild ?? {}).find((key: string): boolean => key.startsWith('__reactProps$'));
+  if (reactKey === undefined && !(document as Passed)._$DX_DELEGATE && !(window as Passed).__svelte) return [];
+  const found: Element[] = [];
+  const all = document.querySelectorAll(PLAIN_ELEMENTS);
+  for (let index = 0; index < all.length && index < MOST_SCANNED; index++) {
+    const element: Passed = all[index];
+    const props = reactKey && element[reactKey];
+    if (props ? REACT_HANDLERS.some((name: string): boolean => props[name]) : element.$$click || element.__click) found.push(element);
+  }
+  return found;
+}
+
+export const frameworkClickables = (): Element[] => [...delegatedBySelector(), ...holdingHandlers()];

@@ -1,0 +1,81 @@
+// What only the page's own world can see: click handlers and closed shadow roots.
+
+import { Mark, type Channel } from '../channel';
+import { WeakList } from '../weak-list';
+import { frameworkClickables, noteFrameworkRoot } from './frameworks';
+import { apply, wrap, type Passed } from './natives';
+
+const POINTER_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'dragstart']);
+const MOTION_EVENTS = new Set(['transitionend', 'animationend']);
+const NativeElement = Element;
+
+const handlers = new WeakMap<Element, Set<unknown>>();
+const motionListeners = new WeakSet<Element>();
+const unreported = new WeakList<Element>();
+const unreportedRoots = new WeakList<ShadowRoot>();
+const roots = new WeakList<ShadowRoot>();
+let byFramework = new WeakSet<Element>();
+let loadHeard = false;
+
+export const hearsLoad = (): boolean => loadHeard || window.onload !== null;
+export const shadowRoots = (most: number): ShadowRoot[] => roots.list().filter((root: ShadowRoot): boolean => root.isConnected).slice(-most);
+
+export function hearsMotionEnd(target: Element): boolean {
+  for (let each: Passed = target, steps = 0; each && steps < 3; each = each.parentElement, steps++) {
+    if (motionListeners.has(each) || each.ontransitionend || each.onanimationend) return true;
+  }
+  return false;
+}
+
+function noteHandler(element: Element, handler: unknown, present: boolean): void {
+  let known = handlers.get(element);
+  if (!known) handlers.set(element, (known = new Set()));
+  const had = known.size > 0;
+  if (present) known.add(handler);
+  else known.delete(handler);
+  if (had !== known.size > 0) unreported.add(element);
+}
+
+function report(channel: Channel): void {
+  for (const root of unreportedRoots.take()) channel.sendMark(root, Mark.ShadowRoot);
+  const found = new WeakSet<Element>();
+  for (const element of frameworkClickables()) {
+    found.add(element);
+    if (!byFramework.has(element)) channel.sendMark(element, Mark.Handler);
+  }
+  byFramework = found;
+  for (const element of unreported.take()) channel.sendMark(element, handlers.get(element)!.size > 0 ? Mark.Handler : Mark.NoHandler);
+}
+
+export function keepMarks(channel: Channel): void {
+  wrap(EventTarget.prototype, 'addEventListener', (native: Passed, self: Passed, args: Passed[]): unknown => {
+    const type = args[0];
+    if (POINTER_EVENTS.has(type)) {
+      noteFrameworkRoot(self, type);
+      if (self instanceof NativeElement && args[1]) noteHandler(self, args[1], true);
+    } else if (type === 'load') loadHeard ||= (self ?? window) === window;
+    // A framework's root listens for every event there is.
+    else if (MOTION_EVENTS.has(type) && self instanceof NativeElement && !Object.keys(self).some((key: string): boolean => key.startsWith('_reactListening'))) motionListeners.add(self);
+    return apply(native, self, args);
+  });
+  wrap(EventTarget.prototype, 'removeEventListener', (native: Passed, self: Passed, args: Passed[]): unknown => {
+    if (POINTER_EVENTS.has(args[0]) && handlers.has(self)) noteHandler(self, args[1], false);
+    return apply(native, self, args);
+  });
+  for (const owner of [HTMLElement.prototype, SVGElement.prototype]) {
+    for (const type of POINTER_EVENTS) {
+      wrap(owner, `on${type}`, (native: Passed, self: Element, args: Passed[]): unknown => {
+        const result: unknown = apply(native, self, args);
+        noteHandler(self, type, typeof args[0] === 'function');
+        return result;
+      }, 'set');
+    }
+  }
+  wrap(Element.prototype, 'attachShadow', (native: Passed, self: Element, args: Passed[]): unknown => {
+    const root: ShadowRoot = apply(native, self, args);
+    roots.add(root);
+    unreportedRoots.add(root);
+    return root;
+  });
+  channel.on('marks', (): void => report(channel));
+}

@@ -1,0 +1,61 @@
+// How long each piece of work is worth waiting for. docs/waiting.md explains these budgets.
+
+import type { Work } from './ledger';
+import { Content, contentShown, progress } from './progress';
+
+const BRIEF_MS = 120;
+const SHORT_MS = 300;
+const LONG_MS = 1000;
+const FOREIGN_MS = 1500;
+const CHAIN_MS = 2500;
+/** Beyond this many rounds, a chain of requests is a poll. */
+const LONGEST_CHAIN = 8;
+/** Half a second of frames. */
+const FRUITLESS_ROUNDS = 30;
+
+const answered = (): boolean => (progress.loading ? contentShown() !== Content.None : progress.changed);
+const loadedInFull = (): boolean => progress.loading && contentShown() === Content.Full;
+
+/** Whether a repeating piece of work is polling or drawing, as opposed to ticking. */
+const advances = (work: Work): boolean => work.cause.requested || progress.advancedAt >= work.series.firstRan;
+
+function timerLimit(work: Work): number {
+  const { since } = work.series;
+  if (loadedInFull()) return Math.max(progress.parsedAt, work.cause.requested ? since : 0) + BRIEF_MS;
+  // A frame may never come in a hidden document.
+  if (work.generation === 1) return work.due + LONG_MS;
+  if (advances(work)) return since + LONG_MS + (answered() ? 0 : SHORT_MS);
+  return answered() || work.generation > FRUITLESS_ROUNDS ? since + SHORT_MS : since + LONG_MS + SHORT_MS;
+}
+
+function chainLimit({ generation, series }: Work): number {
+  if (generation <= 2) return Infinity;
+  return series.since + (generation <= LONGEST_CHAIN ? CHAIN_MS : LONG_MS);
+}
+
+/** The time after which `work` is no longer waited for. */
+export function limitOf(work: Work): number {
+  const { since } = work.series;
+  switch (work.kind) {
+    case 'timer':
+      return timerLimit(work);
+    case 'request':
+      return Math.min(chainLimit(work), loadedInFull() ? work.started + FOREIGN_MS : Infinity);
+    case 'foreign request':
+      if (!progress.loading) return since + (answered() ? LONG_MS : FOREIGN_MS);
+      if (!answered()) return chainLimit(work);
+      return loadedInFull() ? Math.min(since, progress.parsedAt) + SHORT_MS : since + LONG_MS;
+    case 'reply':
+      return loadedInFull() ? since + SHORT_MS : Math.min(chainLimit(work), work.started + (answered() ? LONG_MS : FOREIGN_MS));
+    case 'load event':
+      return progress.parsedAt + (loadedInFull() ? SHORT_MS : answered() ? LONG_MS : Infinity);
+    case 'task':
+      return Math.min(chainLimit(work), work.started + CHAIN_MS);
+  }
+}
+
+/** Whether giving up on `work` may have left the page unfinished. */
+export function worthReporting(work: Work): boolean {
+  if (work.kind === 'timer') return !loadedInFull() && work.generation > 1 && advances(work);
+  return work.kind === 'request' || work.kind === 'task' || (work.kind === 'foreign request' && !progress.loading);
+}

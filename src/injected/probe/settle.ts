@@ -1,0 +1,134 @@
+// Answers "is the page done?" at the moment the last caused work ends.
+
+import type { Channel, SettleRequest } from '../channel';
+import { begin, currentCause, finish, ledger, noteActivity, reset, unfinished, type Work } from './ledger';
+import { hearsLoad } from './marks';
+import { causedMotion, ignoreCurrentMotion } from './motion';
+import { listen, nextTask, now, startTimer, stopTimer } from './natives';
+import { limitOf, worthReporting } from './patience';
+import { Content, contentShown, progress, stopWatchingProgress, watchProgress } from './progress';
+import { expectFrame } from './timers';
+
+/** A document that nobody asks about stops keeping books. */
+const EXPIRY_MS = 20_000;
+const EXPIRY_GRACE_MS = 2000;
+
+interface Question { capAt: number; lingerUntil: number; askedAtActivity: number }
+
+export function answerSettling(channel: Channel): void {
+  let question: Question | undefined;
+  let checkQueued = false;
+  let wakeTimer = 0;
+  let expiryTimer = 0;
+  let reportedActivity = 0;
+  const followedMotion = new WeakSet<Animation>();
+
+  function release(): void {
+    reset(false);
+    progress.loading = false;
+    stopWatchingProgress();
+    stopTimer(expiryTimer);
+    stopTimer(wakeTimer);
+    question = undefined;
+  }
+
+  function arm(): void {
+    release();
+    reset(true);
+    reportedActivity = ledger.activity;
+    // In two steps, because an open dialog makes the first one overdue.
+    expiryTimer = startTimer((): void => { expiryTimer = startTimer((): void => { if (!question) release(); }, EXPIRY_GRACE_MS); }, EXPIRY_MS);
+  }
+
+  function queueCheck(): void {
+    if (!question || checkQueued) return;
+    checkQueued = true;
+    const activity = ledger.activity;
+    nextTask((): void => {
+      checkQueued = false;
+      // What has just run may have queued tasks that we cannot see; they get their turn first.
+      if (question) check(question, activity === ledger.activity);
+    });
+  }
+
+  function followMotion(): void {
+    for (const animation of causedMotion(progress.loading && contentShown() === Content.Full)) {
+      if (followedMotion.has(animation)) continue;
+      followedMotion.add(animation);
+      const left = Number(animation.effect!.getComputedTiming().endTime) - Number(animation.currentTime);
+      const work = begin('timer', 'an animation', `motion ${(animation as CSSAnimation).animationName ?? (animation as CSSTransition).transitionProperty}`, left);
+      for (const type of ['finish', 'cancel']) listen(animation, type, (): void => finish(work), true);
+    }
+  }
+
+  /** The earliest time at which waiting could end by itself, or undefined if nothing is worth waiting for. */
+  function nextLimit(time: number): number | undefined {
+    if (document.readyState === 'loading' || (progress.loading && progress.parsedAt === Infinity)) return Infinity;
+    for (const work of unfinished) {
+      const limit = limitOf(work);
+      if (limit > time && limit >= work.due) return limit;
+    }
+    return undefined;
+  }
+
+  function check({ capAt, lingerUntil, askedAtActivity }: Question, quiet: boolean): void {
+    const time = now();
+    let limit = nextLimit(time);
+    if (limit === undefined && ledger.armed) {
+      followMotion();
+      limit = nextLimit(time);
+    }
+    if (limit === undefined && time < lingerUntil && askedAtActivity === ledger.activity) limit = lingerUntil;
+    stopTimer(wakeTimer);
+    if (time < capAt && limit !== undefined) wakeTimer = startTimer(queueCheck, Math.ceil(Math.min(limit, capAt) - time));
+    else if (time < capAt && !quiet) queueCheck();
+    else answer(time);
+  }
+
+  function answer(time: number): void {
+    const left = [...unfinished].filter((work: Work): boolean => limitOf(work) > Math.max(time, work.due) || worthReporting(work));
+    const pending = [...new Set(left.map((work: Work): string => work.label))].slice(0, 5);
+    if (document.readyState === 'loading') pending.unshift('the rest of the document');
+    const worked = reportedActivity !== ledger.activity;
+    reportedActivity = ledger.activity;
+    question = undefined;
+    channel.send('settled', { pending, worked, hasContent: !progress.loading || contentShown() !== Content.None });
+  }
+
+  ledger.onActivity = queueCheck;
+  channel.on('release', release);
+  channel.on('caused', (): boolean => currentCause() !== null);
+  channel.on('arm', (): void => {
+    arm();
+    ignoreCurrentMotion();
+    watchProgress();
+  });
+  channel.on('settle', ({ capMs, lingerMs, frame }: SettleRequest): void => {
+    question = { capAt: now() + capMs, lingerUntil: now() + lingerMs, askedAtActivity: ledger.activity };
+    if (frame) expectFrame();
+    queueCheck();
+  });
+
+  function parsed(): void {
+    if (progress.loading && progress.parsedAt === Infinity) {
+      progress.parsedAt = now();
+      // Watching the parser itself would slow large pages down.
+      watchProgress();
+      nextTask((): void => {
+        const work = hearsLoad() && document.readyState !== 'complete' ? begin('load event', 'images and frames') : undefined;
+        listen(window, 'load', (): void => finish(work), true);
+      });
+    }
+    noteActivity();
+  }
+
+  channel.on('load', (): void => {
+    if (document.readyState !== 'loading') return;
+    arm();
+    progress.loading = true;
+    progress.parsedAt = Infinity;
+    listen(document, 'DOMContentLoaded', parsed, true);
+    // A load that is stopped goes straight to "complete".
+    listen(document, 'readystatechange', (): void => { if (document.readyState === 'complete') parsed(); });
+  });
+}

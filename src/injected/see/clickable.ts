@@ -1,0 +1,67 @@
+// Whether an element with a handler or a pointer cursor is itself the thing to click, judged
+// once its contents are known.
+
+import { firstElement, nextElement, previousElement, tagOf, textContent } from '../tree';
+import { areaOf, gapBetween, isPainted, isTiny, plainBox, viewport } from './geometry';
+import { hasHandler } from './marks';
+import type { Candidate } from './walk';
+
+export interface Suspect {
+  candidate: Candidate;
+  /** Where it belongs among the candidates; those from here on are inside it. */
+  index: number;
+  handler: boolean;
+  pointer: boolean;
+}
+
+const MOST_CONTROLS_IN_A_CARD = 6;
+const LIST_TAGS = new Set(['ul', 'ol', 'tbody', 'menu']);
+const SHAPE_TAGS = new Set(['svg', 'g']);
+
+const letters = (element: Element): number => textContent(element).replace(/\s+/g, '').length;
+const hasOwnText = (element: Element, inner: Candidate[]): boolean =>
+  letters(element) > inner.reduce((sum: number, each: Candidate): number => sum + letters(each.element), 0);
+const alike = (a: Element, b: Element | null): b is Element => !!b && tagOf(a) === tagOf(b) && a.classList[0] === b.classList[0];
+
+/** The items of a list whose one handler serves them all. */
+function itemsOf(element: Element): Element[] | undefined {
+  const list = tagOf(element) === 'table' ? (element as HTMLTableElement).tBodies[0] : element;
+  if (!list || SHAPE_TAGS.has(tagOf(list))) return undefined;
+  const items: Element[] = [];
+  for (let item = firstElement(list); item; item = nextElement(item)) items.push(item);
+  if (LIST_TAGS.has(tagOf(list))) return items;
+  return items.length >= 3 && items.every((item: Element): boolean => alike(items[0], item)) && tagOf(items[0]) === 'div' && items[0].className !== '' ? items : undefined;
+}
+
+function listItems(items: Element[], { candidate, index }: Suspect, found: Candidate[]): void {
+  const inner = found.splice(index);
+  let next = 0;
+  for (const item of items) {
+    const start = next;
+    while (next < inner.length && item.contains(inner[next].element)) next++;
+    const own = inner.slice(start, next);
+    const box = plainBox(item);
+    const worthListing = own[0]?.element !== item && own.length <= MOST_CONTROLS_IN_A_CARD && hasOwnText(item, own) && !isTiny(box) && isPainted(item);
+    if (worthListing) found.push({ ...candidate, element: item, box, rank: gapBetween(box, candidate.scope.shown) });
+    for (const each of own) found.push(each);
+  }
+  for (const each of inner.slice(next)) found.push(each);
+}
+
+function isTarget({ candidate: { element, box }, handler, pointer }: Suspect, inner: Candidate[]): boolean {
+  if (element instanceof HTMLLabelElement && element.control && !handler) return false;
+  if (areaOf(box) > 0.6 * areaOf(viewport())) return false;
+  if (inner.length === 0) return true;
+  if (inner.length > MOST_CONTROLS_IN_A_CARD || !hasOwnText(element, inner) || (element instanceof HTMLLabelElement && element.control)) return false;
+  if (pointer) return true;
+  // A row among rows that each have a handler, as opposed to a root that delegates.
+  return /^(tr|li)$/.test(tagOf(element)) || [nextElement(element), previousElement(element)].some((other: Element | null): boolean => alike(element, other) && hasHandler(other));
+}
+
+export function decideClickable(suspect: Suspect, found: Candidate[]): void {
+  const { element } = suspect.candidate;
+  if (element === document.body || element === document.documentElement) return;
+  const items = itemsOf(element);
+  if (items) listItems(items, suspect, found);
+  else if (isTarget(suspect, found.slice(suspect.index, suspect.index + MOST_CONTROLS_IN_A_CARD + 1))) found.splice(suspect.index, 0, suspect.candidate);
+}

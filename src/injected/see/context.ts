@@ -1,0 +1,66 @@
+// Tells twins apart: which row's "Delete" this is.
+
+import { attribute, flatParent, matches, parentNode, textContent } from '../tree';
+import { isRendered } from './geometry';
+import { piecesOf } from './pieces';
+
+export interface Named { element: Element; role: string; name: string; context?: string }
+
+const ROWS = 'tr,li,article,fieldset,[role=row],[role=listitem]';
+const ENOUGH = 48;
+
+function summary(pieces: string[], max: number): string {
+  let text = '';
+  for (const piece of pieces) {
+    if (!/[\p{L}\p{N}]/u.test(piece)) continue;
+    text += (text === '' ? '' : ', ') + piece.slice(0, 4 * max).replace(/\s+/g, ' ');
+    if (text.length >= ENOUGH) break;
+  }
+  return text.slice(0, max + 1);
+}
+
+function textBefore(element: Element, skip: (element: Element) => boolean): string[] {
+  let steps = 6;
+  for (let node: Node | null = element; node && steps > 0; steps--) {
+    const before: Node | null = Reflect.get(Node.prototype, 'previousSibling', node);
+    const pieces = before ? piecesOf(before, 3, skip) : [];
+    if (pieces.length > 0) return pieces;
+    node = before ?? parentNode(node);
+  }
+  return [];
+}
+
+function contextOf(element: Element, shared: Set<Element>, skip: (element: Element) => boolean): string[] {
+  let region = element;
+  for (let outer = flatParent(element); outer && !shared.has(outer); outer = flatParent(outer)) {
+    region = outer;
+    const inRow = matches(outer, ROWS) ? piecesOf(outer, 4, skip) : [];
+    if (inRow.length > 0) return inRow;
+  }
+  const label = region === element ? null : (attribute(region, 'aria-label') ?? region.querySelector?.('h1,h2,h3,h4,h5,h6,legend,caption'));
+  const pieces = label ? [typeof label === 'string' ? label : textContent(label).trim()] : piecesOf(region, 4, skip);
+  return pieces.length > 0 && pieces[0] !== '' ? pieces : textBefore(region, skip);
+}
+
+/** Links that lead to one place need no telling apart. */
+function interchangeable(twins: Named[]): boolean {
+  const address = attribute(twins[0].element, 'href');
+  return !!address && address.length > 1 && !address.startsWith('javascript:') && twins.every(({ element }: Named): boolean => attribute(element, 'href') === address);
+}
+
+export function addContexts(all: Named[], max: number): void {
+  const groups = [...Map.groupBy(all, ({ role, name }: Named): string => `${role} ${name}`).values()]
+    .filter((twins: Named[]): boolean => twins.length > 1 && !interchangeable(twins));
+  const everyTwin = new Set(groups.flatMap((twins: Named[]): Element[] => twins.filter(({ role }: Named): boolean => role === 'button' || role === 'link').map(({ element }: Named): Element => element)));
+  for (const twins of groups) {
+    const seen = new Set<Element>();
+    const shared = new Set<Element>();
+    for (const { element } of twins) {
+      for (let each = flatParent(element); each && !shared.has(each); each = flatParent(each)) (seen.has(each) ? shared : seen).add(each);
+    }
+    for (const twin of twins) {
+      const skip = (each: Element): boolean => each === twin.element || everyTwin.has(each) || (!isRendered(each) && getComputedStyle(each).display === 'none');
+      twin.context = summary(contextOf(twin.element, shared, skip).filter((piece: string): boolean => piece !== twin.name), max) || undefined;
+    }
+  }
+}

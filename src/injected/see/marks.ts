@@ -1,0 +1,36 @@
+// Click handlers and shadow roots, as the probe or the browser has reported them.
+
+import { Mark } from '../channel';
+import { isConnected, noteClosedRoot, shadowOf } from '../tree';
+import { WeakList } from '../weak-list';
+
+const handled = new WeakMap<Element, boolean>();
+const handledList = new WeakList<Element>();
+const knownRoots = new WeakSet<ShadowRoot>();
+const rootList = new WeakList<ShadowRoot>();
+
+export function noteMark(node: Node, mark: Mark): void {
+  if (node instanceof ShadowRoot) {
+    if (knownRoots.has(node)) return;
+    knownRoots.add(node);
+    rootList.add(node);
+    if (node.mode === 'closed') noteClosedRoot(node);
+  } else if (node instanceof Element) {
+    if (!handled.has(node)) handledList.add(node);
+    handled.set(node, mark === Mark.Handler);
+  }
+}
+
+export const hasHandler = (element: Element): boolean => handled.get(element) === true;
+export const elementsWithHandlers = (): Element[] => handledList.list().filter(hasHandler);
+export const shadowRoots = (): ShadowRoot[] => rootList.list().filter(isConnected);
+
+/** Matches in the document and in every shadow root that is known. */
+export const queryAll = (selector: string): Element[] =>
+  [document, ...shadowRoots()].flatMap((root: ParentNode): Element[] => [...root.querySelectorAll(selector)]);
+
+export function focusedElement(): Element | null {
+  let focused = document.activeElement;
+  for (let inner = focused; inner; inner = shadowOf(inner)?.activeElement ?? null) focused = inner;
+  return focused;
+}

@@ -1,0 +1,91 @@
+// Text that appeared because of the action: alerts, validation errors, toasts.
+
+import { nameOf } from '../name';
+import { roleOf } from '../role';
+import { plainText } from '../text';
+import { flatClosest, flatParent, isConnected, matches, tagOf, textContent } from '../tree';
+import { oneLine } from '../wording';
+import { isPainted, isTiny, plainBox } from './geometry';
+import { Kind, kindOf } from './kinds';
+import { queryAll, shadowRoots } from './marks';
+
+const ANNOUNCEMENTS = '[role=alert],[role=status],[class*=error i],[class*=alert i],[class*=success i],[class*=toast i],[class*=flash i]';
+const URGENT = `${ANNOUNCEMENTS},[role=alertdialog],[role=dialog],dialog,[aria-live],output,[class*=invalid i]`;
+const MOST_MESSAGES = 5;
+const MOST_NODES = 300;
+const MOST_ROOTS = 200;
+
+let observer: MutationObserver | undefined;
+let appeared = new Set<Node>();
+let removed: Node[] = [];
+let refusedBy: Element | undefined;
+let hiddenBefore: Element[] = [];
+
+function record(records: MutationRecord[]): void {
+  for (const { type, target, addedNodes, removedNodes, oldValue } of records) {
+    if (appeared.size >= MOST_NODES) return;
+    if (type === 'characterData' && oldValue !== target.nodeValue) appeared.add(flatParent(target) ?? target);
+    for (const node of addedNodes) appeared.add(node instanceof Text ? (flatParent(node) ?? node) : node);
+    if (removed.length < MOST_NODES) removed.push(...[...removedNodes].slice(0, MOST_NODES));
+  }
+}
+
+function noteRefusal({ target }: Event): void {
+  refusedBy ??= target as Element;
+}
+
+export function startListening(isCaused: () => boolean): void {
+  stopListening();
+  observer = new MutationObserver((records: MutationRecord[]): void => { if (isCaused()) record(records); });
+  for (const root of [document, ...shadowRoots().slice(-MOST_ROOTS)]) {
+    observer.observe(root, { subtree: true, childList: true, characterData: true, characterDataOldValue: true });
+    root.addEventListener('invalid', noteRefusal, true);
+  }
+  hiddenBefore = hiddenBefore.filter((element: Element): boolean => !isShown(element));
+}
+
+export function stopListening(): void {
+  observer?.disconnect();
+  observer = refusedBy = undefined;
+  appeared = new Set();
+  removed = [];
+}
+
+export function noteHidden(elements: Element[]): void {
+  // An action may look more than once; what was hidden when it began is what counts.
+  const stillOwed = observer ? hiddenBefore.filter(isShown) : [];
+  hiddenBefore = [...stillOwed, ...elements.slice(0, MOST_NODES)];
+}
+
+const isShown = (element: Element): boolean => isPainted(element) && !isTiny(plainBox(element));
+
+/** Controls are left out: the snapshot lists them. */
+const proseOf = (root: Element, max: number): string =>
+  oneLine(isConnected(root) ? plainText(root, max, (element: Element): boolean => kindOf(element) === Kind.Control) : textContent(root), max);
+
+const squeezed = (text: string): string => text.replace(/\s+/g, '');
+
+/** `arrived` says that the action led to this document, whose own announcements are then the news. */
+export function takeMessages(arrived: boolean, max: number): string[] {
+  if (!observer && !arrived) return [];
+  const sources = new Set<Node>(observer ? [...appeared, ...hiddenBefore.filter(isShown)] : queryAll(ANNOUNCEMENTS).filter((element: Element): boolean => textContent(element).length < 8 * max));
+  const redrawn = removed.map((node: Node): string => squeezed(textContent(node) ?? ''));
+  const [urgent, other]: string[][] = [[], []];
+  if (refusedBy instanceof HTMLElement && refusedBy.matches(':focus')) urgent.push(`${nameOf(refusedBy, roleOf(refusedBy), max)}: ${(refusedBy as HTMLInputElement).validationMessage}`);
+  for (const node of sources) {
+    if (urgent.length >= MOST_MESSAGES) break;
+    if (!(node instanceof Element) || /^(script|style|html|body)$/.test(tagOf(node))) continue;
+    if (flatClosest(flatParent(node), (outer: Element): boolean => sources.has(outer) || kindOf(outer) === Kind.Control)) continue;
+    const announced = node.closest?.(URGENT) ? node : node.querySelector?.(URGENT);
+    // An announcement that has come and gone was still seen.
+    if (isConnected(node) ? !isPainted(node) : !matches(node, ANNOUNCEMENTS)) continue;
+    const loud = announced && announced !== document.body && announced.closest?.(URGENT) !== document.body ? proseOf(announced, max) : '';
+    if (loud !== '') urgent.push(loud);
+    else if (other.length < MOST_MESSAGES) {
+      const whole = squeezed(textContent(node));
+      const text = redrawn.includes(whole) ? '' : proseOf(node, max);
+      if (text !== '') other.push(text);
+    }
+  }
+  return [...new Set([...urgent, ...other])].slice(0, MOST_MESSAGES);
+}

@@ -1,0 +1,81 @@
+// Numbers for this document's elements. Rust turns them into refs.
+
+import { isConnected } from '../tree';
+import { named } from './describe';
+import { Kind, kindOf } from './kinds';
+import { Rows, showsAnotherRow, type Row } from './rows';
+import { Reason } from './walk';
+
+/** An element as it read when it was last listed. */
+interface Identity { id: number; name: string; reason: Reason; rows: Row[] }
+
+const LONGEST_NAME = 120;
+
+const identities = new WeakMap<Element, Identity>();
+const elements = new Map<number, WeakRef<Element>>();
+let nextId = 0;
+let sweepAt = 1024;
+let retired: number[] = [];
+let lastUsed: number | undefined;
+
+function wasReused({ id, name, rows }: Identity, rowsNow: Row[]): boolean {
+  return rows.length === rowsNow.length
+    ? rows.some((row: Row, index: number): boolean => showsAnotherRow(row, rowsNow[index], name, id === lastUsed))
+    : rows.length > 0 && rowsNow.length > 0 && showsAnotherRow(rows.at(-1)!, rowsNow.at(-1)!, name, id === lastUsed);
+}
+
+/** The element's number: the one it had, unless a list has since reused it. */
+export function identify(element: Element, name: string, reason: Reason, reader: Rows): number {
+  const rows = reason === Reason.Pane ? [] : reader.around(element);
+  const known = identities.get(element);
+  const reused = known && wasReused(known, rows);
+  if (reused) retire(known.id);
+  const id = known && !reused ? known.id : nextId++;
+  if (id !== known?.id) elements.set(id, new WeakRef(element));
+  identities.set(element, { id, name, reason, rows });
+  return id;
+}
+
+/** For an element that is met outside a snapshot. */
+export function identifyAlone(element: Element, reader: Rows = new Rows()): number {
+  const reason = reasonFor(element);
+  return identify(element, named(element, reason, LONGEST_NAME).name, reason, reader);
+}
+
+export const reasonFor = (element: Element): Reason => identities.get(element)?.reason ?? (kindOf(element) === Kind.Control ? Reason.Control : Reason.Clickable);
+export const knownId = (element: Element): number | undefined => identities.get(element)?.id;
+export const elementWithId = (id: number): Element | undefined => elements.get(id)?.deref();
+
+function retire(id: number): void {
+  if (elements.delete(id)) retired.push(id);
+}
+
+/** Numbers that will never be used again, so that Rust can forget them too. */
+export function takeRetired(): number[] {
+  if (elements.size >= sweepAt) {
+    for (const [id, element] of elements) if (!element.deref()) retire(id);
+    sweepAt = 1024 + 2 * elements.size;
+  }
+  const taken = retired;
+  retired = [];
+  return taken;
+}
+
+const wordsOf = (name: string): string[] => name.toLowerCase().match(/\p{L}+/gu) ?? [];
+
+/** The element that `id` was given to, or why it can no longer be trusted. */
+export function resolve(id: number): Element | string {
+  const element = elementWithId(id);
+  if (!element || !isConnected(element)) return 'is no longer on the page';
+  const identity = identities.get(element)!;
+  if (identity.reason !== Reason.Pane && wasReused(identity, new Rows().around(element))) return 'now stands for another row of its list';
+  const { role, name } = named(element, identity.reason, LONGEST_NAME);
+  const [before, after] = [wordsOf(identity.name), wordsOf(name)];
+  const unrecognisable = before.length > 0 && after.length > 0 && !after.some((word: string): boolean => before.includes(word));
+  if (unrecognisable && (role === 'button' || role === 'link' || role === 'menuitem')) return 'has been given another label since it was listed';
+  return element;
+}
+
+export function noteUsed(id: number): void {
+  lastUsed = id;
+}

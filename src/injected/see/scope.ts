@@ -1,0 +1,52 @@
+// What an element's ancestors do to it: clipping, scrolling, and lifting it into a layer.
+
+import { tagOf } from '../tree';
+import { EVERYWHERE, gapBetween, overlap, viewport, type Box } from './geometry';
+
+export interface Scope {
+  /** Outside this, nothing can be brought into view. */
+  readonly reach: Box;
+  /** What shows without scrolling. */
+  readonly shown: Box;
+  /** The scope of absolutely positioned descendants, which escape unpositioned ancestors. */
+  readonly positioned?: Scope;
+  /** The nearest fixed or absolute ancestor. */
+  readonly layer?: Element;
+  readonly popup?: Element;
+}
+
+export function rootScope(): Scope {
+  const { direction, overflowX } = getComputedStyle(document.documentElement);
+  const clipped = (overflowX === 'visible' && document.body ? getComputedStyle(document.body).overflowX : overflowX) === 'hidden';
+  const reach = { left: direction === 'rtl' ? -Infinity : -scrollX, top: -scrollY, right: clipped ? innerWidth : Infinity, bottom: Infinity };
+  return { reach, shown: viewport() };
+}
+
+/** The scope that `element` itself sits in. */
+export function placed(element: Element, position: string, scope: Scope): Scope {
+  if (position === 'absolute') return { ...(scope.positioned ?? scope), layer: element, popup: scope.popup };
+  if (position !== 'fixed') return scope.positioned && position !== 'static' ? { ...scope, positioned: undefined } : scope;
+  // A transformed ancestor takes the viewport's place.
+  const onViewport = !(element instanceof HTMLElement) || !element.offsetParent;
+  return onViewport ? { reach: viewport(), shown: viewport(), layer: element, popup: scope.popup } : { ...scope, layer: element };
+}
+
+export const isOutOfReach = (box: Box, { reach }: Scope): boolean => {
+  const { left, top, right, bottom } = overlap(box, reach);
+  return right - left < 1 || bottom - top < 1;
+};
+
+export const scrolls = (overflow: string): boolean => overflow === 'auto' || overflow === 'scroll';
+
+/** The scope of the children of an element that does not let them overflow. */
+export function clipping(element: Element, box: Box, overflow: string, position: string, scope: Scope): Scope {
+  // Their overflow belongs to the viewport.
+  if (element === document.documentElement || (tagOf(element) === 'body' && getComputedStyle(document.documentElement).overflow === 'visible')) return scope;
+  const [across, down = across] = overflow.split(' ');
+  const reach = overlap(scope.reach, box);
+  const open = !isOutOfReach(box, scope);
+  if (across === 'visible' || (open && scrolls(across))) ({ left: reach.left, right: reach.right } = across === 'visible' ? scope.reach : EVERYWHERE);
+  if (down === 'visible' || (open && scrolls(down))) ({ top: reach.top, bottom: reach.bottom } = down === 'visible' ? scope.reach : EVERYWHERE);
+  const shown = gapBetween(scope.shown, box) === 0 ? overlap(scope.shown, box) : scope.shown;
+  return { ...scope, reach, shown, positioned: position === 'static' ? (scope.positioned ?? scope) : undefined };
+}

@@ -1,0 +1,46 @@
+// One frame's part of a snapshot.
+
+import { frameIdOf } from '../act/frames';
+import type { Named } from './context';
+import { describe, type Description } from './describe';
+import { list, type Query } from './listing';
+import { noteHidden, takeMessages } from './messages';
+import { identify, resolve, takeRetired } from './refs';
+import { Rows } from './rows';
+import { filledSecretFields } from './secrets';
+import type { Candidate } from './walk';
+
+export interface ViewRequest extends Query {
+  within?: number;
+  /** Whether to report messages, and whether the action led to this document. */
+  news?: { arrived: boolean; max: number };
+}
+
+type Entry = { rank: number; above?: boolean } & ({ frame: string } | { id: number; element: Description });
+
+export interface View {
+  title: string;
+  entries: Entry[];
+  above: number;
+  below: number;
+  messages: string[];
+  secrets: string[];
+  retired: number[];
+}
+
+export const secretValues = (): string[] => filledSecretFields().map(({ value }: HTMLInputElement): string => value);
+
+export function view(request: ViewRequest): View {
+  const within = request.within === undefined ? undefined : resolve(request.within);
+  const messages = request.news ? takeMessages(request.news.arrived, request.news.max) : [];
+  const { chosen, above, below, hidden } = list(request, typeof within === 'string' ? undefined : within);
+  if (!within) noteHidden(hidden);
+  const rows = new Rows();
+  const entries = chosen.flatMap(([{ element, reason, box, rank }, named]: [Candidate, Named | undefined]): Entry | [] => {
+    const place = { rank: rank > 0 ? Math.round(rank) : rank, above: box.bottom <= 0 || undefined };
+    if (named) return { ...place, id: identify(element, named.name, reason, rows), element: describe(named, reason, box, request.max) };
+    const frame = frameIdOf(element);
+    return frame === undefined ? [] : { frame, ...place };
+  });
+  return { title: document.title.slice(0, 8 * request.max), entries, above, below, messages, secrets: secretValues(), retired: takeRetired() };
+}
