@@ -2,8 +2,10 @@
 
 pub mod error;
 pub mod op;
+pub mod wording;
 
 pub mod audit;
+pub mod cdp;
 pub mod cookies;
 pub mod keys;
 pub mod policy;
@@ -12,3 +14,17 @@ pub mod vault;
 
 pub mod guard;
 pub mod launch;
+
+pub mod tab;
+
+pub mod browser;
+
+#[cfg(not(test))]
+mod node;
+
+/// Property tests see the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,6 +1,8 @@
 //! One `Op` per call: its deadline, its cancel token, and what it is waiting for.
 
 use crate::error::{Code, Error, Result};
+use futures_util::FutureExt;
+use futures_util::future::select_all;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -14,24 +16,43 @@ const DEFAULT_PATIENCE: Duration = Duration::from_secs(5);
 pub struct Op {
     chosen_timeout: Option<Duration>,
     started: Instant,
-    cancel: CancellationToken,
+    default_timeout: Mutex<Duration>,
+    /// Any of them aborts the call.
+    cancels: Vec<CancellationToken>,
     waiting_for: Mutex<String>,
     committed: AtomicBool,
 }
 
 impl Op {
-    pub fn new(timeout: Option<Duration>, cancel: CancellationToken) -> Self {
+    pub fn new(timeout: Option<Duration>, cancels: Vec<CancellationToken>) -> Self {
         Self {
             chosen_timeout: timeout,
             started: Instant::now(),
-            cancel,
+            default_timeout: Mutex::new(DEFAULT_TIMEOUT),
+            cancels,
             waiting_for: Mutex::new("the browser".into()),
             committed: AtomicBool::new(false),
         }
     }
 
     fn timeout(&self) -> Duration {
-        self.chosen_timeout.unwrap_or(DEFAULT_TIMEOUT)
+        self.chosen_timeout.unwrap_or(*self.default_timeout.lock())
+    }
+
+    /// Gives a call that is made of several the default time again, from now, plus `extra`.
+    pub fn renew(&self, extra: Duration) {
+        *self.default_timeout.lock() = self.elapsed() + DEFAULT_TIMEOUT + extra;
+    }
+
+    async fn cancelled(&self) {
+        let any = self.cancels.iter().map(|cancel| cancel.cancelled().boxed());
+        select_all(any.chain([std::future::pending().boxed()])).await;
+    }
+
+    async fn expired(&self) {
+        while Instant::now() < self.deadline() {
+            tokio::time::sleep_until(self.deadline()).await;
+        }
     }
 
     pub fn deadline(&self) -> Instant {
@@ -57,28 +78,32 @@ impl Op {
         self.committed.store(true, Ordering::Relaxed);
     }
 
+    pub fn has_committed(&self) -> bool {
+        self.committed.load(Ordering::Relaxed)
+    }
+
     /// Drops `work` at the deadline or on cancellation, so its clean-up belongs in drop guards.
     pub async fn run<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         let outcome = tokio::select! {
             biased;
-            () = self.cancel.cancelled() => Err(Error::new(
+            () = self.cancelled() => Err(Error::new(
                 Code::Aborted,
                 "The call was aborted.",
                 "Take a snapshot to see where the page stands before going on.",
             )),
             outcome = work => outcome,
-            () = tokio::time::sleep_until(self.deadline()) => Err(Error::new(
+            () = self.expired() => Err(Error::new(
                 Code::Timeout,
                 format!("Timed out after {} ms waiting for {}.", self.timeout().as_millis(), self.waiting_for.lock()),
                 "Take a snapshot to see where the page stands, or allow more time with timeoutMs.",
             )),
         };
-        outcome.map_err(|error| Error { effect_may_have_committed: self.committed.load(Ordering::Relaxed), ..error })
+        outcome.map_err(|error| Error { effect_may_have_committed: self.has_committed(), ..error })
     }
 }
 
 impl Default for Op {
     fn default() -> Self {
-        Self::new(None, CancellationToken::new())
+        Self::new(None, Vec::new())
     }
 }

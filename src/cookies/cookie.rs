@@ -66,19 +66,14 @@ impl Cookie {
         if let (Some(Value::String(site)), Some(crosses)) =
             (&cookie.partition_key, entry.get("_crHasCrossSiteAncestor"))
         {
-            cookie.partition_key =
-                Some(json!({ "topLevelSite": site, "hasCrossSiteAncestor": crosses }));
+            cookie.partition_key = Some(json!({ "topLevelSite": site, "hasCrossSiteAncestor": crosses }));
         }
         Ok(cookie)
     }
 
     /// `None` for a cookie of something that is not a web host, such as a local file.
     pub(super) fn host(&self) -> Result<Option<String>, Fault> {
-        let given = self
-            .domain
-            .as_deref()
-            .filter(|domain| !domain.is_empty())
-            .or(self.url.as_deref());
+        let given = self.domain.as_deref().filter(|domain| !domain.is_empty()).or(self.url.as_deref());
         if given.is_none() && self.domain.is_none() {
             return Err("has neither a `domain` nor a `url`".into());
         }
@@ -87,16 +82,13 @@ impl Cookie {
 
     /// Seconds since 1970, or `None` for a session cookie.
     pub(super) fn expiry(&self) -> Result<Option<f64>, Fault> {
-        let given = [&self.expires, &self.expiration_date, &self.expiry]
-            .into_iter()
-            .find_map(Option::as_ref);
+        let given = [&self.expires, &self.expiration_date, &self.expiry].into_iter().find_map(Option::as_ref);
         let number = match given.filter(|_| self.session != Some(true)) {
             None => Some(0.0),
             Some(Value::String(text)) => number_or_date(text.trim()),
             Some(other) => other.as_f64(),
         };
-        let number = number
-            .ok_or("has an expiry that is neither seconds since 1970 nor an ISO date in UTC")?;
+        let number = number.ok_or("has an expiry that is neither seconds since 1970 nor an ISO date in UTC")?;
         // The ranges do not meet for any date between 2001 and 2286. The last is how Chromium stores time.
         let seconds = match number {
             ..=0.0 => return Ok(None),
@@ -110,46 +102,23 @@ impl Cookie {
 
     /// Chromium refuses a whole batch for one bad cookie, without saying which, so its rules are applied here.
     pub(super) fn to_param(&self, host: &str) -> Result<Value, Fault> {
-        let (name, value) = (
-            self.name.trim_matches([' ', '\t']),
-            self.value.trim_matches([' ', '\t']),
-        );
-        let path = self
-            .path
-            .as_deref()
-            .map(str::trim)
-            .filter(|path| !path.is_empty())
-            .unwrap_or("/");
+        let (name, value) = (self.name.trim_matches([' ', '\t']), self.value.trim_matches([' ', '\t']));
+        let path = self.path.as_deref().map(str::trim).filter(|path| !path.is_empty()).unwrap_or("/");
         check_text(name, value, path)?;
-        let has_prefix = |prefix: &str| {
-            name.get(..prefix.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-        };
+        let has_prefix =
+            |prefix: &str| name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
         if has_prefix("__Host-") && path != "/" {
             return Err("has a __Host- name, which needs the path \"/\"".into());
         }
         let partition = self.partition()?;
-        let https = self
-            .url
-            .as_deref()
-            .is_some_and(|url| url.starts_with("https:"));
-        let needs_https = partition.is_some()
-            || ["__Secure-", "__Host-", "__Http-"]
-                .into_iter()
-                .any(has_prefix);
+        let https = self.url.as_deref().is_some_and(|url| url.starts_with("https:"));
+        let needs_https = partition.is_some() || ["__Secure-", "__Host-", "__Http-"].into_iter().any(has_prefix);
         let secure = self.secure.unwrap_or(https) || needs_https;
-        let http_only =
-            self.http_only == Some(true) || has_prefix("__Http-") || has_prefix("__Host-Http-");
+        let http_only = self.http_only == Some(true) || has_prefix("__Http-") || has_prefix("__Host-Http-");
         let mut param = json!({ "name": name, "value": value, "path": path, "secure": secure, "httpOnly": http_only });
 
-        let dotted = self
-            .domain
-            .as_deref()
-            .is_some_and(|domain| domain.trim_start().starts_with('.'));
-        if self.host_only.unwrap_or(!dotted)
-            || has_prefix("__Host-")
-            || !domain::can_share_cookies(host)
-        {
+        let dotted = self.domain.as_deref().is_some_and(|domain| domain.trim_start().starts_with('.'));
+        if self.host_only.unwrap_or(!dotted) || has_prefix("__Host-") || !domain::can_share_cookies(host) {
             // An https URL would turn `secure` on.
             param["url"] = format!("{}://{host}/", if secure { "https" } else { "http" }).into();
         } else {
@@ -159,10 +128,7 @@ impl Cookie {
             param["expires"] = expiry.into();
         }
         // Firefox exports "None" for cookies that never chose, and Chromium drops it on one that is not secure.
-        if let Some(same_site) = self
-            .same_site()?
-            .filter(|&same_site| secure || same_site != "None")
-        {
+        if let Some(same_site) = self.same_site()?.filter(|&same_site| secure || same_site != "None") {
             param["sameSite"] = same_site.into();
         }
         if let Some(partition) = partition {
@@ -172,14 +138,7 @@ impl Cookie {
     }
 
     fn same_site(&self) -> Result<Option<&'static str>, Fault> {
-        match self
-            .same_site
-            .as_deref()
-            .unwrap_or_default()
-            .trim()
-            .to_ascii_lowercase()
-            .as_str()
-        {
+        match self.same_site.as_deref().unwrap_or_default().trim().to_ascii_lowercase().as_str() {
             "strict" => Ok(Some("Strict")),
             "lax" => Ok(Some("Lax")),
             "none" | "no_restriction" => Ok(Some("None")),
@@ -192,17 +151,12 @@ impl Cookie {
         let Some(key) = &self.partition_key else {
             return Ok(None);
         };
-        let site = key
-            .get("topLevelSite")
-            .or(key.get("sourceOrigin"))
-            .unwrap_or(key);
+        let site = key.get("topLevelSite").or(key.get("sourceOrigin")).unwrap_or(key);
         match site.as_str() {
             Some("") => Ok(None),
             Some(site) if url::Url::parse(site).is_ok() => {
                 let crosses = key["hasCrossSiteAncestor"].as_bool().unwrap_or(true);
-                Ok(Some(
-                    json!({ "topLevelSite": site, "hasCrossSiteAncestor": crosses }),
-                ))
+                Ok(Some(json!({ "topLevelSite": site, "hasCrossSiteAncestor": crosses })))
             }
             _ => Err("has a `partitionKey` that names no top-level site".into()),
         }
@@ -213,19 +167,11 @@ fn number_or_date(text: &str) -> Option<f64> {
     if text.is_empty() || text.eq_ignore_ascii_case("session") {
         return Some(0.0);
     }
-    text.parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .or_else(|| {
-            let date = humantime::parse_rfc3339_weak(text).ok()?;
-            // The first instant of 1970 is how a deleted cookie is dated, not a session cookie.
-            Some(
-                date.duration_since(SystemTime::UNIX_EPOCH)
-                    .ok()?
-                    .as_secs_f64()
-                    .max(1.0),
-            )
-        })
+    text.parse().ok().filter(|number: &f64| number.is_finite()).or_else(|| {
+        let date = humantime::parse_rfc3339_weak(text).ok()?;
+        // The first instant of 1970 is how a deleted cookie is dated, not a session cookie.
+        Some(date.duration_since(SystemTime::UNIX_EPOCH).ok()?.as_secs_f64().max(1.0))
+    })
 }
 
 fn check_text(name: &str, value: &str, path: &str) -> Result<(), Fault> {
@@ -236,9 +182,7 @@ fn check_text(name: &str, value: &str, path: &str) -> Result<(), Fault> {
         "has a `;`, `=` or control character in its name"
     } else if breaks_header(value) {
         "has a `;` or control character in its value"
-    } else if name.contains(char::REPLACEMENT_CHARACTER)
-        || value.contains(char::REPLACEMENT_CHARACTER)
-    {
+    } else if name.contains(char::REPLACEMENT_CHARACTER) || value.contains(char::REPLACEMENT_CHARACTER) {
         "has text that is not UTF-8"
     } else if name.len() + value.len() > MAX_BYTES {
         "is larger than the 4,096 bytes a cookie may have"

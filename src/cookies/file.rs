@@ -7,8 +7,7 @@ use serde_json::value::RawValue;
 use std::fs;
 
 const MAX_BYTES: u64 = 32 * 1024 * 1024;
-const KINDS: &str =
-    "Give a JSON list of cookies, a Playwright storage state or a Netscape cookies.txt.";
+const KINDS: &str = "Give a JSON list of cookies, a Playwright storage state or a Netscape cookies.txt.";
 
 type Take<'a> = &'a mut dyn FnMut(Cookie) -> std::result::Result<(), Fault>;
 
@@ -20,11 +19,7 @@ pub fn read(path: &str, take: Take) -> Result<()> {
     }
     if metadata.len() > MAX_BYTES {
         let message = format!("{path} is larger than {} MiB.", MAX_BYTES >> 20);
-        return Err(Error::new(
-            Code::LimitExceeded,
-            message,
-            "Export only the cookies of the sites you need.",
-        ));
+        return Err(Error::new(Code::LimitExceeded, message, "Export only the cookies of the sites you need."));
     }
     let bytes = fs::read(path).map_err(unreadable)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
@@ -62,17 +57,10 @@ fn read_json(text: &str, path: &str, take: Take) -> Result<()> {
     })?;
     for (index, raw) in entries.into_iter().enumerate() {
         let entry = serde_json::from_str(raw.get()).map_err(|_| Fault::from("is not valid JSON"));
-        entry
-            .and_then(|entry| Cookie::from_json(&entry))
-            .and_then(&mut *take)
-            .map_err(|fault| {
-                let before = &text[..raw.get().as_ptr().addr() - text.as_ptr().addr()];
-                fault.at(format_args!(
-                    "Cookie {} on line {} of {path}",
-                    index + 1,
-                    before.split('\n').count()
-                ))
-            })?;
+        entry.and_then(|entry| Cookie::from_json(&entry)).and_then(&mut *take).map_err(|fault| {
+            let before = &text[..raw.get().as_ptr().addr() - text.as_ptr().addr()];
+            fault.at(format_args!("Cookie {} on line {} of {path}", index + 1, before.split('\n').count()))
+        })?;
     }
     Ok(())
 }

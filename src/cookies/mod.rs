@@ -51,10 +51,7 @@ struct Fault(String);
 
 impl Fault {
     fn at(self, place: impl std::fmt::Display) -> Error {
-        Error::invalid(
-            format!("{place} {}.", self.0),
-            "Correct or remove it, or export the cookies again.",
-        )
+        Error::invalid(format!("{place} {}.", self.0), "Correct or remove it, or export the cookies again.")
     }
 }
 
@@ -67,16 +64,10 @@ impl From<&str> for Fault {
 pub fn prepare(options: &SyncCookiesOptions) -> Result<Import> {
     let domains = domain::named(&options.domains)?;
     let named: HashSet<&str> = domains.iter().map(String::as_str).collect();
-    let now = SystemTime::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_secs_f64();
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
     let mut import = Import::default();
     let mut take = |cookie: Cookie| {
-        match cookie
-            .host()?
-            .filter(|host| domain::is_covered(host, &named))
-        {
+        match cookie.host()?.filter(|host| domain::is_covered(host, &named)) {
             None => import.skipped += 1,
             Some(_) if cookie.expiry()?.is_some_and(|expiry| expiry <= now) => import.expired += 1,
             Some(host) => import.cookies.push(cookie.to_param(&host)?),
@@ -87,34 +78,19 @@ pub fn prepare(options: &SyncCookiesOptions) -> Result<Import> {
         (None, Some(path)) => file::read(path, &mut take)?,
         (Some(Value::Array(entries)), None) => {
             for (index, entry) in entries.iter().enumerate() {
-                Cookie::from_json(entry)
-                    .and_then(&mut take)
-                    .map_err(|fault| fault.at(format!("cookies[{index}]")))?;
+                Cookie::from_json(entry).and_then(&mut take).map_err(|fault| fault.at(format!("cookies[{index}]")))?;
             }
         }
         (Some(_), None) => {
-            return Err(Error::invalid(
-                "`cookies` is not a list.",
-                "Pass a list of { name, value, domain }.",
-            ));
+            return Err(Error::invalid("`cookies` is not a list.", "Pass a list of { name, value, domain }."));
         }
         _ => {
-            return Err(Error::invalid(
-                "syncCookies needs one source of cookies.",
-                "Pass `cookies` or `file`.",
-            ));
+            return Err(Error::invalid("syncCookies needs one source of cookies.", "Pass `cookies` or `file`."));
         }
     }
     if import.cookies.len() > MAX_COOKIES {
-        let message = format!(
-            "{} cookies match; at most {MAX_COOKIES} can be imported.",
-            import.cookies.len()
-        );
-        return Err(Error::new(
-            Code::LimitExceeded,
-            message,
-            "Name fewer domains.",
-        ));
+        let message = format!("{} cookies match; at most {MAX_COOKIES} can be imported.", import.cookies.len());
+        return Err(Error::new(Code::LimitExceeded, message, "Name fewer domains."));
     }
     Ok(Import { domains, ..import })
 }

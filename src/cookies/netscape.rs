@@ -8,44 +8,21 @@ const HTTP_ONLY: &str = "#HttpOnly_";
 pub fn parse(line: &str) -> Result<Option<Cookie>, Fault> {
     // Joining two saved files leaves the second one's byte order mark at the start of a line.
     let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-    let http_only = line
-        .get(..HTTP_ONLY.len())
-        .is_some_and(|start| start.eq_ignore_ascii_case(HTTP_ONLY));
+    let http_only = line.get(..HTTP_ONLY.len()).is_some_and(|start| start.eq_ignore_ascii_case(HTTP_ONLY));
     if !http_only && (line.is_empty() || line.starts_with('#')) {
         return Ok(None);
     }
-    let line = if http_only {
-        &line[HTTP_ONLY.len()..]
-    } else {
-        line
-    };
-    let cookie = tab_separated(line)
-        .and_then(from_fields)
-        .or_else(|| from_fields(space_separated(line)?));
-    let cookie = cookie.ok_or(
-        "is not a cookie: domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name, value",
-    )?;
-    Ok(Some(Cookie {
-        http_only: Some(http_only),
-        ..cookie
-    }))
+    let line = if http_only { &line[HTTP_ONLY.len()..] } else { line };
+    let cookie = tab_separated(line).and_then(from_fields).or_else(|| from_fields(space_separated(line)?));
+    let cookie = cookie.ok_or("is not a cookie: domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name, value")?;
+    Ok(Some(Cookie { http_only: Some(http_only), ..cookie }))
 }
 
 /// Only tabs can mark an empty expiry or name. An empty value loses its tab to editors that trim lines.
 fn tab_separated(line: &str) -> Option<[&str; 7]> {
-    let mut fields = line
-        .splitn(7, '\t')
-        .map(|field| field.trim_matches([' ', '\t']));
+    let mut fields = line.splitn(7, '\t').map(|field| field.trim_matches([' ', '\t']));
     let mut next = || fields.next();
-    Some([
-        next()?,
-        next()?,
-        next()?,
-        next()?,
-        next()?,
-        next()?,
-        next().unwrap_or_default(),
-    ])
+    Some([next()?, next()?, next()?, next()?, next()?, next()?, next().unwrap_or_default()])
 }
 
 /// Copying from a terminal or a web page turns tabs into spaces. The value may hold spaces of its own.
@@ -60,9 +37,7 @@ fn space_separated(line: &str) -> Option<[&str; 7]> {
     (!fields[5].is_empty()).then_some(fields)
 }
 
-fn from_fields(
-    [domain, subdomains, path, secure, expiry, name, value]: [&str; 7],
-) -> Option<Cookie> {
+fn from_fields([domain, subdomains, path, secure, expiry, name, value]: [&str; 7]) -> Option<Cookie> {
     Some(Cookie {
         name: name.to_owned(),
         value: value.to_owned(),

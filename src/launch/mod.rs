@@ -20,7 +20,7 @@ mod tests;
 
 pub use discovery::pick_browser;
 pub use lease::{Lease, acquire, own_endpoint, sign_in};
-pub use plan::{Diagnosis, diagnose};
+pub use plan::{Diagnosis, diagnose, typed_path};
 
 use std::path::PathBuf;
 use system::{Host, Platform};

@@ -74,6 +74,13 @@ fn locate(named: &Path, source: &str, system: &impl System) -> Result<PathBuf> {
     })
 }
 
+/// An absolute path from one as a person typed it.
+pub fn typed_path(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(as_typed(path, &Host)).map_err(|cause| {
+        Error::invalid(format!("The path {path:?} is not usable: {cause}."), "Name a place, or leave the option out.")
+    })
+}
+
 /// A path from a settings file has met no shell, so `~` and the quotes of "Copy as path" are still in it.
 fn as_typed(path: &Path, system: &impl System) -> PathBuf {
     let path = path.to_str().map_or(path, |text| Path::new(text.trim().trim_matches('"')));

@@ -63,47 +63,20 @@ impl Drop for Login {
 }
 
 impl Login {
-    pub(super) fn new(
-        NewLogin {
-            origin,
-            username,
-            password,
-            r#match,
-        }: NewLogin,
-    ) -> Result<Self> {
+    pub(super) fn new(NewLogin { origin, username, password, r#match }: NewLogin) -> Result<Self> {
         let (username, r#match) = (username.trim().to_owned(), r#match.unwrap_or_default());
         // Built before any check, so that a refused password is zeroed too.
-        let mut login = Self {
-            id: String::new(),
-            origin,
-            username,
-            password,
-            r#match,
-        };
+        let mut login = Self { id: String::new(), origin, username, password, r#match };
         login.origin = origin_as_typed(&login.origin).ok_or_else(|| {
-            Error::invalid(
-                "The login's origin is not an http or https address.",
-                "Give one like https://example.com.",
-            )
+            Error::invalid("The login's origin is not an http or https address.", "Give one like https://example.com.")
         })?;
         if login.password.is_empty() {
-            return Err(Error::invalid(
-                "The login's password is empty.",
-                "Give the password to save.",
-            ));
+            return Err(Error::invalid("The login's password is empty.", "Give the password to save."));
         }
-        for (name, field) in [
-            ("origin", &login.origin),
-            ("username", &login.username),
-            ("password", &login.password),
-        ] {
+        for (name, field) in [("origin", &login.origin), ("username", &login.username), ("password", &login.password)] {
             if field.len() > MAX_FIELD_BYTES {
                 let message = format!("The login's {name} is longer than {MAX_FIELD_BYTES} bytes.");
-                return Err(Error::new(
-                    Code::LimitExceeded,
-                    message,
-                    "Check that the right value was passed.",
-                ));
+                return Err(Error::new(Code::LimitExceeded, message, "Check that the right value was passed."));
             }
         }
         login.id = format!("{:016x}", u64::from_be_bytes(random()?));
@@ -112,9 +85,7 @@ impl Login {
 
     /// Takes the place and the id of the login for the same account, if there is one.
     pub(super) fn store_in(mut self, logins: &mut Vec<Self>) -> LoginInfo {
-        let earlier = logins
-            .iter_mut()
-            .find(|other| other.origin == self.origin && other.username == self.username);
+        let earlier = logins.iter_mut().find(|other| other.origin == self.origin && other.username == self.username);
         if let Some(earlier) = earlier {
             self.id.clone_from(&earlier.id);
             *earlier = self;
@@ -131,11 +102,7 @@ impl Login {
     }
 
     pub fn info(&self) -> LoginInfo {
-        LoginInfo {
-            id: self.id.clone(),
-            origin: self.origin.clone(),
-            username: self.username.clone(),
-        }
+        LoginInfo { id: self.id.clone(), origin: self.origin.clone(), username: self.username.clone() }
     }
 
     pub fn password(&self) -> &str {
@@ -149,26 +116,20 @@ impl Login {
         };
         match self.r#match {
             Match::Exact => own.origin() == frame.origin(),
-            Match::Site => {
-                (own.scheme() == "http" || frame.scheme() == "https") && site(&own) == site(&frame)
-            }
+            Match::Site => (own.scheme() == "http" || frame.scheme() == "https") && site(&own) == site(&frame),
         }
     }
 }
 
 fn web_url(text: &str) -> Option<Url> {
-    Url::parse(text)
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"))
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 fn origin_as_typed(typed: &str) -> Option<String> {
     let typed = typed.trim();
     // A bare `ada@example.com` is a username in the wrong field, and `example.com:8443` has no scheme.
     let bare = || web_url(&format!("https://{typed}")).filter(|url| url.username().is_empty());
-    let has_scheme = typed
-        .split_once(":/")
-        .is_some_and(|(scheme, _)| !scheme.contains(['/', '?', '#']));
+    let has_scheme = typed.split_once(":/").is_some_and(|(scheme, _)| !scheme.contains(['/', '?', '#']));
     let url = if has_scheme { web_url(typed) } else { bare() }?;
     (!url.host_str()?.contains('*')).then(|| url.origin().ascii_serialization())
 }

@@ -25,16 +25,7 @@ pub struct Vault {
 
 impl Vault {
     pub fn new(dir: Option<PathBuf>) -> Self {
-        Self {
-            dir: dir.or_else(|| {
-                Some(
-                    dirs::home_dir()?
-                        .join(".intentic")
-                        .join("browser")
-                        .join("vault"),
-                )
-            }),
-        }
+        Self { dir: dir.or_else(|| Some(dirs::home_dir()?.join(".intentic").join("browser").join("vault"))) }
     }
 
     /// Adds a login, or replaces the one with the same origin and username, which keeps its id.
@@ -67,26 +58,15 @@ impl Vault {
     pub fn logins(&self, key: &Key) -> Result<Vec<Login>> {
         let path = self.dir()?.join(FILE);
         let mut bytes = Vec::new();
-        match File::open(&path)
-            .and_then(|file| file.take(sealed::MAX_BYTES as u64).read_to_end(&mut bytes))
-        {
+        match File::open(&path).and_then(|file| file.take(sealed::MAX_BYTES as u64).read_to_end(&mut bytes)) {
             Ok(_) => sealed::open(key, &bytes, &path),
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-            Err(cause) => Err(Error::io(
-                format_args!("read the vault {}", path.display()),
-                cause,
-            )),
+            Err(cause) => Err(Error::io(format_args!("read the vault {}", path.display()), cause)),
         }
     }
 
     fn dir(&self) -> Result<&Path> {
-        let homeless = || {
-            Error::new(
-                Code::Io,
-                "There is no home folder to keep the vault in.",
-                "Pass `dir`.",
-            )
-        };
+        let homeless = || Error::new(Code::Io, "There is no home folder to keep the vault in.", "Pass `dir`.");
         self.dir.as_deref().ok_or_else(homeless)
     }
 
@@ -130,11 +110,7 @@ fn create_private(path: &Path) -> io::Result<File> {
 fn random<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).map_err(|cause| {
-        Error::new(
-            Code::Internal,
-            format!("The system gave no random bytes: {cause}."),
-            "Try again.",
-        )
+        Error::new(Code::Internal, format!("The system gave no random bytes: {cause}."), "Try again.")
     })?;
     Ok(bytes)
 }

@@ -34,12 +34,8 @@ pub struct Key(Box<XChaCha20Poly1305>);
 impl Key {
     pub fn new(bytes: &[u8]) -> Result<Self> {
         let refuse = |problem: String| Error::new(Code::VaultKey, problem, KEY_HINT);
-        let cipher = XChaCha20Poly1305::new_from_slice(bytes).map_err(|_| {
-            refuse(format!(
-                "The vault key has {} bytes instead of 32.",
-                bytes.len()
-            ))
-        })?;
+        let cipher = XChaCha20Poly1305::new_from_slice(bytes)
+            .map_err(|_| refuse(format!("The vault key has {} bytes instead of 32.", bytes.len())))?;
         // A provider that returns one buffer twice hands over what was zeroed after its first use.
         if bytes.iter().all(|&byte| byte == 0) {
             return Err(refuse("The vault key is all zeros.".into()));
@@ -50,65 +46,38 @@ impl Key {
     /// A new nonce, followed by the ciphertext and its tag.
     fn encrypt(&self, msg: &[u8], aad: &[u8]) -> Result<Vec<u8>> {
         let nonce = random::<NONCE_BYTES>()?;
-        let ciphertext = self
-            .0
-            .encrypt(&nonce.into(), Payload { msg, aad })
-            .map_err(|_| full())?;
+        let ciphertext = self.0.encrypt(&nonce.into(), Payload { msg, aad }).map_err(|_| full())?;
         Ok([&nonce[..], &ciphertext].concat())
     }
 
     fn decrypt(&self, sealed: &[u8], aad: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
         let (nonce, msg) = sealed.split_first_chunk::<NONCE_BYTES>()?;
-        self.0
-            .decrypt(&(*nonce).into(), Payload { msg, aad })
-            .ok()
-            .map(Zeroizing::new)
+        self.0.decrypt(&(*nonce).into(), Payload { msg, aad }).ok().map(Zeroizing::new)
     }
 }
 
-const KEY_HINT: &str =
-    "Have keyProvider return a fresh copy of the vault's 32 random bytes on every call.";
+const KEY_HINT: &str = "Have keyProvider return a fresh copy of the vault's 32 random bytes on every call.";
 
 pub fn seal(key: &Key, logins: &[Login]) -> Result<Vec<u8>> {
     // Sized up front: a buffer that grows leaves passwords in the memory it frees.
-    let mut plain = Zeroizing::new(Vec::with_capacity(
-        2 + logins.iter().map(Login::max_json_bytes).sum::<usize>(),
-    ));
-    serde_json::to_writer(&mut *plain, logins)
-        .map_err(|cause| Error::io("encode the logins", cause))?;
+    let mut plain = Zeroizing::new(Vec::with_capacity(2 + logins.iter().map(Login::max_json_bytes).sum::<usize>()));
+    serde_json::to_writer(&mut *plain, logins).map_err(|cause| Error::io("encode the logins", cause))?;
     let check = key.encrypt(&[], &[])?;
     let header = [MAGIC, &[VERSION], &check, &inverted(&check)].concat();
     let file = [&header[..], &key.encrypt(&plain, &header)?].concat();
-    if file.len() > MAX_BYTES {
-        Err(full())
-    } else {
-        Ok(file)
-    }
+    if file.len() > MAX_BYTES { Err(full()) } else { Ok(file) }
 }
 
 pub fn open(key: &Key, file: &[u8], path: &Path) -> Result<Vec<Login>> {
     let path = path.display();
     let damaged = || {
         let hint = "It was left as it is. Restore it from a backup, or move it away to start an empty vault.";
-        Error::new(
-            Code::VaultDamaged,
-            format!("The vault {path} is damaged."),
-            hint,
-        )
+        Error::new(Code::VaultDamaged, format!("The vault {path} is damaged."), hint)
     };
-    let &version = file
-        .strip_prefix(MAGIC)
-        .and_then(<[u8]>::first)
-        .ok_or_else(damaged)?;
+    let &version = file.strip_prefix(MAGIC).and_then(<[u8]>::first).ok_or_else(damaged)?;
     if version > VERSION {
-        let message = format!(
-            "The vault {path} has format version {version}; this release reads up to {VERSION}."
-        );
-        return Err(Error::new(
-            Code::Unsupported,
-            message,
-            "Upgrade @intentic/browser.",
-        ));
+        let message = format!("The vault {path} has format version {version}; this release reads up to {VERSION}.");
+        return Err(Error::new(Code::Unsupported, message, "Upgrade @intentic/browser."));
     }
     let (header, body) = file.split_at_checked(HEADER_BYTES).ok_or_else(damaged)?;
     if let Some(plain) = key.decrypt(body, header) {
@@ -116,11 +85,7 @@ pub fn open(key: &Key, file: &[u8], path: &Path) -> Result<Vec<Login>> {
     }
     let (check, copy) = header[MAGIC.len() + 1..].split_at(CHECK_BYTES);
     if inverted(check) == copy && key.decrypt(check, &[]).is_none() {
-        return Err(Error::new(
-            Code::VaultKey,
-            format!("The vault {path} was saved with another key."),
-            KEY_HINT,
-        ));
+        return Err(Error::new(Code::VaultKey, format!("The vault {path} was saved with another key."), KEY_HINT));
     }
     Err(damaged())
 }
@@ -131,9 +96,5 @@ fn inverted(bytes: &[u8]) -> Vec<u8> {
 
 fn full() -> Error {
     let message = format!("The vault would grow past {} MiB.", MAX_BYTES >> 20);
-    Error::new(
-        Code::LimitExceeded,
-        message,
-        "Remove logins that are no longer needed.",
-    )
+    Error::new(Code::LimitExceeded, message, "Remove logins that are no longer needed.")
 }

@@ -1,0 +1,573 @@
+// Generated from the Rust sources by `npm run generate`. Do not edit.
+
+import type { PageState } from './dist/types/page.js';
+
+/** Drives one browser. It starts or attaches on first use, and each action resolves once the page has settled. */
+export interface Browser {
+  /** Opens `url` in a new tab, which becomes the current one. Without it, only makes sure that there is a tab. */
+  open(url?: string, call?: CallOptions): Promise<PageState>;
+  /** Opens `url` in a new tab, which becomes the current one. Without it, only makes sure that there is a tab. */
+  open(call: CallOptions): Promise<PageState>;
+  /** Goes to a URL, a bare host such as `localhost:3000`, or a search for the words given. */
+  navigate(url: string, call?: CallOptions): Promise<PageState>;
+  /** Goes one page back. */
+  back(call?: CallOptions): Promise<PageState>;
+  /** Goes one page forward. */
+  forward(call?: CallOptions): Promise<PageState>;
+  /** Loads the page again. */
+  reload(call?: CallOptions): Promise<PageState>;
+  /** Makes one of `tabs()` the current tab. */
+  selectTab(id: string, call?: CallOptions): Promise<PageState>;
+  /** Closes a tab, by default the current one. Resolves to the tab that is then current. */
+  closeTab(id?: string, call?: CallOptions): Promise<PageState>;
+  /** Closes a tab, by default the current one. Resolves to the tab that is then current. */
+  closeTab(call: CallOptions): Promise<PageState>;
+  /** Clicks with the real pointer. The click lands on its element, once, or does not happen. */
+  click(target: Target, options?: ClickOptions & CallOptions, call?: CallOptions): Promise<PageState>;
+  /** Moves the pointer over an element. */
+  hover(target: Target, call?: CallOptions): Promise<PageState>;
+  /** Drags one element onto another. */
+  drag(from: Target, to: Target, call?: CallOptions): Promise<PageState>;
+  /** Clicks a point of the visible page, in CSS pixels. */
+  clickAt(x: number, y: number, call?: CallOptions): Promise<PageState>;
+  /** Replaces the content of a field. `submit` then presses Enter. */
+  fill(target: Target, text: string, submit?: boolean, call?: CallOptions): Promise<PageState>;
+  /** Replaces the content of a field. `submit` then presses Enter. */
+  fill(target: Target, text: string, call: CallOptions): Promise<PageState>;
+  /** Types key by key into whatever has the focus. */
+  type(text: string, call?: CallOptions): Promise<PageState>;
+  /** Presses a key or a combination, such as `Enter` or `ctrl+a`. */
+  press(combo: string, call?: CallOptions): Promise<PageState>;
+  /** Chooses options of a list by label or value. */
+  select(target: Target, values: OneOrMany, call?: CallOptions): Promise<PageState>;
+  /** Ticks a checkbox, radio button or switch, or with `false` clears it. */
+  check(target: Target, on?: boolean, call?: CallOptions): Promise<PageState>;
+  /** Ticks a checkbox, radio button or switch, or with `false` clears it. */
+  check(target: Target, call: CallOptions): Promise<PageState>;
+  /** Gives files to a file input, or to a button that opens a file chooser. `uploadFiles` must list them. */
+  upload(target: Target, paths: OneOrMany, call?: CallOptions): Promise<PageState>;
+  /** Scrolls the page or a pane. */
+  scroll(options: ScrollOptions & CallOptions, call?: CallOptions): Promise<PageState>;
+  /** Accepts or dismisses the page's `dialog`. `text` answers a prompt. */
+  answerDialog(accept: boolean, text?: string, call?: CallOptions): Promise<PageState>;
+  /** Accepts or dismisses the page's `dialog`. `text` answers a prompt. */
+  answerDialog(accept: boolean, call: CallOptions): Promise<PageState>;
+  /** Waits for something that no action caused, until the deadline. */
+  waitFor(options: WaitForOptions & CallOptions, call?: CallOptions): Promise<PageState>;
+  /** Does several actions in order, each settled before the next. Stops at the first that fails, and says which. */
+  run(steps: Array<Step>, call?: CallOptions): Promise<PageState>;
+  /** Lists what can be clicked or typed into. */
+  snapshot(options?: SnapshotOptions & CallOptions, call?: CallOptions): Promise<PageState>;
+  /** The text that a person could read, frames included: 20,000 characters, then how to go on. */
+  text(options?: TextOptions & CallOptions, call?: CallOptions): Promise<string>;
+  /** A PNG of the visible page, of the whole page, or of one element. A string is a CSS selector or a ref. */
+  screenshot(options?: string | ScreenshotOptions & CallOptions, call?: CallOptions): Promise<Screenshot>;
+  /** Prints the page. */
+  pdf(options?: PdfOptions & CallOptions, call?: CallOptions): Promise<Buffer>;
+  /** The current tab's address and title. */
+  currentUrl(call?: CallOptions): Promise<Address>;
+  /** The browser's tabs. */
+  tabs(call?: CallOptions): Promise<Array<TabInfo>>;
+  /** What has been logged in the current tab. */
+  console(call?: CallOptions): Promise<ConsoleLog>;
+  /** Waits for the work that `evaluate` started. Actions do this by themselves. */
+  settleAfterAction(call?: CallOptions): Promise<PageState>;
+  /** Runs JavaScript in the page and awaits it. Resolves to JSON text of up to 20,000 characters. For trusted code. */
+  evaluate(expression: string, timeoutMs?: number, call?: CallOptions): Promise<string>;
+  /** Runs JavaScript in the page and awaits it. Resolves to JSON text of up to 20,000 characters. For trusted code. */
+  evaluate(expression: string, call: CallOptions): Promise<string>;
+  /** Lets go of the browser and leaves it running. The next call connects again. */
+  disconnect(call?: CallOptions): Promise<void>;
+  /** Lets go, and cleanly quits a browser that this library started. */
+  close(call?: CallOptions): Promise<void>;
+  /** Keeps `secret` out of every later result, error and log. */
+  trackRedactionSecret(secret: string): void;
+  /** Holds actions, for a person to use the browser, until `resume`. Reading goes on. */
+  pause(): void;
+  /** Lets held actions go on. */
+  resume(): void;
+  /** `close`, for `await using`. */
+  [Symbol.asyncDispose](): Promise<void>;
+}
+
+/** One step of `run`: a method's name as `action`, with its arguments and options beside it by name. */
+export type Step =
+  | { action: 'open'; url?: string }
+  | { action: 'navigate'; url: string }
+  | { action: 'back' }
+  | { action: 'forward' }
+  | { action: 'reload' }
+  | { action: 'selectTab'; id: string }
+  | { action: 'closeTab'; id?: string }
+  | { action: 'click'; target: Target } & ClickOptions
+  | { action: 'hover'; target: Target }
+  | { action: 'drag'; from: Target; to: Target }
+  | { action: 'clickAt'; x: number; y: number }
+  | { action: 'fill'; target: Target; text: string; submit?: boolean }
+  | { action: 'type'; text: string }
+  | { action: 'press'; combo: string }
+  | { action: 'select'; target: Target; values: OneOrMany }
+  | { action: 'check'; target: Target; on?: boolean }
+  | { action: 'upload'; target: Target; paths: OneOrMany }
+  | { action: 'scroll' } & ScrollOptions
+  | { action: 'answerDialog'; accept: boolean; text?: string }
+  | { action: 'waitFor' } & WaitForOptions;
+
+/**
+ * Where a tab is.
+ */
+export type Address = {
+/**
+ * The page's address.
+ */
+url: string,
+/**
+ * The page's title.
+ */
+title: string, };
+
+/**
+ * The stable reason for a failure.
+ */
+export type BrowserErrorCode = "INVALID_ARGUMENT" | "LIMIT_EXCEEDED" | "TIMEOUT" | "ABORTED" | "UNSUPPORTED" | "ADDON_MISSING" | "IO" | "INTERNAL" | "NO_BROWSER" | "PROFILE_LOCKED" | "DEBUGGING_FORBIDDEN" | "LAUNCH_FAILED" | "CONNECT_FAILED" | "DISCONNECTED" | "PROTOCOL" | "TAB_CLOSED" | "TAB_CRASHED" | "PAGE_UNRESPONSIVE" | "NAVIGATION_FAILED" | "DIALOG_OPEN" | "NO_DIALOG" | "EVALUATION_FAILED" | "STALE_REF" | "NOT_FOUND" | "AMBIGUOUS" | "NOT_VISIBLE" | "COVERED" | "DISABLED" | "READONLY" | "WRONG_ELEMENT" | "INVALID_VALUE" | "POLICY_BLOCKED" | "UPLOAD_REFUSED" | "CONSENT_REQUIRED" | "CREDENTIAL_REFUSED" | "VAULT_KEY" | "VAULT_DAMAGED";
+
+/**
+ * How a `Browser` starts or attaches, and what it may do.
+ */
+export type BrowserOptions = {
+/**
+ * The browser to start. By default the system's default Chromium-family browser, else the best installed.
+ */
+executablePath?: string,
+/**
+ * Its profile. By default `~/.intentic/browser/<browser>`.
+ */
+profileDir?: string,
+/**
+ * Run without a window. By default only where there is no display.
+ */
+headless?: boolean,
+/**
+ * More command-line flags for it.
+ */
+args?: Array<string>,
+/**
+ * Attach to this running browser (`http://`, `ws://` or `wss://`), and never start or quit one.
+ */
+cdpUrl?: string,
+/**
+ * Sent when connecting to `cdpUrl`.
+ */
+headers?: Record<string, string>,
+/**
+ * The deadline of each call. 30 seconds by default.
+ */
+timeoutMs?: number,
+/**
+ * The longest that an action waits for the work it caused. 5 seconds by default.
+ */
+settleMs?: number,
+/**
+ * Aborts the calls under way and refuses later ones, except `close` and `disconnect`.
+ */
+signal?: AbortSignal,
+/**
+ * Where `navigate` sends words, with `%s` in their place. DuckDuckGo by default.
+ */
+searchUrl?: string,
+/**
+ * Holds `artifacts/`, `downloads/` and `audit.log`. By default `~/.intentic/browser/output`.
+ */
+outputDir?: string,
+/**
+ * Where the browser may go.
+ */
+policy?: PolicyOptions,
+/**
+ * An upstream proxy: `http://` or `socks5://`, with an optional `user:password@`.
+ */
+proxy?: string,
+/**
+ * The files, and folders of files, that `upload` may send, as absolute paths. None by default.
+ */
+uploadFiles?: Array<string>,
+/**
+ * Whether downloads are saved, which is the default.
+ */
+downloads?: DownloadRule,
+/**
+ * A larger download is cancelled. 1 GiB by default.
+ */
+maxDownloadBytes?: number,
+/**
+ * The audit log's path, or `false` for none.
+ */
+auditLog?: string | false, };
+
+/**
+ * What every asynchronous method also takes, as its last argument or among its own options.
+ */
+export type CallOptions = {
+/**
+ * Aborts the call. It is never retried.
+ */
+signal?: AbortSignal,
+/**
+ * The deadline of this call.
+ */
+timeoutMs?: number,
+/**
+ * Who is calling, for the audit log. `api` by default.
+ */
+source?: string, };
+
+/**
+ * How to click.
+ */
+export type ClickOptions = {
+/**
+ * The left one by default.
+ */
+button?: MouseButton,
+/**
+ * 2 for a double click, 3 for a triple one.
+ */
+count?: number,
+/**
+ * Keys held during the click, such as `ctrl` or `shift`.
+ */
+modifiers?: Array<string>, };
+
+/**
+ * One line of the console.
+ */
+export type ConsoleEntry = {
+/**
+ * When it was logged, in milliseconds since 1970.
+ */
+at: number,
+/**
+ * How serious it is.
+ */
+level: "error" | "warning" | "info" | "log" | "debug",
+/**
+ * `console`, `exception`, `page` for a navigation, or the browser's own, such as `network`.
+ */
+source: string,
+/**
+ * Up to 2,000 characters.
+ */
+text: string,
+/**
+ * `url:line`, where that is known.
+ */
+where?: string, };
+
+/**
+ * The newest 1,000 entries of a tab's console, oldest first.
+ */
+export type ConsoleLog = {
+/**
+ * Oldest first.
+ */
+entries: Array<ConsoleEntry>,
+/**
+ * How many older ones are no longer kept.
+ */
+dropped: number, };
+
+/**
+ * Which browser would be started, and why.
+ */
+export type Diagnosis = {
+/**
+ * The binary of the system's default browser, if one was recognised.
+ */
+defaultBrowser?: string,
+/**
+ * The Chromium-family browsers found, best first.
+ */
+installed: Array<string>,
+/**
+ * The binary that would be started. Absent when none can be.
+ */
+picked?: string,
+/**
+ * The reason for the choice, or what stands in the way and what to do about it.
+ */
+why: string,
+/**
+ * The profile folder it would use.
+ */
+profile?: string,
+/**
+ * Whether it would run without a window.
+ */
+headless: boolean, };
+
+/**
+ * What happens to a download.
+ */
+export type DownloadRule = "save" | "deny";
+
+/**
+ * A mouse button.
+ */
+export type MouseButton = "left" | "right" | "middle";
+
+/**
+ * One string or several.
+ */
+export type OneOrMany = string | Array<string>;
+
+/**
+ * CSS pixels, or a length in `px`, `pt`, `in`, `cm` or `mm`.
+ */
+export type PdfLength = number | string;
+
+/**
+ * The space around each printed page.
+ */
+export type PdfMargin = { top?: PdfLength, right?: PdfLength, bottom?: PdfLength, left?: PdfLength, };
+
+/**
+ * How to print.
+ */
+export type PdfOptions = {
+/**
+ * Letter (the default), Legal, Tabloid, A3, A4 or A5.
+ */
+format?: string,
+/**
+ * The paper's width, in place of the format's.
+ */
+width?: PdfLength,
+/**
+ * The paper's height, in place of the format's.
+ */
+height?: PdfLength,
+/**
+ * Turn the paper on its side.
+ */
+landscape?: boolean,
+/**
+ * 1 cm on each side by default.
+ */
+margin?: PdfMargin,
+/**
+ * From 0.1 to 2.
+ */
+scale?: number,
+/**
+ * Such as `1-3, 7`.
+ */
+pageRanges?: string,
+/**
+ * Print background colours and images. On by default.
+ */
+printBackground?: boolean,
+/**
+ * HTML for the top of each page. Elements of class `title`, `url`, `date`, `pageNumber` and `totalPages` are filled in.
+ */
+headerTemplate?: string,
+/**
+ * HTML for the bottom of each page, like `headerTemplate`.
+ */
+footerTemplate?: string,
+/**
+ * Include the structure that screen readers use.
+ */
+tagged?: boolean,
+/**
+ * Include the headings as bookmarks.
+ */
+outline?: boolean, };
+
+/**
+ * Where the browser may go. A refusal by any rule wins, and cloud metadata addresses are always refused.
+ */
+export type PolicyOptions = {
+/**
+ * Hosts to refuse, each with its subdomains: `example.com`, `*.example.com`, `example.com:8443`, a URL (its
+ * path is ignored), an IP address or a range such as `10.0.0.0/8`. In a browser that we launch, an address or
+ * range also refuses the names that resolve to it.
+ */
+blockHosts?: Array<string>,
+/**
+ * The only hosts to allow, written as in `blockHosts`. An empty list refuses every host.
+ */
+allowHosts?: Array<string>,
+/**
+ * `false` refuses addresses that are neither public nor loopback, even those in `allowHosts`. Default: `true`.
+ */
+allowPrivateNetwork?: boolean,
+/**
+ * `false` refuses `localhost` and loopback addresses, even those in `allowHosts`. Default: `true`.
+ */
+allowLoopback?: boolean,
+/**
+ * Schemes that may be opened besides `http`, `https` and `about:blank`, such as `file` or `data`.
+ */
+allowSchemes?: Array<string>, };
+
+/**
+ * A picture of the page.
+ */
+export type Screenshot = {
+/**
+ * The picture.
+ */
+png: Buffer,
+/**
+ * In pixels of the picture.
+ */
+width: number,
+/**
+ * In pixels of the picture.
+ */
+height: number,
+/**
+ * "the visible page", "the whole page", or the element.
+ */
+what: string,
+/**
+ * In CSS pixels, as `clickAt` counts.
+ */
+cssWidth: number,
+/**
+ * In CSS pixels, as `clickAt` counts.
+ */
+cssHeight: number,
+/**
+ * Pixels of the picture to one CSS pixel.
+ */
+devicePixelRatio: number,
+/**
+ * Where it was saved.
+ */
+path?: string, };
+
+/**
+ * What to take a picture of. By default, the visible page.
+ */
+export type ScreenshotOptions = {
+/**
+ * One element.
+ */
+target?: Target,
+/**
+ * The whole page, not only what is in view.
+ */
+fullPage?: boolean,
+/**
+ * Draw each listed element's ref on it.
+ */
+annotate?: boolean,
+/**
+ * Also write the picture under `artifacts/` in the output folder.
+ */
+save?: boolean, };
+
+/**
+ * A way to scroll.
+ */
+export type ScrollDirection = "up" | "down" | "left" | "right" | "top" | "bottom";
+
+/**
+ * What to scroll, and which way.
+ */
+export type ScrollOptions = {
+/**
+ * By most of a screen, or to the top or bottom. Without it, `target` is brought into view.
+ */
+direction?: ScrollDirection,
+/**
+ * A pane, or any element in it. By default, the page or its main pane.
+ */
+target?: Target, };
+
+/**
+ * Which elements to list. By default, the 150 nearest to where a person would be looking.
+ */
+export type SnapshotOptions = {
+/**
+ * Only those whose name, value or context holds this text, in any case and with or without accents.
+ */
+find?: string,
+/**
+ * Only this element and those inside it.
+ */
+within?: Target,
+/**
+ * List in document order, after skipping this many.
+ */
+offset?: number,
+/**
+ * How many to list, up to 10,000.
+ */
+limit?: number, };
+
+/**
+ * One of the browser's tabs.
+ */
+export type TabInfo = {
+/**
+ * For `selectTab` and `closeTab`.
+ */
+id: string,
+/**
+ * Its page's title.
+ */
+title: string,
+/**
+ * Its page's address.
+ */
+url: string,
+/**
+ * Whether it is the one that calls act on.
+ */
+active: boolean, };
+
+/**
+ * An element: a ref from a snapshot, a CSS selector, or an exact name with an optional role.
+ * Several matches are an error that lists them.
+ */
+export type Target = string | { ref: string } | { selector: string } | { name: string; role?: string };
+
+/**
+ * Which text to read.
+ */
+export type TextOptions = {
+/**
+ * Only the text of this element.
+ */
+within?: Target,
+/**
+ * As Markdown, with tables, and with refs as the targets of links.
+ */
+markdown?: boolean,
+/**
+ * How many characters to skip.
+ */
+offset?: number, };
+
+/**
+ * What to wait for. All that are given must hold at once.
+ */
+export type WaitForOptions = {
+/**
+ * Text that the page shows, in any frame and any letter case.
+ */
+text?: string,
+/**
+ * Text that the page no longer shows.
+ */
+gone?: string,
+/**
+ * A part of the address. `*` stands for anything.
+ */
+url?: string,
+/**
+ * An element that is on show.
+ */
+target?: Target, };

@@ -1,0 +1,184 @@
+//! The table of a `Browser`'s asynchronous methods. The JavaScript methods, `index.d.ts` and the steps of
+//! `run` all come from it.
+
+use super::Browser;
+use super::actions::OneOrMany;
+use super::arguments::parse;
+use super::gate::Call;
+use super::reading::ScreenshotSubject;
+use super::steps::Step;
+use super::tabs::TabInfo;
+use crate::error::{Error, Result};
+use crate::tab::*;
+use crate::wording::camel_case;
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// Held by `pause`, audited, and usable as a step.
+    Action,
+    /// Its steps are audited in its place.
+    Batch,
+    Reading,
+    /// For trusted code: held by `pause` and audited, but never a step.
+    Host,
+    Ending,
+}
+
+pub struct Method {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub params: &'static [&'static str],
+    /// Parses the arguments and does nothing with them.
+    pub check: fn(&[Value]) -> Result<()>,
+    pub run: for<'a> fn(&'a Browser, &'a Call, Vec<Value>) -> BoxFuture<'a, Result<Output>>,
+    #[cfg(test)]
+    pub declare: fn(&mut super::declarations::Types) -> super::declarations::Signature,
+}
+
+#[derive(Default)]
+pub struct Output {
+    pub value: Value,
+    /// A picture or a document. It belongs in `value` as `png`, or is the whole result if that is null.
+    pub bytes: Option<Vec<u8>>,
+    /// The gate adds the events to it, and makes it the `value`.
+    pub page: Option<PageState>,
+}
+
+/// A file's contents.
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Buffer"))]
+pub struct Bytes(pub Vec<u8>);
+
+impl From<PageState> for Output {
+    fn from(page: PageState) -> Self {
+        Self { page: Some(page), ..Self::default() }
+    }
+}
+
+impl From<Bytes> for Output {
+    fn from(Bytes(bytes): Bytes) -> Self {
+        Self { bytes: Some(bytes), ..Self::default() }
+    }
+}
+
+impl From<Screenshot> for Output {
+    fn from(shot: Screenshot) -> Self {
+        Self { value: json!(shot), bytes: Some(shot.png), page: None }
+    }
+}
+
+macro_rules! plain_outputs {
+    ($($type:ty),*) => {$(
+        impl From<$type> for Output {
+            fn from(value: $type) -> Self {
+                Self { value: json!(value), ..Self::default() }
+            }
+        }
+    )*};
+}
+
+plain_outputs!((), String, Address, ConsoleLog, Vec<TabInfo>);
+
+macro_rules! methods {
+    ($($(#[doc = $doc:literal])+ $kind:ident $name:literal => $function:ident($($param:ident: $type:ty),*) -> $output:ty;)*) => {
+        pub const METHODS: &[Method] = &[$(Method {
+            name: $name,
+            kind: Kind::$kind,
+            params: &[$(stringify!($param)),*],
+            check: |args| {
+                let _args = &mut args.iter().cloned();
+                $(parse::<$type>($name, &camel_case(stringify!($param)), _args.next().unwrap_or_default())?;)*
+                Ok(())
+            },
+            run: |browser, call, args| async move {
+                let _args = &mut args.into_iter();
+                $(let $param: $type = parse($name, &camel_case(stringify!($param)), _args.next().unwrap_or_default())?;)*
+                browser.$function(call, $($param),*).await.map(<$output as Into<Output>>::into)
+            }.boxed(),
+            #[cfg(test)]
+            declare: |types| super::declarations::Signature {
+                docs: &[$($doc),+],
+                params: vec![$(types.name_of::<$type>()),*],
+                output: types.name_of::<$output>(),
+            },
+        }),*];
+    };
+}
+
+methods! {
+    /// Opens `url` in a new tab, which becomes the current one. Without it, only makes sure that there is a tab.
+    Action "open" => open(url: Option<String>) -> PageState;
+    /// Goes to a URL, a bare host such as `localhost:3000`, or a search for the words given.
+    Action "navigate" => navigate(url: String) -> PageState;
+    /// Goes one page back.
+    Action "back" => back() -> PageState;
+    /// Goes one page forward.
+    Action "forward" => forward() -> PageState;
+    /// Loads the page again.
+    Action "reload" => reload() -> PageState;
+    /// Makes one of `tabs()` the current tab.
+    Action "selectTab" => select_tab(id: String) -> PageState;
+    /// Closes a tab, by default the current one. Resolves to the tab that is then current.
+    Action "closeTab" => close_tab(id: Option<String>) -> PageState;
+
+    /// Clicks with the real pointer. The click lands on its element, once, or does not happen.
+    Action "click" => click(target: Target, options: Option<ClickOptions>) -> PageState;
+    /// Moves the pointer over an element.
+    Action "hover" => hover(target: Target) -> PageState;
+    /// Drags one element onto another.
+    Action "drag" => drag(from: Target, to: Target) -> PageState;
+    /// Clicks a point of the visible page, in CSS pixels.
+    Action "clickAt" => click_at(x: f64, y: f64) -> PageState;
+    /// Replaces the content of a field. `submit` then presses Enter.
+    Action "fill" => fill(target: Target, text: String, submit: Option<bool>) -> PageState;
+    /// Types key by key into whatever has the focus.
+    Action "type" => type_text(text: String) -> PageState;
+    /// Presses a key or a combination, such as `Enter` or `ctrl+a`.
+    Action "press" => press(combo: String) -> PageState;
+    /// Chooses options of a list by label or value.
+    Action "select" => select(target: Target, values: OneOrMany) -> PageState;
+    /// Ticks a checkbox, radio button or switch, or with `false` clears it.
+    Action "check" => check(target: Target, on: Option<bool>) -> PageState;
+    /// Gives files to a file input, or to a button that opens a file chooser. `uploadFiles` must list them.
+    Action "upload" => upload(target: Target, paths: OneOrMany) -> PageState;
+    /// Scrolls the page or a pane.
+    Action "scroll" => scroll(options: ScrollOptions) -> PageState;
+    /// Accepts or dismisses the page's `dialog`. `text` answers a prompt.
+    Action "answerDialog" => answer_dialog(accept: bool, text: Option<String>) -> PageState;
+    /// Waits for something that no action caused, until the deadline.
+    Action "waitFor" => wait_for(options: WaitForOptions) -> PageState;
+    /// Does several actions in order, each settled before the next. Stops at the first that fails, and says which.
+    Batch "run" => run(steps: Vec<Step>) -> PageState;
+
+    /// Lists what can be clicked or typed into.
+    Reading "snapshot" => snapshot(options: Option<SnapshotOptions>) -> PageState;
+    /// The text that a person could read, frames included: 20,000 characters, then how to go on.
+    Reading "text" => text(options: Option<TextOptions>) -> String;
+    /// A PNG of the visible page, of the whole page, or of one element. A string is a CSS selector or a ref.
+    Reading "screenshot" => screenshot(options: Option<ScreenshotSubject>) -> Screenshot;
+    /// Prints the page.
+    Reading "pdf" => pdf(options: Option<PdfOptions>) -> Bytes;
+    /// The current tab's address and title.
+    Reading "currentUrl" => current_url() -> Address;
+    /// The browser's tabs.
+    Reading "tabs" => tabs() -> Vec<TabInfo>;
+    /// What has been logged in the current tab.
+    Reading "console" => console() -> ConsoleLog;
+    /// Waits for the work that `evaluate` started. Actions do this by themselves.
+    Reading "settleAfterAction" => settle_after_action() -> PageState;
+
+    /// Runs JavaScript in the page and awaits it. Resolves to JSON text of up to 20,000 characters. For trusted code.
+    Host "evaluate" => evaluate(expression: String, timeout_ms: Option<f64>) -> String;
+
+    /// Lets go of the browser and leaves it running. The next call connects again.
+    Ending "disconnect" => disconnect() -> ();
+    /// Lets go, and cleanly quits a browser that this library started.
+    Ending "close" => close() -> ();
+}
+
+pub fn method(name: &str) -> Result<&'static Method> {
+    let found = METHODS.iter().find(|method| method.name == name);
+    found.ok_or_else(|| Error::invalid(format!("There is no method {name:?}."), "See docs/api.md for the methods."))
+}

@@ -1,0 +1,78 @@
+//! Files in the output folder: a safe name, and never over another file.
+
+use crate::error::{Error, Result};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// Leaves room for a number and an extension within the usual 255 bytes.
+const LONGEST_STEM: usize = 48;
+
+fn create(folder: &Path, wanted: &str) -> io::Result<(File, PathBuf)> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)?;
+
+    let options = sanitize_filename::Options { windows: true, truncate: true, replacement: "_" };
+    let safe = sanitize_filename::sanitize_with_options(wanted.trim_start_matches(['.', '-', ' ']), options);
+    let (stem, extension) = safe.split_at(safe.rfind('.').filter(|at| safe.len() - at <= 16).unwrap_or(safe.len()));
+    let stem: String = if stem.is_empty() { "download".into() } else { stem.chars().take(LONGEST_STEM).collect() };
+    let mut number = 1;
+    loop {
+        let path = folder.join(if number == 1 {
+            format!("{stem}{extension}")
+        } else {
+            format!("{stem} ({number}){extension}")
+        });
+        match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            created => return Ok((created?, path)),
+        }
+    }
+}
+
+async fn in_background(
+    folder: PathBuf,
+    work: impl FnOnce(&Path) -> io::Result<PathBuf> + Send + 'static,
+) -> Result<PathBuf> {
+    let attempt = format!("write to {}", folder.display());
+    let outcome = tokio::task::spawn_blocking(move || work(&folder)).await;
+    outcome.map_err(io::Error::other).flatten().map_err(|cause| Error::io(attempt, cause))
+}
+
+pub async fn write(bytes: Vec<u8>, folder: PathBuf, name: String) -> Result<PathBuf> {
+    in_background(folder, move |folder| {
+        let (mut file, path) = create(folder, &name)?;
+        file.write_all(&bytes).map(|()| path)
+    })
+    .await
+}
+
+pub async fn move_in(file: PathBuf, folder: PathBuf, name: String) -> Result<PathBuf> {
+    in_background(folder, move |folder| {
+        fs::metadata(&file)?;
+        let (_, path) = create(folder, &name)?;
+        // Another Browser's folder, where the download may have landed, can be on another disk.
+        fs::rename(&file, &path).or_else(|_| fs::copy(&file, &path).and_then(|_| fs::remove_file(&file))).map(|()| path)
+    })
+    .await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_stay_inside_the_folder_and_never_collide() {
+        let folder = tempfile::tempdir().unwrap();
+        let name = |wanted| {
+            create(folder.path(), wanted).unwrap().1.strip_prefix(folder.path()).unwrap().display().to_string()
+        };
+        assert_eq!(name("report.csv"), "report.csv");
+        assert_eq!(name("report.csv"), "report (2).csv");
+        assert_eq!(name("../../.bashrc"), "_.._.bashrc");
+        assert_eq!(name("a\nb:c.txt"), "a_b_c.txt");
+        assert_eq!(name(".."), "download");
+    }
+}

@@ -1,0 +1,133 @@
+//! The one way in for every call, from every surface: deadline, pause, run, audit, redact.
+
+use super::Browser;
+use super::api::{self, Kind, Method, Output};
+use super::options::duration;
+use crate::audit::Entry;
+use crate::error::{Error, Result};
+use crate::op::Op;
+use crate::tab::{PageState, Target};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+/// Ours, not the page's, so a secret that happens to spell one must not change it.
+const STRUCTURAL_KEYS: &[&str] = &["ref", "role", "states", "id", "level", "source", "type", "path"];
+
+/// What every asynchronous method also takes, as its last argument or among its own options.
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct CallOptions {
+    /// Aborts the call. It is never retried.
+    #[cfg_attr(test, ts(type = "AbortSignal", optional))]
+    #[expect(dead_code, reason = "the glue listens to it; it is here to be declared")]
+    pub signal: Option<serde::de::IgnoredAny>,
+    /// The deadline of this call.
+    pub timeout_ms: Option<f64>,
+    /// Who is calling, for the audit log. `api` by default.
+    pub source: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Request {
+    pub method: String,
+    pub args: Vec<Value>,
+    pub cancel: CancellationToken,
+    /// A person's own actions are not held by `pause`.
+    pub by_person: bool,
+}
+
+pub struct Call {
+    pub op: Op,
+    source: String,
+    by_person: bool,
+}
+
+impl Browser {
+    pub async fn call(&self, request: Request) -> Result<Output> {
+        let redactor = &self.around.redactor;
+        let mut output = self
+            .admit(request)
+            .await
+            .map_err(|error| Error { message: redactor.redact(&error.message).into(), ..error })?;
+        if let Some(page) = output.page.take() {
+            output.value = json!(PageState { events: self.around.take_events(), ..page });
+        }
+        redactor.redact_json(&mut output.value, STRUCTURAL_KEYS);
+        Ok(output)
+    }
+
+    async fn admit(&self, Request { method, mut args, cancel, by_person }: Request) -> Result<Output> {
+        let method = api::method(&method)?;
+        let options = super::arguments::take_call_options(method, &mut args)?;
+        let timeout = options.timeout_ms.map(|it| duration("timeoutMs", it)).transpose()?.or(self.settings.timeout);
+        let ends_link = method.kind == Kind::Ending;
+        let stopped = if ends_link { CancellationToken::new() } else { self.stop.clone() };
+        // However short the calls' deadline is, the browser gets time to save its profile.
+        let op = Op::new(timeout.filter(|_| !ends_link || options.timeout_ms.is_some()), vec![cancel, stopped]);
+        let call = Call { op, source: options.source.unwrap_or_else(|| "api".into()), by_person };
+        self.perform(&call, method, args).await
+    }
+
+    /// Also runs each step of a batch.
+    pub(super) async fn perform(&self, call: &Call, method: &'static Method, args: Vec<Value>) -> Result<Output> {
+        let started = Instant::now();
+        let (target, asked_url) = self.subject_of(method, &args);
+        let page_url = self.current_url_now();
+        let work = async {
+            if matches!(method.kind, Kind::Action | Kind::Host) {
+                self.unpaused(call).await;
+            }
+            (method.run)(self, call, args).await
+        };
+        // Each step of a batch answers for the deadline itself, and so can say which one ran out.
+        let outcome = if method.kind == Kind::Batch { work.await } else { call.op.run(work).await };
+        if !matches!(method.kind, Kind::Reading | Kind::Batch) {
+            self.record(Entry {
+                source: call.source.clone(),
+                action: method.name,
+                target,
+                url: asked_url.or(page_url),
+                outcome: outcome
+                    .as_ref()
+                    .map_or_else(|error| json!(error.code).as_str().unwrap_or_default().into(), |_| "ok".into()),
+                duration: started.elapsed(),
+            });
+        }
+        outcome
+    }
+
+    pub(super) async fn unpaused(&self, call: &Call) {
+        if !call.by_person && *self.paused.borrow() {
+            call.op.waiting_for("the person who has taken over the browser to hand it back");
+            let _ = self.paused.subscribe().wait_for(|paused| !paused).await;
+        }
+    }
+
+    fn current_url_now(&self) -> Option<String> {
+        self.link.borrow().as_ref()?.current().map(|tab| tab.url()).filter(|url| !url.is_empty())
+    }
+
+    /// The element and the address that a call names. Never its text or its keys.
+    fn subject_of(&self, method: &Method, args: &[Value]) -> (Option<String>, Option<String>) {
+        let given = |name: &str| args.get(method.params.iter().position(|param| *param == name)?);
+        let element = |value: &Value| Target::try_from(value.clone()).ok().map(|target| target.to_string());
+        let elements: Vec<_> = ["target", "from", "to"].into_iter().filter_map(given).filter_map(element).collect();
+        let id = given("id").and_then(Value::as_str).map(str::to_owned);
+        let url = given("url")
+            .and_then(Value::as_str)
+            .and_then(|typed| crate::policy::address(typed, self.settings.search_url.as_deref()).ok());
+        (Some(elements.join(" to ")).filter(|it| !it.is_empty()).or(id), url.map(String::from))
+    }
+
+    fn record(&self, entry: Entry) {
+        let line = entry.to_json(&self.around.redactor);
+        // The action has happened, so failing the call would invite the caller to repeat it.
+        if let Some(Err(error)) = self.audit.as_ref().map(|audit| audit.append(&line)) {
+            self.around.announce(format!("The audit log is missing entries. {}", error.message));
+        }
+        let _ = self.activity.send(line);
+    }
+}

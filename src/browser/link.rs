@@ -1,0 +1,100 @@
+//! One connection to one browser, with the guard and the lease that go with it.
+
+use super::downloads::Downloads;
+use super::options::{Endpoint, Settings};
+use super::tabs::Tabs;
+use crate::cdp::commands::GetVersion;
+use crate::cdp::events::Event;
+use crate::cdp::{Connection, socket};
+use crate::error::{Code, Error, Result};
+use crate::guard::Guard;
+use crate::launch::{self, Lease, Spec};
+use crate::op::Op;
+use crate::tab::{Surroundings, auto_attach};
+use parking_lot::Mutex;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use tokio::sync::watch;
+
+pub struct Link {
+    pub connection: Connection,
+    pub around: Arc<Surroundings>,
+    pub tabs: watch::Sender<Tabs>,
+    /// Held while the first tab is being opened, so that two calls do not open one each.
+    pub choosing: tokio::sync::Mutex<()>,
+    pub downloads: Downloads,
+    /// `None` when attached.
+    pub lease: Mutex<Option<Lease>>,
+    guard: Mutex<Option<Guard>>,
+}
+
+impl Link {
+    pub async fn open(settings: &Settings, around: Arc<Surroundings>, op: &Op) -> Result<Arc<Link>> {
+        let (mut lease, mut guard) = (None, None);
+        let transport = match &settings.endpoint {
+            Endpoint::Attach { url, headers } => socket::connect(url, headers).await?,
+            Endpoint::Launch { spec, upstream } => {
+                if around.policy.needs_guard() || upstream.is_some() {
+                    let told = around.clone();
+                    guard = Some(
+                        Guard::start(around.policy.clone(), upstream.clone(), move |it| told.note_refusal(it)).await?,
+                    );
+                }
+                let spec = Spec { guard_port: guard.as_ref().map(Guard::port), ..spec.clone() };
+                let url = lease.insert(launch::acquire(&spec, op).await?).ws_url.parse();
+                socket::connect(
+                    &url.map_err(|cause| Error::io("read the browser's address", cause))?,
+                    &Default::default(),
+                )
+                .await?
+            }
+        };
+        op.waiting_for("the browser to answer");
+        let (started, alone) = lease.as_ref().map_or((false, false), |lease| (lease.started, lease.alone));
+        let link = Arc::new(Link {
+            connection: Connection::new(transport),
+            around,
+            tabs: watch::Sender::default(),
+            choosing: tokio::sync::Mutex::default(),
+            downloads: Downloads::new(settings, lease.is_some()),
+            lease: Mutex::new(lease),
+            guard: Mutex::new(guard),
+        });
+
+        let (root, listening) = (link.connection.root(), Arc::downgrade(&link));
+        root.listen(move |_, event| listening.upgrade().iter().for_each(|link| link.receive(event.clone())));
+        let version = root.send(GetVersion {});
+        link.downloads.claim(&root);
+        root.send(auto_attach(&["page"])).await?;
+        link.around.on_mac.store(version.await?.user_agent.contains("Macintosh"), Ordering::Relaxed);
+        // Where anyone else is at work, the open tabs are theirs.
+        if started || alone {
+            link.take_over_open_tab(started).await?;
+        }
+        link.lease.lock().iter_mut().for_each(Lease::ready);
+        Ok(link)
+    }
+
+    fn receive(self: &Arc<Self>, event: Event) {
+        match event {
+            Event::AttachedToTarget(attached) => self.note_tab(attached),
+            Event::DetachedFromTarget(detached) => self.forget_tab(&detached.session_id),
+            Event::DownloadWillBegin(begun) => self.begin_download(begun),
+            Event::DownloadProgress(progress) => self.follow_download(progress),
+            // Wakes whoever waits for a tab.
+            Event::Ended(_) => self.tabs.send_modify(|_| {}),
+            _ => {}
+        }
+    }
+
+    /// A guarded browser ends here, since it has no other way to the network.
+    pub fn let_go(&self) {
+        self.connection.close(Error::new(
+            Code::Disconnected,
+            "The Browser was closed or disconnected.",
+            "Call open to start again.",
+        ));
+        self.lease.lock().take();
+        self.guard.lock().take();
+    }
+}

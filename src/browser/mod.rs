@@ -1,0 +1,130 @@
+//! A `Browser`: its options, its link to Chromium, and the gate that every call passes.
+
+mod actions;
+mod api;
+mod arguments;
+#[cfg(test)]
+mod declarations;
+mod downloads;
+mod files;
+mod gate;
+mod link;
+mod options;
+mod reading;
+mod steps;
+mod tabs;
+
+pub use api::{METHODS, Output};
+pub use arguments::parse as parse_argument;
+pub use gate::Request;
+pub use options::BrowserOptions;
+
+use crate::audit::AuditLog;
+use crate::cdp::commands::CloseBrowser;
+use crate::error::Result;
+use crate::tab::{Surroundings, Tab};
+use gate::Call;
+use link::Link;
+use options::Settings;
+use serde_json::Value;
+use std::sync::Arc;
+use tokio::sync::{Mutex, broadcast, watch};
+use tokio_util::sync::CancellationToken;
+
+const ACTIVITY_BACKLOG: usize = 64;
+
+pub struct Browser {
+    settings: Settings,
+    around: Arc<Surroundings>,
+    audit: Option<AuditLog>,
+    /// Held while the link is being made or ended.
+    linking: Mutex<()>,
+    link: watch::Sender<Option<Arc<Link>>>,
+    paused: watch::Sender<bool>,
+    /// Each audit entry, for observers. One that falls behind loses entries.
+    activity: broadcast::Sender<Value>,
+    /// Cancelled by the browser's own signal. It stops every call but `close` and `disconnect`.
+    pub stop: CancellationToken,
+}
+
+impl Browser {
+    /// Checks the options and starts nothing.
+    pub fn new(options: BrowserOptions) -> Result<Self> {
+        let (settings, around, audit) = options.check()?;
+        Ok(Self {
+            settings,
+            around: Arc::new(around),
+            audit,
+            linking: Mutex::default(),
+            link: watch::Sender::default(),
+            paused: watch::Sender::default(),
+            activity: broadcast::Sender::new(ACTIVITY_BACKLOG),
+            stop: CancellationToken::new(),
+        })
+    }
+
+    pub fn track_secret(&self, secret: &str) {
+        self.around.redactor.track(secret);
+    }
+
+    pub fn set_paused(&self, paused: bool) {
+        self.paused.send_replace(paused);
+        if let Some(link) = &*self.link.borrow() {
+            link.driven().iter().for_each(|tab| tab.hand_over(paused));
+        }
+    }
+
+    pub fn paused(&self) -> watch::Receiver<bool> {
+        self.paused.subscribe()
+    }
+
+    pub fn activity(&self) -> broadcast::Receiver<Value> {
+        self.activity.subscribe()
+    }
+
+    /// Starts or attaches on first use. Only a call that `starts_over` replaces a link that was lost,
+    /// so that no call lands on a blank page in the belief that it is the old one.
+    async fn link(&self, call: &Call, starts_over: bool) -> Result<Arc<Link>> {
+        let _linking = self.linking.lock().await;
+        let current = self.link.borrow().clone();
+        match current.map(|link| (link.connection.failure(), link)) {
+            Some((None, link)) => return Ok(link),
+            Some((Some(reason), _)) if !starts_over => return Err(reason),
+            _ => drop(self.link.send_replace(None)),
+        }
+        let link = Link::open(&self.settings, self.around.clone(), &call.op).await?;
+        self.link.send_replace(Some(link.clone()));
+        Ok(link)
+    }
+
+    /// The current tab, for reading.
+    async fn tab(&self, call: &Call) -> Result<Arc<Tab>> {
+        let tab = self.link(call, false).await?.current_or_first().await?;
+        self.around.check_address(&tab.url())?;
+        Ok(tab)
+    }
+
+    async fn disconnect(&self, _: &Call) -> Result<()> {
+        let _linking = self.linking.lock().await;
+        if let Some(link) = self.link.send_replace(None) {
+            link.let_go();
+        }
+        Ok(())
+    }
+
+    async fn close(&self, call: &Call) -> Result<()> {
+        let _linking = self.linking.lock().await;
+        let Some(link) = self.link.send_replace(None) else { return Ok(()) };
+        let lease = link.lease.lock().take().filter(|lease| lease.may_quit());
+        match lease {
+            Some(lease) => {
+                call.op.waiting_for("the browser to quit");
+                link.connection.root().notify(CloseBrowser {});
+                lease.wait_for_exit().await;
+            }
+            None => link.close_own_tabs().await,
+        }
+        link.let_go();
+        Ok(())
+    }
+}

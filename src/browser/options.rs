@@ -1,0 +1,174 @@
+//! The options of a `Browser`, and checking them before anything starts.
+
+use crate::audit::AuditLog;
+use crate::error::{Code, Error, Result};
+use crate::guard::Upstream;
+use crate::launch::Spec;
+use crate::policy::{Policy, PolicyOptions, Uploads, check_search_url};
+use crate::tab::Surroundings;
+use hyper::header::{HeaderMap, HeaderName, HeaderValue};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+use url::Url;
+
+const DEFAULT_SETTLE_CAP: Duration = Duration::from_secs(5);
+const DEFAULT_LARGEST_DOWNLOAD: f64 = (1 << 30) as f64;
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// How a `Browser` starts or attaches, and what it may do.
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct BrowserOptions {
+    /// The browser to start. By default the system's default Chromium-family browser, else the best installed.
+    pub executable_path: Option<String>,
+    /// Its profile. By default `~/.intentic/browser/<browser>`.
+    pub profile_dir: Option<String>,
+    /// Run without a window. By default only where there is no display.
+    pub headless: Option<bool>,
+    /// More command-line flags for it.
+    pub args: Option<Vec<String>>,
+    /// Attach to this running browser (`http://`, `ws://` or `wss://`), and never start or quit one.
+    pub cdp_url: Option<String>,
+    /// Sent when connecting to `cdpUrl`.
+    #[cfg_attr(test, ts(type = "Record<string, string>", optional))]
+    pub headers: Option<BTreeMap<String, String>>,
+    /// The deadline of each call. 30 seconds by default.
+    pub timeout_ms: Option<f64>,
+    /// The longest that an action waits for the work it caused. 5 seconds by default.
+    pub settle_ms: Option<f64>,
+    /// Aborts the calls under way and refuses later ones, except `close` and `disconnect`.
+    #[cfg_attr(test, ts(type = "AbortSignal", optional))]
+    pub signal: Option<IgnoredAny>,
+    /// Where `navigate` sends words, with `%s` in their place. DuckDuckGo by default.
+    pub search_url: Option<String>,
+    /// Holds `artifacts/`, `downloads/` and `audit.log`. By default `~/.intentic/browser/output`.
+    pub output_dir: Option<String>,
+    /// Where the browser may go.
+    pub policy: Option<PolicyOptions>,
+    /// An upstream proxy: `http://` or `socks5://`, with an optional `user:password@`.
+    pub proxy: Option<String>,
+    /// The files, and folders of files, that `upload` may send, as absolute paths. None by default.
+    pub upload_files: Option<Vec<String>>,
+    /// Whether downloads are saved, which is the default.
+    pub downloads: Option<DownloadRule>,
+    /// A larger download is cancelled. 1 GiB by default.
+    pub max_download_bytes: Option<f64>,
+    /// The audit log's path, or `false` for none.
+    #[cfg_attr(test, ts(type = "string | false", optional))]
+    pub audit_log: Option<AuditChoice>,
+}
+
+/// What happens to a download.
+#[derive(Clone, Copy, Default, Deserialize, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum DownloadRule {
+    #[default]
+    Save,
+    Deny,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a path or false")]
+pub enum AuditChoice {
+    Path(String),
+    Enabled(bool),
+}
+
+pub enum Endpoint {
+    Launch { spec: Spec, upstream: Option<Upstream> },
+    Attach { url: Url, headers: HeaderMap },
+}
+
+pub struct Settings {
+    pub endpoint: Endpoint,
+    pub timeout: Option<Duration>,
+    pub search_url: Option<String>,
+    pub output_dir: PathBuf,
+    pub uploads: Uploads,
+    pub downloads: DownloadRule,
+    pub largest_download: f64,
+}
+
+pub fn duration(name: &str, milliseconds: f64) -> Result<Duration> {
+    let valid = Duration::try_from_secs_f64(milliseconds / 1000.0).ok().filter(|it| !it.is_zero());
+    let error = || {
+        Error::invalid(format!("{name} must be a positive number of milliseconds."), "Leave it out for the default.")
+    };
+    valid.map(|it| it.min(LONGEST_TIMEOUT)).ok_or_else(error)
+}
+
+fn path(typed: &str) -> Result<PathBuf> {
+    crate::launch::typed_path(typed.as_ref())
+}
+
+impl BrowserOptions {
+    pub(super) fn check(self) -> Result<(Settings, Surroundings, Option<AuditLog>)> {
+        let policy = Policy::new(&self.policy.clone().unwrap_or_default())?;
+        let endpoint = self.endpoint(&policy)?;
+        self.search_url.as_deref().map(check_search_url).transpose()?;
+        let output_dir = path(self.output_dir.as_deref().unwrap_or("~/.intentic/browser/output"))?;
+        let audit = match self.audit_log {
+            Some(AuditChoice::Enabled(false)) => None,
+            Some(AuditChoice::Path(typed)) => Some(path(&typed)?),
+            _ => Some(output_dir.join("audit.log")),
+        };
+        let settle_cap = self.settle_ms.map_or(Ok(DEFAULT_SETTLE_CAP), |it| duration("settleMs", it))?;
+        let around = Surroundings::new(policy, matches!(endpoint, Endpoint::Attach { .. }), settle_cap);
+        let settings = Settings {
+            endpoint,
+            timeout: self.timeout_ms.map(|it| duration("timeoutMs", it)).transpose()?,
+            search_url: self.search_url,
+            output_dir,
+            uploads: Uploads::new(&self.upload_files.unwrap_or_default())?,
+            downloads: self.downloads.unwrap_or_default(),
+            largest_download: self.max_download_bytes.unwrap_or(DEFAULT_LARGEST_DOWNLOAD),
+        };
+        Ok((settings, around, audit.map(AuditLog::new)))
+    }
+
+    pub fn launch_spec(&self) -> Spec {
+        Spec {
+            executable: self.executable_path.clone().map(PathBuf::from),
+            profile_dir: self.profile_dir.clone().map(PathBuf::from),
+            headless: self.headless,
+            args: self.args.clone().unwrap_or_default(),
+            ..Spec::default()
+        }
+    }
+
+    fn endpoint(&self, policy: &Policy) -> Result<Endpoint> {
+        let Some(typed) = self.cdp_url.as_deref().map(str::trim) else {
+            let upstream = self.proxy.as_deref().map(Upstream::parse).transpose()?;
+            return Ok(Endpoint::Launch { spec: self.launch_spec(), upstream });
+        };
+        policy.check_attachable()?;
+        if self.proxy.is_some() {
+            let message = "proxy cannot be applied to a browser that is attached by cdpUrl.";
+            return Err(Error::new(Code::Unsupported, message, "Start that browser with --proxy-server instead."));
+        }
+        let spelt_out = match typed.parse::<u16>() {
+            Ok(port) => format!("http://127.0.0.1:{port}"),
+            Err(_) if typed.contains("://") => typed.to_owned(),
+            Err(_) => format!("http://{typed}"),
+        };
+        let url = Url::parse(&spelt_out).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "ws" | "wss"));
+        let url = url.ok_or_else(|| {
+            Error::invalid(
+                "cdpUrl is not an http, https, ws or wss address.",
+                "Give one such as http://localhost:9222.",
+            )
+        })?;
+        let header = |(name, value): (&String, &String)| {
+            let parsed = HeaderName::try_from(name.trim()).ok().zip(HeaderValue::try_from(value.trim()).ok());
+            parsed.ok_or_else(|| {
+                Error::invalid(format!("The header {name:?} is not valid."), "Check its name and its value.")
+            })
+        };
+        Ok(Endpoint::Attach { url, headers: self.headers.iter().flatten().map(header).collect::<Result<_>>()? })
+    }
+}

@@ -1,0 +1,71 @@
+//! The calls that only look.
+
+use super::api::Bytes;
+use super::gate::Call;
+use super::tabs::TabInfo;
+use super::{Browser, files};
+use crate::error::Result;
+use crate::tab::*;
+use serde::Deserialize;
+use serde_json::Value;
+use std::time::SystemTime;
+
+/// A CSS selector, a ref, or options.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum ScreenshotSubject {
+    Selector(String),
+    // Parsed apart, since an untagged enum would hide what is wrong with it.
+    Options(#[cfg_attr(test, ts(as = "ScreenshotOptions"))] Value),
+}
+
+impl Browser {
+    pub(super) async fn snapshot(&self, call: &Call, options: Option<SnapshotOptions>) -> Result<PageState> {
+        self.tab(call).await?.snapshot(&call.op, options.unwrap_or_default()).await
+    }
+
+    pub(super) async fn text(&self, call: &Call, options: Option<TextOptions>) -> Result<String> {
+        self.tab(call).await?.text(&call.op, options.unwrap_or_default()).await
+    }
+
+    pub(super) async fn screenshot(&self, call: &Call, subject: Option<ScreenshotSubject>) -> Result<Screenshot> {
+        let options = match subject {
+            Some(ScreenshotSubject::Options(options)) => super::arguments::parse("screenshot", "options", options)?,
+            Some(ScreenshotSubject::Selector(selector)) if !selector.trim().is_empty() => {
+                let target = Target::parse_ref(&selector).unwrap_or(Target::Selector { selector });
+                ScreenshotOptions { target: Some(target), ..Default::default() }
+            }
+            _ => ScreenshotOptions::default(),
+        };
+        let mut shot = self.tab(call).await?.screenshot(&call.op, &options).await?;
+        if options.save == Some(true) {
+            let name =
+                format!("screenshot-{}.png", humantime::format_rfc3339_seconds(SystemTime::now())).replace(':', "");
+            let path = files::write(shot.png.clone(), self.settings.output_dir.join("artifacts"), name).await?;
+            shot.path = Some(path.display().to_string());
+        }
+        Ok(shot)
+    }
+
+    pub(super) async fn pdf(&self, call: &Call, options: Option<PdfOptions>) -> Result<Bytes> {
+        self.tab(call).await?.pdf(&call.op, options.unwrap_or_default()).await.map(Bytes)
+    }
+
+    pub(super) async fn current_url(&self, call: &Call) -> Result<Address> {
+        self.link(call, false).await?.current_or_first().await?.address(&call.op).await
+    }
+
+    pub(super) async fn tabs(&self, call: &Call) -> Result<Vec<TabInfo>> {
+        self.link(call, false).await?.list().await
+    }
+
+    pub(super) async fn console(&self, call: &Call) -> Result<ConsoleLog> {
+        Ok(self.tab(call).await?.console())
+    }
+
+    /// The gate has already made the timeout the call's own.
+    pub(super) async fn evaluate(&self, call: &Call, expression: String, _timeout_ms: Option<f64>) -> Result<String> {
+        self.tab(call).await?.evaluate(&call.op, expression).await
+    }
+}

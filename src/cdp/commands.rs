@@ -1,0 +1,149 @@
+//! The commands in use, with only the fields in use. A field that is `None` is not sent.
+
+use super::events::{ExceptionDetails, FrameInfo, RemoteObject, TargetInfo};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub trait Command: Serialize {
+    const METHOD: &'static str;
+    type Response: DeserializeOwned;
+}
+
+macro_rules! commands {
+    ($($name:ident = $method:literal { $($(#[$spelling:meta])? $field:ident: $type:ty),* } -> $response:ty;)*) => {
+        $(
+            #[derive(Clone, Default, Serialize)]
+            #[serde(rename_all = "camelCase")]
+            pub struct $name { $($(#[$spelling])? pub $field: $type),* }
+
+            impl Command for $name {
+                const METHOD: &'static str = $method;
+                type Response = $response;
+            }
+        )*
+
+        /// Each method with its parameters, as they are spelt on the wire.
+        #[cfg(test)]
+        pub fn all() -> Vec<(&'static str, Value)> {
+            vec![$(($method, serde_json::json!($name::default()))),*]
+        }
+    };
+}
+
+type Done = IgnoredAny;
+type Word = &'static str;
+
+commands! {
+    CloseBrowser = "Browser.close" {} -> Done;
+    GetVersion = "Browser.getVersion" {} -> Version;
+    SetDownloadBehavior = "Browser.setDownloadBehavior" { behavior: Word, download_path: Option<String>, events_enabled: bool } -> Done;
+    CancelDownload = "Browser.cancelDownload" { guid: String } -> Done;
+
+    SetAutoAttach = "Target.setAutoAttach" { auto_attach: bool, wait_for_debugger_on_start: bool, flatten: bool, filter: Value } -> Done;
+    CreateTarget = "Target.createTarget" { url: Word } -> Created;
+    CloseTarget = "Target.closeTarget" { target_id: String } -> Done;
+    ActivateTarget = "Target.activateTarget" { target_id: String } -> Done;
+    GetTargets = "Target.getTargets" {} -> Targets;
+
+    PageEnable = "Page.enable" {} -> Done;
+    GetFrameTree = "Page.getFrameTree" {} -> Tree;
+    AddScript = "Page.addScriptToEvaluateOnNewDocument" { source: String, world_name: Option<String>, run_immediately: bool } -> Done;
+    AllowPrerendering = "Page.setPrerenderingAllowed" { is_allowed: bool } -> Done;
+    Navigate = "Page.navigate" { url: String } -> Navigated;
+    Reload = "Page.reload" {} -> Done;
+    StopLoading = "Page.stopLoading" {} -> Done;
+    GetHistory = "Page.getNavigationHistory" {} -> History;
+    GoToHistoryEntry = "Page.navigateToHistoryEntry" { entry_id: i64 } -> Done;
+    HandleDialog = "Page.handleJavaScriptDialog" { accept: bool, prompt_text: Option<String> } -> Done;
+    InterceptFileChooser = "Page.setInterceptFileChooserDialog" { enabled: bool } -> Done;
+    CaptureScreenshot = "Page.captureScreenshot" { clip: Option<Clip>, capture_beyond_viewport: bool, optimize_for_speed: bool } -> Encoded;
+    PrintToPdf = "Page.printToPDF" {
+        landscape: Option<bool>, display_header_footer: bool, print_background: bool, scale: Option<f64>,
+        paper_width: f64, paper_height: f64, margin_top: Option<f64>, margin_bottom: Option<f64>,
+        margin_left: Option<f64>, margin_right: Option<f64>, page_ranges: Option<String>,
+        header_template: Option<String>, footer_template: Option<String>, generate_document_outline: bool,
+        #[serde(rename = "generateTaggedPDF")] generate_tagged_pdf: bool,
+        #[serde(rename = "preferCSSPageSize")] prefer_css_page_size: Option<bool>
+    } -> Encoded;
+
+    RuntimeEnable = "Runtime.enable" {} -> Done;
+    Resume = "Runtime.runIfWaitingForDebugger" {} -> Done;
+    TerminateExecution = "Runtime.terminateExecution" {} -> Done;
+    DiscardConsoleEntries = "Runtime.discardConsoleEntries" {} -> Done;
+    ReleaseObjectGroup = "Runtime.releaseObjectGroup" { object_group: Word } -> Done;
+    Evaluate = "Runtime.evaluate" {
+        expression: String, await_promise: bool, user_gesture: bool, repl_mode: bool, timeout: Option<f64>,
+        object_group: Option<Word>
+    } -> Evaluated;
+    CallFunction = "Runtime.callFunctionOn" {
+        function_declaration: Word, unique_context_id: Option<String>, object_id: Option<String>,
+        arguments: Vec<Value>, await_promise: bool, object_group: Option<Word>
+    } -> Evaluated;
+
+    LogEnable = "Log.enable" {} -> Done;
+    InspectorEnable = "Inspector.enable" {} -> Done;
+    EmulateFocus = "Emulation.setFocusEmulationEnabled" { enabled: bool } -> Done;
+
+    NetworkEnable = "Network.enable" { max_total_buffer_size: u32, max_resource_buffer_size: u32, max_post_data_size: u32 } -> Done;
+    SearchResponse = "Network.searchInResponseBody" { request_id: String, query: Word } -> Found;
+    BypassServiceWorker = "Network.setBypassServiceWorker" { bypass: bool } -> Done;
+    FetchEnable = "Fetch.enable" { patterns: Vec<Value> } -> Done;
+    ContinueRequest = "Fetch.continueRequest" { request_id: String } -> Done;
+    FailRequest = "Fetch.failRequest" { request_id: String, error_reason: Word } -> Done;
+
+    GetFrameOwner = "DOM.getFrameOwner" { frame_id: String } -> Owner;
+    ResolveNode = "DOM.resolveNode" { backend_node_id: i64, execution_context_id: i64, object_group: Word } -> Resolved;
+    SetFiles = "DOM.setFileInputFiles" { files: Vec<String>, object_id: Option<String>, backend_node_id: Option<i64> } -> Done;
+    CaptureDom = "DOMSnapshot.captureSnapshot" { computed_styles: Vec<Word> } -> DomSnapshot;
+
+    MouseEvent = "Input.dispatchMouseEvent" {
+        r#type: Word, x: f64, y: f64, modifiers: u8, button: Option<Word>, buttons: u8, click_count: u8,
+        force: Option<f64>, delta_x: Option<f64>, delta_y: Option<f64>
+    } -> Done;
+    KeyEvent = "Input.dispatchKeyEvent" {
+        r#type: Word, modifiers: u8, key: String, code: Word, windows_virtual_key_code: u32, location: u8,
+        text: Option<String>, commands: Option<Vec<Word>>
+    } -> Done;
+    InsertText = "Input.insertText" { text: String } -> Done;
+    InterceptDrags = "Input.setInterceptDrags" { enabled: bool } -> Done;
+    DragEvent = "Input.dispatchDragEvent" { r#type: Word, x: f64, y: f64, data: Value } -> Done;
+    CancelDragging = "Input.cancelDragging" {} -> Done;
+}
+
+macro_rules! responses {
+    ($($name:ident { $($field:ident: $type:ty),* })*) => {$(
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        pub struct $name { $(pub $field: $type),* }
+    )*};
+}
+
+responses! {
+    Version { user_agent: String }
+    Created { target_id: String }
+    Targets { target_infos: Vec<TargetInfo> }
+    Tree { frame_tree: FrameTree }
+    FrameTree { frame: FrameInfo, child_frames: Option<Vec<FrameTree>> }
+    Navigated { loader_id: Option<String>, error_text: Option<String> }
+    History { current_index: i64, entries: Vec<HistoryEntry> }
+    HistoryEntry { id: i64, url: String, title: String }
+    Encoded { data: String }
+    Evaluated { result: RemoteObject, exception_details: Option<ExceptionDetails> }
+    Found { result: Vec<IgnoredAny> }
+    Owner { backend_node_id: i64 }
+    Resolved { object: RemoteObject }
+    DomSnapshot { documents: Vec<DomDocument>, strings: Vec<String> }
+    DomDocument { frame_id: usize, nodes: DomNodes }
+    DomNodes { node_name: Vec<usize>, backend_node_id: Vec<i64>, shadow_root_type: Option<Rare>, is_clickable: Option<Rare> }
+    Rare { index: Vec<usize>, value: Option<Vec<usize>> }
+}
+
+#[derive(Clone, Serialize)]
+pub struct Clip {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    pub scale: f64,
+}

@@ -1,0 +1,11 @@
+//! The Chrome DevTools Protocol: a connection, its sessions, and the few commands and events in use.
+
+pub mod commands;
+mod connection;
+pub mod events;
+#[cfg(test)]
+mod protocol_test;
+pub mod socket;
+pub mod wire;
+
+pub use connection::{Connection, Reply, Session, Transport, tab_closed};

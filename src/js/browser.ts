@@ -1,0 +1,57 @@
+// The `Browser` object: one JavaScript method for each row of Rust's method table.
+
+import type { Browser, BrowserOptions } from '../../index.js';
+import { addon, type Engine } from './addon';
+import { compute, invalid, toJson, unwrap } from './bridge';
+
+let lastCall = 0;
+
+function signalIn(options: unknown): AbortSignal | undefined {
+  const signal = (options as { signal?: AbortSignal } | undefined)?.signal ?? undefined;
+  if (signal !== undefined && typeof signal.addEventListener !== 'function') throw invalid('signal is not an AbortSignal.');
+  return signal;
+}
+
+async function call(engine: Engine, method: string, args: unknown[]): Promise<unknown> {
+  const signal = signalIn(args.at(-1)) ?? signalIn(args.at(-2));
+  const id = (lastCall = (lastCall + 1) >>> 0);
+  const abort = (): void => engine.abort(id);
+  signal?.addEventListener('abort', abort);
+  try {
+    return unwrap(await engine.call(id, method, toJson(method, args), signal?.aborted ?? false));
+  } finally {
+    signal?.removeEventListener('abort', abort);
+    // An engine that is collected aborts its calls, so it has to be held until here.
+    abort();
+  }
+}
+
+function startEngine(options: BrowserOptions): Engine {
+  const { Engine } = addon();
+  const json = toJson('browser', options);
+  try {
+    return new Engine(json);
+  } catch (refusal) {
+    return unwrap({ json: (refusal as Error).message });
+  }
+}
+
+/** Returns at once. The browser is started, or attached to, on first use. Bad options throw here. */
+export function browser(options: BrowserOptions = {}): Browser {
+  const engine = startEngine(options ?? {});
+  const signal = signalIn(options);
+  if (signal?.aborted) engine.abortAll();
+  else signal?.addEventListener('abort', (): void => engine.abortAll(), { once: true });
+
+  const methods = compute<string[]>('methods').map((name: string): [string, unknown] => [name, (...args: unknown[]): Promise<unknown> => call(engine, name, args)]);
+  return {
+    ...Object.fromEntries(methods),
+    trackRedactionSecret(secret: string): void {
+      if (typeof secret !== 'string') throw invalid('trackRedactionSecret: secret is wrong: expected a string.');
+      engine.trackSecret(secret);
+    },
+    pause: (): void => engine.setPaused(true),
+    resume: (): void => engine.setPaused(false),
+    [Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose')]: (): Promise<unknown> => call(engine, 'close', []),
+  } as unknown as Browser;
+}

@@ -1,0 +1,25 @@
+import { compute, perform } from './bridge';
+import { script } from './generated/snapshot-script';
+
+export type * from '../../index.js';
+export { browser } from './browser';
+export { BrowserError, BrowserTimeoutError } from './errors';
+export * from './page';
+
+/** One self-contained expression that, evaluated in a page, gives a `RawSnapshot` of that document. */
+export const SNAPSHOT_SCRIPT: string = script;
+
+/** Makes sure that a browser of ours is running, and starts one on `url` if none is. */
+export const ensureBrowser = (url?: string): Promise<{ started: boolean; port: number }> => perform('ensureBrowser', url);
+
+/** The debugging port of a running browser of ours. Nothing else that answers on a port counts. */
+export const ownEndpoint = (): Promise<number | undefined> => perform('ownEndpoint');
+
+/** Which of the `installed` browsers to start, given the system's default. Edge ranks below any installed by choice. */
+export const pickBrowser = (chosen: string | undefined, installed: readonly string[]): string | undefined => compute('pickBrowser', chosen, installed);
+
+/** Where Chromium-family browsers are looked for on a platform, best first. */
+export const browserCandidates = (platform: NodeJS.Platform): string[] => compute('browserCandidates', platform);
+
+/** The profile that we give to the browser at `binary`: `~/.intentic/browser/<its name>`. */
+export const profileDir = (binary: string): string => compute('profileDir', binary);

@@ -1,0 +1,79 @@
+//! One `Browser`, as the glue holds it.
+
+use super::{envelope, from_json, promise};
+use crate::browser::{Browser, Request};
+use napi::Env;
+use napi::bindgen_prelude::Object;
+use napi_derive::napi;
+use parking_lot::Mutex;
+use std::collections::HashMap;
+use std::sync::Arc;
+use tokio_util::sync::CancellationToken;
+
+#[napi]
+pub struct Engine {
+    pub(super) browser: Arc<Browser>,
+    calls: Arc<Mutex<HashMap<u32, CancellationToken>>>,
+}
+
+#[napi]
+impl Engine {
+    /// Bad options throw an error whose message is the envelope.
+    #[napi(constructor, catch_unwind)]
+    pub fn new(options: String) -> napi::Result<Self> {
+        let browser = from_json("browser", "options", &options).and_then(Browser::new);
+        let browser = browser.map_err(|error| napi::Error::from_reason(envelope(Err(error))))?;
+        Ok(Self { browser: Arc::new(browser), calls: Arc::default() })
+    }
+
+    #[napi]
+    pub fn call<'env>(
+        &self,
+        env: &'env Env,
+        id: u32,
+        method: String,
+        args: String,
+        aborted: bool,
+    ) -> napi::Result<Object<'env>> {
+        let (browser, calls, cancel) = (self.browser.clone(), self.calls.clone(), CancellationToken::new());
+        calls.lock().insert(id, cancel.clone());
+        if aborted {
+            cancel.cancel();
+        }
+        promise(env, async move {
+            let outcome = match from_json(&method, "an argument", &args) {
+                Ok(args) => browser.call(Request { method, args, cancel, by_person: false }).await,
+                Err(error) => Err(error),
+            };
+            calls.lock().remove(&id);
+            outcome
+        })
+    }
+
+    #[napi]
+    pub fn abort(&self, id: u32) {
+        self.calls.lock().get(&id).inspect(|cancel| cancel.cancel());
+    }
+
+    #[napi]
+    pub fn abort_all(&self) {
+        self.browser.stop.cancel();
+    }
+
+    #[napi(catch_unwind)]
+    pub fn track_secret(&self, secret: String) {
+        self.browser.track_secret(&secret);
+    }
+
+    #[napi(catch_unwind)]
+    pub fn set_paused(&self, paused: bool) {
+        self.browser.set_paused(paused);
+    }
+}
+
+/// A pending call keeps its engine alive, so calls are only left here when a worker thread has been terminated.
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.calls.lock().values().for_each(CancellationToken::cancel);
+    }
+}

@@ -1,0 +1,112 @@
+//! Real mouse and key events. Each press is written together with its release, so a call that is
+//! aborted leaves nothing held down.
+
+use crate::cdp::commands::{KeyEvent, MouseEvent};
+use crate::cdp::{Reply, Session};
+use crate::error::{Code, Result};
+use crate::keys::{Combo, Key, Modifier};
+use crate::op::Op;
+use crate::tab::Tab;
+use crate::tab::world::Fault;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use std::sync::atomic::Ordering;
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// A mouse button.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "MouseButton"))]
+#[serde(rename_all = "lowercase")]
+pub enum Button {
+    #[default]
+    Left,
+    Right,
+    Middle,
+}
+
+pub type Sent = Vec<Reply<IgnoredAny>>;
+
+pub fn moved(Point { x, y }: Point) -> MouseEvent {
+    MouseEvent { r#type: "mouseMoved", x, y, ..MouseEvent::default() }
+}
+
+/// `kind` is a press, a release, or a move with the button down.
+pub fn with_button(kind: &'static str, point: Point, button: Button, click_count: u8) -> MouseEvent {
+    let (name, bit) = match button {
+        Button::Left => ("left", 1),
+        Button::Right => ("right", 2),
+        Button::Middle => ("middle", 4),
+    };
+    let down = kind != "mouseReleased";
+    // Without a force, libraries take the press for a screen reader's.
+    let (buttons, force) = if down { (bit, Some(0.5)) } else { (0, None) };
+    MouseEvent { r#type: kind, button: Some(name), buttons, force, click_count, ..moved(point) }
+}
+
+pub fn key_event(kind: &'static str, key: &Key, modifiers: u8) -> KeyEvent {
+    let Key { key, code, key_code, location, .. } = key.clone();
+    KeyEvent { r#type: kind, modifiers, key, code, windows_virtual_key_code: key_code, location, ..KeyEvent::default() }
+}
+
+/// Sends whatever `inside` sends between pressing and releasing `modifiers`.
+fn holding(session: &Session, modifiers: &[Modifier], inside: impl FnOnce(u8, &mut Sent)) -> Sent {
+    let (mut sent, mut held) = (Vec::new(), 0);
+    for modifier in modifiers {
+        held |= modifier.bit();
+        sent.push(session.send(key_event("rawKeyDown", &modifier.key(), held)));
+    }
+    inside(held, &mut sent);
+    for modifier in modifiers.iter().rev() {
+        held &= !modifier.bit();
+        sent.push(session.send(key_event("keyUp", &modifier.key(), held)));
+    }
+    sent
+}
+
+/// Awaiting the move by itself would cost a frame.
+pub fn click(session: &Session, point: Point, button: Button, count: u8, modifiers: &[Modifier]) -> Sent {
+    holding(session, modifiers, |modifiers, sent| {
+        sent.push(session.send(MouseEvent { modifiers, ..moved(point) }));
+        for (nth, kind) in (1..=count).flat_map(|nth| [(nth, "mousePressed"), (nth, "mouseReleased")]) {
+            sent.push(session.send(MouseEvent { modifiers, ..with_button(kind, point, button, nth) }));
+        }
+    })
+}
+
+impl Tab {
+    pub(super) fn keystroke(&self, session: &Session, combo: &Combo) -> Sent {
+        let commands = self.around.on_mac.load(Ordering::Relaxed).then(|| combo.editing_commands());
+        holding(session, &combo.modifiers, |modifiers, sent| {
+            let text = combo.key.text.clone();
+            let kind = if text.is_some() { "keyDown" } else { "rawKeyDown" };
+            sent.push(session.send(KeyEvent { text, commands, ..key_event(kind, &combo.key, modifiers) }));
+            sent.push(session.send(key_event("keyUp", &combo.key, modifiers)));
+        })
+    }
+
+    /// Waits until the page has handled the input. Returns false if that led it to open a dialog or to
+    /// close, so that no more should be sent.
+    pub(super) async fn deliver(&self, op: &Op, sent: Sent) -> Result<bool> {
+        op.commit();
+        let handled = async {
+            for reply in sent {
+                match reply.await {
+                    // The frame that took the input has gone because of it.
+                    Err(error) if error.code == Code::TabClosed => return Err(Fault::Gone),
+                    other => other?,
+                };
+            }
+            Ok(())
+        };
+        match self.promptly(op, handled).await {
+            Ok(()) => Ok(true),
+            Err(Fault::Failed(error)) => Err(error),
+            Err(_) => Ok(false),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Filling fields, typing, and pressing keys.
+
+use super::input::key_event;
+use crate::cdp::Session;
+use crate::cdp::commands::InsertText;
+use crate::error::{Code, Error, Result};
+use crate::keys::Combo;
+use crate::op::Op;
+use crate::tab::refs::Handle;
+use crate::tab::{PageState, Tab, Target};
+use serde::Deserialize;
+use std::sync::atomic::Ordering;
+
+const LONGEST_FILL: usize = 1_000_000;
+const LONGEST_TYPED: usize = 5_000;
+const LONGEST_RETYPED: usize = 200;
+
+#[derive(Deserialize)]
+struct Plan {
+    method: Method,
+    secret: bool,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Method {
+    /// No keys can do it: a list, a date, a range.
+    Direct,
+    Field,
+    Number,
+    /// Only the editor knows its whole text, so it is selected with real keys.
+    Editor,
+    /// One box a character.
+    Boxes,
+}
+
+fn within_limit(text: &str, limit: usize, hint: &str) -> Result<()> {
+    if text.chars().count() > limit {
+        return Err(Error::new(Code::LimitExceeded, format!("The text is longer than {limit} characters."), hint));
+    }
+    Ok(())
+}
+
+impl Tab {
+    pub async fn fill(&self, op: &Op, target: &Target, text: &str, submit: bool) -> Result<PageState> {
+        within_limit(text, LONGEST_FILL, "Upload it as a file, or fill in less.")?;
+        let handle = self.find(op, target).await?;
+        let mut action = self.begin_action(Some(&handle.world));
+        let prepare = || self.ask::<Plan>(op, &handle.world, "prepareFill", (handle.id, text, self.name_length()));
+        let plan = self.retrying(op, &handle, prepare).await?;
+        if plan.secret {
+            self.around.redactor.track(text);
+        }
+        let entered = self.enter(op, &handle, plan.method, &text.replace("\r\n", "\n")).await?;
+        if submit && entered {
+            self.deliver(op, self.keystroke(&handle.world.session, &Combo::for_char('\n'))).await?;
+        } else {
+            action.filled = Some(handle.reference.clone());
+        }
+        action.page(op).await
+    }
+
+    /// Returns false if the page can take no more keys.
+    async fn enter(&self, op: &Op, handle: &Handle, method: Method, text: &str) -> Result<bool> {
+        let session = &handle.world.session;
+        match method {
+            Method::Direct => {
+                return self.call_committing(op, handle, "fillDirectly", ()).await.map(|()| self.takes_input());
+            }
+            Method::Boxes => {
+                for (index, character) in text.chars().filter(|each| !each.is_whitespace()).enumerate() {
+                    self.call_committing(op, handle, "focusBox", (index,)).await?;
+                    if !self.takes_input()
+                        || !self.deliver(op, self.keystroke(session, &Combo::for_char(character))).await?
+                    {
+                        return Ok(false);
+                    }
+                }
+                return Ok(true);
+            }
+            Method::Editor => {
+                let select_all = if self.around.on_mac.load(Ordering::Relaxed) { "meta+a" } else { "ctrl+a" };
+                self.deliver(op, self.keystroke(session, &Combo::parse(select_all)?)).await?;
+                self.call_committing(op, handle, "afterSelectionChange", ()).await?;
+            }
+            Method::Field | Method::Number => {}
+        }
+        let text = if method == Method::Number { text.trim() } else { text };
+        let Some(last) = text.chars().last() else {
+            return self.deliver(op, self.keystroke(session, &Combo::parse("Backspace")?)).await;
+        };
+        // One edit, so that the page searches once, between the events of a key, so that its listeners hear.
+        let key =
+            Combo::for_char(if last.is_alphanumeric() && method != Method::Editor { last } else { '\u{fffd}' }).key;
+        let key = if key.key_code == 0 { crate::keys::Key { key: "Unidentified".into(), ..key } } else { key };
+        let sent = vec![
+            session.send(key_event("rawKeyDown", &key, 0)),
+            session.send(InsertText { text: text.to_owned() }),
+            session.send(key_event("keyUp", &key, 0)),
+        ];
+        if !self.deliver(op, sent).await? {
+            return Ok(false);
+        }
+        let may_be_masked = method == Method::Field && text.len() <= LONGEST_RETYPED && !text.contains(['\n', '\t']);
+        if may_be_masked && matches!(self.ask(op, &handle.world, "needsRetyping", ()).await, Ok(true)) {
+            self.deliver(op, self.keystroke(session, &Combo::parse("Backspace")?)).await?;
+            return self.type_into(op, session, text).await;
+        }
+        Ok(self.takes_input())
+    }
+
+    fn takes_input(&self) -> bool {
+        self.state.borrow().dialog.is_none()
+    }
+
+    /// Stops if the page leaves, so that the rest does not land on the next one.
+    async fn type_into(&self, op: &Op, session: &Session, text: &str) -> Result<bool> {
+        let loader = || self.state.borrow().frames.main().map(|main| (main.loader.clone(), main.navigation.is_some()));
+        let before = loader();
+        for character in text.chars() {
+            if loader() != before || !self.deliver(op, self.keystroke(session, &Combo::for_char(character))).await? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub async fn type_text(&self, op: &Op, text: &str) -> Result<PageState> {
+        within_limit(text, LONGEST_TYPED, "Use fill, which enters any length at once.")?;
+        let focused = self.read_frames::<bool>(op, "focusIsSecret", ()).await;
+        if focused.map_err(|fault| self.explain(fault, "The page"))?.iter().any(|(_, secret)| *secret) {
+            text.split(['\n', '\r', '\t']).take(1).for_each(|secret| self.around.redactor.track(secret));
+        }
+        let action = self.begin_action(None);
+        self.type_into(op, &self.session, &text.replace("\r\n", "\n")).await?;
+        action.page(op).await
+    }
+
+    pub async fn press(&self, op: &Op, combo: &str) -> Result<PageState> {
+        let combo = Combo::parse(combo)?;
+        self.require_page(op).await?;
+        let mut action = self.begin_action(None);
+        // Input can overtake a call, and the probes must be listening first.
+        let listening = self.read_frames::<()>(op, "ping", ()).await;
+        listening.map_err(|fault| self.explain(fault, "The page"))?;
+        action.scrolled = matches!(combo.key.key.as_str(), "PageDown" | "PageUp" | "Home" | "End");
+        self.deliver(op, self.keystroke(&self.session, &combo)).await?;
+        action.page(op).await
+    }
+}

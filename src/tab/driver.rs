@@ -1,0 +1,150 @@
+//! Sets up a tab's sessions, and does what cannot wait for a call: accepting alerts, judging requests.
+
+use super::Tab;
+use super::state::Failure;
+use crate::cdp::Session;
+use crate::cdp::commands::*;
+use crate::cdp::events::{self, Event};
+use serde_json::{Value, json};
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::Instant;
+use url::Url;
+
+const PROBE: &str = include_str!("../injected/generated/probe.js");
+const WORLD: &str = include_str!("../injected/generated/world.js");
+
+/// Bodies are kept only to search a document's markup for closed shadow roots.
+const BODY_BUFFER: u32 = 8 << 20;
+const ALERT_STORM: u32 = 30;
+const STORM_GAP: Duration = Duration::from_millis(500);
+
+/// Makes each new frame and worker wait until it is set up.
+pub fn auto_attach(types: &[&str]) -> SetAutoAttach {
+    let filter = types.iter().map(|kind| json!({ "type": kind })).collect();
+    SetAutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter }
+}
+
+impl Tab {
+    pub(super) fn set_up(self: &Arc<Self>, session: &Session) {
+        let tab = Arc::downgrade(self);
+        let alerts = parking_lot::Mutex::new((0, Instant::now()));
+        session.listen(move |session, event| {
+            let Some(tab) = tab.upgrade() else { return };
+            if let Event::DialogOpening(dialog) = &event
+                && dialog.r#type == "alert"
+            {
+                tab.accept_alert(session, &dialog.message, &mut alerts.lock());
+            }
+            tab.receive(session, event);
+        });
+
+        let script = |bundle: &str, world_name| AddScript {
+            source: format!("(function (token) {{{bundle}}})({})", Value::from(self.token.as_str())),
+            world_name,
+            run_immediately: true,
+        };
+        session.notify(InspectorEnable {});
+        session.notify(PageEnable {});
+        self.learn_frames(session);
+        session.notify(script(PROBE, None));
+        session.notify(script(WORLD, Some(self.token.clone())));
+        session.notify(RuntimeEnable {});
+        session.notify(LogEnable {});
+        session.notify(NetworkEnable {
+            max_total_buffer_size: BODY_BUFFER,
+            max_resource_buffer_size: BODY_BUFFER,
+            max_post_data_size: 1,
+        });
+        self.intercept_requests(session);
+        session.notify(auto_attach(&["iframe"]));
+        // A background tab otherwise gets no frames and no focus events.
+        session.notify(EmulateFocus { enabled: true });
+        session.notify(InterceptFileChooser { enabled: true });
+        // Showing a prerendered page would swap the tab for one that we have not set up.
+        session.notify(AllowPrerendering { is_allowed: false });
+        session.notify(Resume {});
+    }
+
+    fn intercept_requests(&self, session: &Session) {
+        let policy = &self.around.policy;
+        let mut patterns: Vec<_> = policy.intercept_patterns().iter().map(|it| json!({ "urlPattern": it })).collect();
+        if policy.needs_guard() {
+            // The guard never sees a page that comes from the cache or from a service worker.
+            patterns.push(json!({ "resourceType": "Document" }));
+        }
+        session.notify(FetchEnable { patterns });
+        if self.around.enforces_by_interception {
+            session.notify(BypassServiceWorker { bypass: true });
+        }
+    }
+
+    fn learn_frames(self: &Arc<Self>, session: &Session) {
+        let (tab, tree) = (Arc::downgrade(self), session.send(GetFrameTree {}));
+        tokio::spawn(async move {
+            if let (Ok(tree), Some(tab)) = (tree.await, tab.upgrade()) {
+                tab.state.send_modify(|state| state.frames.merge(tree.frame_tree));
+            }
+        });
+    }
+
+    fn receive(self: &Arc<Self>, session: &Session, event: Event) {
+        let mut restored = false;
+        match &event {
+            Event::ConsoleCalled(_) | Event::ExceptionThrown(_) | Event::LogEntryAdded(_) => {
+                return self.log(session, event);
+            }
+            Event::RequestPaused(paused) => return self.judge(session, paused),
+            Event::AttachedToTarget(attached) if attached.target_info.r#type == "iframe" => {
+                self.set_up(&session.sibling(&attached.session_id));
+            }
+            Event::AttachedToTarget(attached) => return session.sibling(&attached.session_id).notify(Resume {}),
+            Event::RequestSent(sent) => self.around.note_request(&sent.request.url),
+            Event::FileChooserOpened(_) => self.around.announce(super::act::CHOOSER_OPENED.into()),
+            Event::FrameNavigated(navigated) => {
+                restored = navigated.r#type == "BackForwardCacheRestore";
+                if navigated.frame.parent_id.is_none() {
+                    self.console.lock().note_navigation(&navigated.frame.url);
+                }
+            }
+            Event::Ended(_) if session.id() == self.session.id() => {
+                self.sessions().iter().filter(|each| each.id() != session.id()).for_each(Session::end);
+            }
+            _ => {}
+        }
+        self.state.send_modify(|state| state.apply(session.id(), event, Instant::now()));
+        if restored {
+            self.sessions().iter().for_each(|each| self.learn_frames(each));
+        }
+    }
+
+    fn accept_alert(&self, session: &Session, message: &str, (in_a_row, last): &mut (u32, Instant)) {
+        *in_a_row = if last.elapsed() < STORM_GAP { *in_a_row + 1 } else { 1 };
+        *last = Instant::now();
+        if *in_a_row % ALERT_STORM == 0 {
+            self.around.announce("The page kept showing alerts, so its script was stopped.".into());
+            self.sessions().iter().for_each(|each| each.notify(TerminateExecution {}));
+        } else if *in_a_row <= 5 {
+            self.around.announce(format!("An alert said {}, and was accepted.", self.around.quote(message)));
+        }
+        session.notify(HandleDialog { accept: true, prompt_text: None });
+    }
+
+    fn judge(&self, session: &Session, paused: &events::RequestPaused) {
+        let request_id = paused.request_id.clone();
+        let Some(error) = Url::parse(&paused.request.url).ok().and_then(|url| self.around.policy.check_url(&url).err())
+        else {
+            return session.notify(ContinueRequest { request_id });
+        };
+        let leaves_page =
+            paused.resource_type == "Document" && self.state.borrow().frames.main_id() == Some(&paused.frame_id);
+        if leaves_page {
+            self.state.send_modify(|state| state.failure = Some((Instant::now(), Failure::Refused(error))));
+        } else {
+            self.around.announce_refusal(&error);
+        }
+        // An aborted navigation leaves the current page in place.
+        session
+            .notify(FailRequest { request_id, error_reason: if leaves_page { "Aborted" } else { "BlockedByClient" } });
+    }
+}

@@ -1,0 +1,131 @@
+//! Tells each document what only the browser knows: which element holds which frame, and the closed
+//! shadow roots and handlers that the probe could not see being made.
+
+use super::Tab;
+use super::world::{Attempt, World};
+use crate::cdp::commands::{CaptureDom, DomSnapshot, GetFrameOwner, SearchResponse};
+use crate::op::Op;
+use futures_util::future::join_all;
+use std::time::Duration;
+
+const MOST_NODES_TOLD: usize = 3000;
+/// Listing every node of a larger document takes the browser seconds.
+const LARGEST_INSPECTED: u32 = 30_000;
+/// A frame in a busy process must not hold up the page around it.
+pub const FRAME_PATIENCE: Duration = Duration::from_millis(1500);
+const LISTED_ANYWAY: &[&str] = &["A", "BUTTON", "INPUT", "SELECT", "TEXTAREA", "LABEL", "SUMMARY", "OPTION", "#text"];
+
+impl Tab {
+    /// Returns whether the document learned anything that changes what it lists.
+    pub(super) async fn inform(&self, world: &World) -> bool {
+        let (bound, inspected) = tokio::join!(self.bind_frames(world), self.inspect(world));
+        if bound || inspected {
+            world.release_handles();
+        }
+        bound || inspected
+    }
+
+    async fn bind_frames(&self, world: &World) -> bool {
+        let children: Vec<String> = {
+            let state = self.state.borrow();
+            state
+                .frames
+                .all()
+                .filter(|(_, frame)| frame.parent.as_ref() == Some(&world.frame))
+                .map(|(id, _)| id.clone())
+                .collect()
+        };
+        let known = self.refs.lock().entry(world.document.id.clone()).or_default().bound_frames.clone();
+        let bind = async |frame_id: &String| -> Attempt<()> {
+            let owner = world.session.send(GetFrameOwner { frame_id: frame_id.clone() }).await?;
+            world.call_with_node(owner.backend_node_id, "bindFrame", (frame_id,)).await
+        };
+        let outcomes = join_all(children.iter().filter(|id| !known.contains(id)).map(bind)).await;
+        self.refs.lock().entry(world.document.id.clone()).or_default().bound_frames = children;
+        !outcomes.is_empty()
+    }
+
+    async fn inspect(&self, world: &World) -> bool {
+        if self.refs.lock().get(&world.document.id).is_some_and(|known| known.inspected) {
+            return false;
+        }
+        let Some(frame) = self.state.borrow().frames.get(&world.frame).cloned() else { return false };
+        let before_probe = frame.committed.is_none();
+        // The parser makes declarative roots without a script, so the markup is the only sign of them.
+        let search = world.session.send(SearchResponse { request_id: frame.loader, query: "shadowrootmode" });
+        let Ok((parsed, size)) = world.call::<(bool, u32), _>("progress", ()).await else { return false };
+        let declares_roots =
+            search.await.map_or(!frame.url.starts_with("about:blank"), |found| !found.result.is_empty());
+        self.refs.lock().entry(world.document.id.clone()).or_default().inspected = parsed;
+        if !(before_probe || declares_roots) || size > LARGEST_INSPECTED || size <= 3 {
+            return false;
+        }
+        let Ok(snapshot) = world.session.send(CaptureDom::default()).await else { return false };
+        let nodes = unseen_nodes(&snapshot, &world.frame, before_probe);
+        let tell = |(node, name): &(i64, &'static str)| world.call_with_node(*node, name, ());
+        !join_all(nodes.iter().take(MOST_NODES_TOLD).map(tell)).await.is_empty()
+    }
+
+    /// Asks the main frame, and every other frame that answers in time.
+    pub(super) async fn read_frames<T: serde::de::DeserializeOwned>(
+        &self,
+        op: &Op,
+        name: &str,
+        args: impl serde::Serialize + Sync,
+    ) -> Attempt<Vec<(World, T)>> {
+        self.main_world(op).await?;
+        let worlds = self.worlds();
+        let answers = join_all(worlds.iter().map(|world| self.read_informed(op, world, name, &args))).await;
+        let mut all = Vec::new();
+        for (world, answer) in worlds.into_iter().zip(answers) {
+            match answer {
+                Ok(answer) => all.push((world, answer)),
+                Err(fault) if self.is_main(&world) => return Err(fault),
+                Err(_) => {}
+            }
+        }
+        Ok(all)
+    }
+
+    /// Reads a document once it knows what the browser knows.
+    pub(super) async fn read_informed<T: serde::de::DeserializeOwned>(
+        &self,
+        op: &Op,
+        world: &World,
+        name: &str,
+        args: impl serde::Serialize,
+    ) -> Attempt<T> {
+        let informed = self.within(world, async { Ok(self.inform(world).await) });
+        if self.is_main(world) {
+            self.promptly(op, informed).await?;
+            return self.read(op, world, name, args).await;
+        }
+        let taken_up = async { informed.await.and(self.within(world, world.call::<(), _>("ping", ())).await) };
+        // Frames of one process take turns, so only another process can be hung by itself.
+        if world.session.id() == self.session.id() {
+            taken_up.await?;
+        } else {
+            tokio::time::timeout(FRAME_PATIENCE, taken_up).await.map_err(|_| self.unresponsive(FRAME_PATIENCE))??;
+        }
+        self.within(world, world.call(name, args)).await
+    }
+}
+
+fn unseen_nodes(
+    DomSnapshot { documents, strings }: &DomSnapshot,
+    frame: &str,
+    handlers_too: bool,
+) -> Vec<(i64, &'static str)> {
+    let string = |index: Option<&usize>| index.and_then(|index| strings.get(*index)).map_or("", String::as_str);
+    let Some(nodes) = documents.iter().find(|it| string(Some(&it.frame_id)) == frame).map(|it| &it.nodes) else {
+        return Vec::new();
+    };
+    let in_closed_roots =
+        nodes.shadow_root_type.iter().flat_map(|types| types.index.iter().zip(types.value.iter().flatten()));
+    let in_closed_roots =
+        in_closed_roots.filter(|(_, kind)| string(Some(kind)) == "closed").map(|(index, _)| (index, "noteRootOf"));
+    let clickable = nodes.is_clickable.iter().filter(|_| handlers_too).flat_map(|flags| &flags.index);
+    let clickable = clickable.filter(|index| !LISTED_ANYWAY.contains(&string(nodes.node_name.get(**index))));
+    let all = in_closed_roots.chain(clickable.map(|index| (index, "noteHandler")));
+    all.filter_map(|(index, call)| Some((*nodes.backend_node_id.get(*index)?, call))).collect()
+}

@@ -1,0 +1,112 @@
+//! One tab, driven through one page-level CDP session and the sessions of its cross-site frames.
+
+mod act;
+mod capture;
+mod console;
+mod driver;
+mod evaluate;
+mod failure;
+mod frames;
+mod inspect;
+mod navigate;
+mod page;
+mod pdf;
+mod refs;
+mod settle;
+mod snapshot;
+mod state;
+mod surroundings;
+mod target;
+mod text;
+mod wait_for;
+mod world;
+
+pub use act::{ClickOptions, ScrollOptions};
+pub use capture::{Screenshot, ScreenshotOptions};
+pub use console::ConsoleLog;
+pub use driver::auto_attach;
+pub use navigate::Address;
+pub use page::PageState;
+pub use pdf::PdfOptions;
+pub use snapshot::SnapshotOptions;
+pub use surroundings::Surroundings;
+pub use target::Target;
+pub use text::TextOptions;
+pub use wait_for::WaitForOptions;
+
+use crate::cdp::Session;
+use crate::cdp::commands::InterceptFileChooser;
+use crate::error::{Error, Result};
+use parking_lot::Mutex;
+use state::State;
+use std::sync::Arc;
+use tokio::sync::watch;
+
+pub struct Tab {
+    session: Session,
+    /// Names our isolated world, and keeps its line to the probe private.
+    token: String,
+    attached_at: tokio::time::Instant,
+    state: watch::Sender<State>,
+    refs: Mutex<refs::Refs>,
+    console: Mutex<console::Console>,
+    /// What was last listed, for when the page cannot be asked.
+    last_seen: Mutex<PageState>,
+    around: Arc<Surroundings>,
+    /// Held for the whole of an action, so that input from two calls never interleaves.
+    pub turn: tokio::sync::Mutex<()>,
+}
+
+impl Tab {
+    /// Sends all of the set-up at once and lets a paused target go on. Nothing is awaited.
+    pub fn attach(session: Session, around: Arc<Surroundings>) -> Result<Arc<Tab>> {
+        let random = getrandom::u64().map_err(|cause| Error::io("get random numbers", cause))?;
+        let token = format!("{random:x}");
+        let tab = Arc::new(Tab {
+            state: watch::Sender::new(State::new(session.id(), &token)),
+            session,
+            token,
+            attached_at: tokio::time::Instant::now(),
+            refs: Mutex::default(),
+            console: Mutex::default(),
+            last_seen: Mutex::default(),
+            around,
+            turn: tokio::sync::Mutex::default(),
+        });
+        tab.set_up(&tab.session);
+        Ok(tab)
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Why the tab can no longer be used at all.
+    pub fn ended(&self) -> Option<Error> {
+        self.state.borrow().ended.clone()
+    }
+
+    pub fn url(&self) -> String {
+        self.state.borrow().frames.main().map(|frame| frame.url.clone()).unwrap_or_default()
+    }
+
+    pub fn has_frame(&self, id: &str) -> bool {
+        self.state.borrow().frames.get(id).is_some()
+    }
+
+    /// How many windows the page has asked for, and the address of the latest.
+    pub fn windows_asked_for(&self) -> (u64, String) {
+        self.state.borrow().windows_asked_for.clone()
+    }
+
+    /// A person needs the real file chooser.
+    pub fn hand_over(&self, to_person: bool) {
+        for session in self.sessions() {
+            session.notify(InterceptFileChooser { enabled: !to_person });
+        }
+    }
+
+    fn sessions(&self) -> Vec<Session> {
+        self.state.borrow().sessions.iter().map(|id| self.session.sibling(id)).collect()
+    }
+}

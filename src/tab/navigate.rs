@@ -1,0 +1,170 @@
+//! Going to an address, through history, or to the same page again; and answering dialogs.
+
+use super::Tab;
+use super::page::PageState;
+use super::settle::Action;
+use super::state::Failure;
+use super::world::{Attempt, Fault};
+use crate::cdp::commands::*;
+use crate::error::{Code, Error, Result};
+use crate::op::Op;
+use serde::Serialize;
+use std::time::Duration;
+use tokio::time::{Instant, timeout};
+use url::Url;
+
+/// A script that holds the page for this long when we want to leave is stopped.
+const BUSY: Duration = Duration::from_millis(1000);
+
+/// Where a tab is.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Address {
+    /// The page's address.
+    pub url: String,
+    /// The page's title.
+    pub title: String,
+}
+
+/// Stops a navigation that its call has given up on, so that it cannot arrive later.
+struct Underway<'a>(Option<&'a Tab>);
+
+impl Drop for Underway<'_> {
+    fn drop(&mut self) {
+        if let Some(tab) = self.0 {
+            tab.session.notify(StopLoading {});
+        }
+    }
+}
+
+impl Tab {
+    pub async fn navigate(&self, op: &Op, url: &Url) -> Result<PageState> {
+        self.go(op, url.as_str(), async {
+            let navigated = self.session.send(Navigate { url: url.to_string() }).await?;
+            // Without a loader the move was within the document, and is over.
+            if navigated.loader_id.is_none() || navigated.error_text.is_some() {
+                self.state.send_modify(super::state::State::stop_expecting_navigation);
+            }
+            Ok(navigated.error_text)
+        })
+        .await
+    }
+
+    pub async fn reload(&self, op: &Op) -> Result<PageState> {
+        self.go(op, &self.url(), async { Ok(self.session.send(Reload {}).await.map(|_| None)?) }).await
+    }
+
+    pub async fn traverse(&self, op: &Op, steps: i64) -> Result<PageState> {
+        let history = self.history().await?;
+        let entry = usize::try_from(history.current_index + steps).ok().and_then(|index| history.entries.get(index));
+        let Some(entry) = entry else {
+            let message = format!("This tab has no page to go {} to.", if steps < 0 { "back" } else { "forward" });
+            return Err(Error::new(Code::NavigationFailed, message, "Navigate to an address instead."));
+        };
+        self.around.check_address(&entry.url)?;
+        let step = GoToHistoryEntry { entry_id: entry.id };
+        self.go(op, &entry.url, async { Ok(self.session.send(step).await.map(|_| None)?) }).await
+    }
+
+    /// The browser refuses the question for a moment while a new document takes over.
+    async fn history(&self) -> Result<History> {
+        for _ in 0..100 {
+            match self.session.send(GetHistory {}).await {
+                Err(error) if error.code == Code::Protocol => {
+                    tokio::time::sleep(super::settle::BETWEEN_DOCUMENTS).await
+                }
+                other => return other,
+            }
+        }
+        self.session.send(GetHistory {}).await
+    }
+
+    /// `start` answers with the browser's word for a failure, if it knows of one.
+    async fn go(&self, op: &Op, url: &str, start: impl Future<Output = Attempt<Option<String>>>) -> Result<PageState> {
+        let explain = |fault| self.explain(fault, "The page");
+        self.make_way(op).await.map_err(explain)?;
+        let mut action: Action = self.begin_action(None);
+        action.navigates = true;
+        self.state.send_modify(|state| state.expect_navigation(url.to_owned(), Instant::now()));
+        op.waiting_for(format!("the server of {} to answer", self.around.quote(url)));
+        op.commit();
+
+        let mut underway = Underway(Some(self));
+        let arrived = self.unless_blocked(async {
+            let error = start.await?;
+            self.arrival(op.deadline() + BUSY).await?;
+            Ok(error)
+        });
+        let error = match arrived.await {
+            Err(Fault::Dialog) => None,
+            other => other.map_err(explain)?,
+        };
+        underway.0 = None;
+        let since = action.since;
+        let page = action.page(op).await?;
+        if let Some(error) = error.filter(|error| error != super::state::ABORTED) {
+            return Err(self.explain_load(Failure::Network { url: url.to_owned(), error }));
+        }
+        if self.state.borrow().abandoned_at.is_some_and(|at| at >= since) && page.dialog.is_none() {
+            self.around
+                .announce(format!("{} gave no page to show, so the tab stayed where it was.", self.around.quote(url)));
+        }
+        Ok(page)
+    }
+
+    /// Clears whatever would keep the old page from letting go.
+    async fn make_way(&self, op: &Op) -> Attempt<()> {
+        if self.state.borrow().crashed {
+            return Ok(());
+        }
+        if self.state.borrow().main_navigation().is_some_and(|it| it.loader.is_some())
+            && self.state.borrow().dialog.is_none()
+        {
+            self.session.send(StopLoading {}).await?;
+        }
+        let answers = async {
+            let main = self.main_world(op).await?;
+            self.within(&main, main.call::<(), _>("ping", ())).await
+        };
+        match timeout(BUSY, answers).await {
+            Ok(Ok(()) | Err(Fault::Gone)) => {}
+            Ok(Err(fault)) => return Err(fault),
+            Err(_) => {
+                self.session.notify(TerminateExecution {});
+                // If the script had just ended by itself, the next one to run takes the blow.
+                let _ =
+                    timeout(BUSY, self.session.send(Evaluate { expression: "0".into(), ..Evaluate::default() })).await;
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn address(&self, op: &Op) -> Result<Address> {
+        let readable = self.state.borrow().main_navigation().is_none();
+        let asked = async { self.ask::<(String, Vec<String>)>(op, &self.main_world(op).await?, "heading", ()).await };
+        let title = match if readable { asked.await } else { Err(Fault::Gone) } {
+            Ok((title, secrets)) => {
+                self.track_secrets(&secrets);
+                title
+            }
+            Err(Fault::Failed(error)) => return Err(error),
+            Err(_) => {
+                let History { current_index, mut entries } = self.history().await?;
+                entries.drain(..).nth(current_index as usize).map(|entry| entry.title).unwrap_or_default()
+            }
+        };
+        Ok(Address { url: self.url(), title })
+    }
+
+    pub async fn answer_dialog(&self, op: &Op, accept: bool, text: Option<String>) -> Result<PageState> {
+        let Some(dialog) = self.state.borrow().dialog.clone() else {
+            return Err(Error::new(Code::NoDialog, "No dialog is open.", "Take a snapshot to see the page."));
+        };
+        let action = self.resume_action();
+        op.commit();
+        let closed_before = self.state.borrow().dialogs_closed;
+        self.session.send(HandleDialog { accept, prompt_text: text.or(Some(dialog.default_value)) }).await?;
+        self.until(|state| (state.dialogs_closed > closed_before || state.ended.is_some()).then_some(())).await;
+        action.page(op).await
+    }
+}

@@ -1,0 +1,56 @@
+//! A page as data. `./page` declares the same shapes for TypeScript, and renders them.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "never"))]
+pub struct PageState {
+    pub url: String,
+    pub title: String,
+    pub elements: Vec<PageElement>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub omitted: Option<Omitted>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialog: Option<Dialog>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pending: Vec<String>,
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct PageElement {
+    pub r#ref: String,
+    pub role: String,
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub states: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<[u32; 2]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Omitted {
+    pub above: usize,
+    pub below: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Dialog {
+    pub r#type: String,
+    pub message: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub default_value: String,
+}

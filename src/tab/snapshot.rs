@@ -1,0 +1,267 @@
+//! Joins the views of a tab's frames into one list of elements with refs.
+
+use super::Tab;
+use super::page::{Omitted, PageElement, PageState};
+use super::target::Target;
+use super::world::{Attempt, Fault, World};
+use crate::error::{Code, Error, Result};
+use crate::op::Op;
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, join_all};
+use serde::{Deserialize, Serialize};
+
+const DEFAULT_LIMIT: usize = 150;
+const HIGHEST_LIMIT: usize = 10_000;
+pub const MOST_FRAMES: usize = 500;
+pub const LONGEST_NAME: usize = 120;
+const LONGEST_CONTEXT: usize = 80;
+const LONGEST_MESSAGE: usize = 300;
+const LONGEST_URL: usize = 2000;
+const MOST_MESSAGES: usize = 5;
+
+/// Which elements to list. By default, the 150 nearest to where a person would be looking.
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct SnapshotOptions {
+    /// Only those whose name, value or context holds this text, in any case and with or without accents.
+    pub find: Option<String>,
+    /// Only this element and those inside it.
+    pub within: Option<Target>,
+    /// List in document order, after skipping this many.
+    pub offset: Option<usize>,
+    /// How many to list, up to 10,000.
+    pub limit: Option<usize>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct ViewRequest {
+    limit: usize,
+    max: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offset: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    find: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    news: Option<News>,
+}
+
+#[derive(Clone, Serialize)]
+struct News {
+    arrived: bool,
+    max: usize,
+}
+
+#[derive(Deserialize)]
+pub struct View {
+    title: String,
+    entries: Vec<Entry>,
+    above: usize,
+    below: usize,
+    messages: Vec<String>,
+    secrets: Vec<String>,
+    retired: Vec<u64>,
+}
+
+/// An element, or the place of a frame.
+#[derive(Deserialize)]
+struct Entry {
+    rank: f64,
+    #[serde(default)]
+    above: bool,
+    frame: Option<String>,
+    id: Option<u64>,
+    element: Option<PageElement>,
+}
+
+#[derive(Default)]
+struct Gathered {
+    /// In document order, each with the id of its document.
+    entries: Vec<(String, Entry)>,
+    omitted: Omitted,
+    messages: Vec<String>,
+    pending: Vec<String>,
+}
+
+impl Tab {
+    /// `arrived` is whether the action led to a new document; `None` outside an action.
+    pub(super) fn view_request(&self, arrived: Option<bool>) -> ViewRequest {
+        let news = arrived.map(|arrived| News { arrived, max: self.around.fetch_length(LONGEST_MESSAGE) });
+        let max = self.around.fetch_length(LONGEST_NAME);
+        ViewRequest { limit: DEFAULT_LIMIT, max, offset: None, find: None, within: None, news }
+    }
+
+    pub async fn snapshot(&self, op: &Op, options: SnapshotOptions) -> Result<PageState> {
+        let limit = options.limit.unwrap_or(DEFAULT_LIMIT);
+        if limit > HIGHEST_LIMIT {
+            let message = format!("A snapshot lists at most {HIGHEST_LIMIT} elements.");
+            return Err(Error::new(Code::LimitExceeded, message, "Page through the rest with offset."));
+        }
+        let find = options.find.filter(|text| !text.trim().is_empty());
+        let mut request = ViewRequest { limit, offset: options.offset, find, ..self.view_request(None) };
+        if let Some(target) = &options.within {
+            let root = self.find(op, target).await?;
+            request.within = Some(root.id);
+            return self
+                .look(op, &root.world, &request, None)
+                .await
+                .map_err(|fault| self.explain(fault, &root.reference));
+        }
+        let cap = self.cap(op);
+        loop {
+            let looked = match self.arrival(cap).await {
+                Ok(Some(main)) => self.look(op, &main, &request, None).await,
+                Ok(None) => return Ok(self.stalled_page()),
+                Err(fault) => Err(fault),
+            };
+            match looked {
+                Err(Fault::Gone) => tokio::time::sleep(super::settle::BETWEEN_DOCUMENTS).await,
+                Err(Fault::Dialog) => return Ok(self.dialog_page()),
+                other => return other.map_err(|fault| self.explain(fault, "The page")),
+            }
+        }
+    }
+
+    /// `seen` is the view of `root`, if it has been taken already.
+    pub(super) async fn look(
+        &self,
+        op: &Op,
+        root: &World,
+        request: &ViewRequest,
+        seen: Option<View>,
+    ) -> Attempt<PageState> {
+        // With frames, only the joined list knows where the offset falls.
+        let has_frames = self.state.borrow().frames.all().nth(1).is_some();
+        let skipped = request.offset.filter(|_| has_frames).unwrap_or(0);
+        let offset = request.offset.map(|offset| offset - skipped);
+        let asked = ViewRequest { limit: request.limit.saturating_add(skipped), offset, ..request.clone() };
+        let mut view = match seen {
+            Some(view) if !self.promptly(op, async { Ok(self.inform(root).await) }).await? => view,
+            _ => self.read_informed(op, root, "view", (&asked,)).await?,
+        };
+        let title =
+            if self.is_main(root) { std::mem::take(&mut view.title) } else { self.last_seen.lock().title.clone() };
+        let mut all = self.gather(op, root, view, &ViewRequest { within: None, ..asked }).await;
+
+        let in_order = request.offset.is_some() || request.find.is_some() || request.within.is_some();
+        let mut order: Vec<usize> = (0..all.entries.len()).collect();
+        if !in_order {
+            order.sort_by(|a, b| all.entries[*a].1.rank.total_cmp(&all.entries[*b].1.rank));
+        }
+        let mut chosen = vec![false; order.len()];
+        order.into_iter().skip(skipped).take(request.limit).for_each(|index| chosen[index] = true);
+        let mut elements = Vec::new();
+        for (index, (document, entry)) in all.entries.into_iter().enumerate() {
+            match entry {
+                Entry { id: Some(id), element: Some(element), .. } if chosen[index] => {
+                    elements.push(self.present(self.ref_for(&document, id), element));
+                }
+                Entry { above, .. } if (above && !in_order) || index < skipped => all.omitted.above += 1,
+                _ => all.omitted.below += 1,
+            }
+        }
+
+        let redactor = &self.around.redactor;
+        let truncated = all.omitted.above + all.omitted.below > 0;
+        let mut page = PageState {
+            url: redactor.clip(&self.url(), LONGEST_URL),
+            title: redactor.clip(&title, LONGEST_MESSAGE),
+            elements,
+            truncated,
+            omitted: truncated.then_some(all.omitted),
+            ..PageState::default()
+        };
+        if !in_order {
+            self.last_seen.lock().clone_from(&page);
+        }
+        page.messages =
+            all.messages.iter().take(MOST_MESSAGES).map(|text| redactor.clip(text, LONGEST_MESSAGE)).collect();
+        page.pending = all.pending;
+        Ok(page)
+    }
+
+    /// Puts the entries of each visible frame in that frame's place.
+    fn gather<'a>(
+        &'a self,
+        op: &'a Op,
+        world: &'a World,
+        view: View,
+        request: &'a ViewRequest,
+    ) -> BoxFuture<'a, Gathered> {
+        self.track_secrets(&view.secrets);
+        self.forget_refs(&world.document.id, &view.retired);
+        let inside = move |frame: String| async move {
+            let Some(child) = self.world(&frame) else { return Gathered::default() };
+            match self.read_informed(op, &child, "view", (request,)).await {
+                Ok(view) => self.gather(op, &child, view, request).await,
+                Err(Fault::Failed(error)) if error.code == Code::PageUnresponsive => {
+                    Gathered { pending: vec!["a frame that is not answering".into()], ..Gathered::default() }
+                }
+                Err(_) => Gathered::default(),
+            }
+        };
+        async move {
+            let frames: Vec<String> = view.entries.iter().filter_map(|entry| entry.frame.clone()).collect();
+            let mut children = join_all(frames.into_iter().map(inside)).await.into_iter();
+            let omitted = Omitted { above: view.above, below: view.below };
+            let mut all = Gathered { omitted, messages: view.messages, ..Gathered::default() };
+            for entry in view.entries {
+                let Some(child) = entry.frame.as_ref().and_then(|_| children.next()) else {
+                    all.entries.push((world.document.id.clone(), entry));
+                    continue;
+                };
+                all.omitted.above += child.omitted.above;
+                all.omitted.below += child.omitted.below;
+                all.messages.extend(child.messages);
+                all.pending.extend(child.pending);
+                all.entries.extend(child.entries.into_iter().map(|(document, inner)| {
+                    (document, Entry { rank: inner.rank + entry.rank, above: inner.above || entry.above, ..inner })
+                }));
+            }
+            all
+        }
+        .boxed()
+    }
+
+    pub(super) fn track_secrets(&self, values: &[String]) {
+        values.iter().for_each(|value| self.around.redactor.track_typed(value));
+    }
+
+    fn present(&self, r#ref: String, element: PageElement) -> PageElement {
+        let clip = |text: String, length| self.around.redactor.clip(&text, length);
+        PageElement {
+            r#ref,
+            name: clip(element.name, LONGEST_NAME),
+            value: element.value.map(|value| clip(value, LONGEST_NAME)),
+            context: element.context.map(|context| clip(context, LONGEST_CONTEXT)),
+            options: element.options.into_iter().map(|option| clip(option, LONGEST_CONTEXT)).collect(),
+            ..element
+        }
+    }
+
+    /// A page behind a dialog cannot be read.
+    pub(super) fn dialog_page(&self) -> PageState {
+        let mut dialog = self.state.borrow().dialog.clone();
+        if let Some(dialog) = &mut dialog {
+            dialog.message = self.around.redactor.clip(&dialog.message, LONGEST_URL);
+            dialog.default_value = self.around.redactor.clip(&dialog.default_value, LONGEST_MESSAGE);
+        }
+        let url = self.around.redactor.clip(&self.url(), LONGEST_URL);
+        let last = self.last_seen.lock();
+        PageState {
+            title: if last.url == url { last.title.clone() } else { String::new() },
+            url,
+            dialog,
+            ..PageState::default()
+        }
+    }
+
+    /// Nor can one that is waiting for a server.
+    pub(super) fn stalled_page(&self) -> PageState {
+        let heading_to = self.state.borrow().main_navigation().map(|navigation| self.around.quote(&navigation.url));
+        let pending = vec![heading_to.map_or("the page's document".into(), |url| format!("a navigation to {url}"))];
+        PageState { pending, ..self.last_seen.lock().clone() }
+    }
+}

@@ -1,0 +1,231 @@
+//! Everything known about a tab, as a synchronous reducer over its events in wire order.
+
+#[cfg(test)]
+mod tests;
+
+use super::frames::{Frames, Navigation};
+use super::page::Dialog;
+use crate::cdp::events::{self, Event};
+use crate::error::Error;
+use serde_json::Value;
+use std::collections::HashMap;
+use tokio::time::Instant;
+
+/// A script, a style sheet, or a request that the probe may have missed.
+pub struct Load {
+    pub url: String,
+    pub frame: String,
+    pub since: Instant,
+    pub is_script: bool,
+}
+
+/// A navigation of the main frame that came to nothing.
+#[derive(Clone)]
+pub enum Failure {
+    Network { url: String, error: String },
+    Refused(Error),
+}
+
+#[derive(Clone)]
+pub struct Chooser {
+    pub session: String,
+    pub node: i64,
+    pub multiple: bool,
+    pub at: Instant,
+    /// The ref whose click opened it.
+    pub opener: String,
+}
+
+#[derive(Default)]
+pub struct State {
+    root_session: String,
+    world_name: String,
+    pub sessions: Vec<String>,
+    pub frames: Frames,
+    pub loads: HashMap<String, Load>,
+    /// When the latest script arrived, and its size.
+    pub script_arrived: Option<(Instant, f64)>,
+    pub parsed_at: Option<Instant>,
+    /// When the main frame last began a navigation that was then dropped, as a download is.
+    pub abandoned_at: Option<Instant>,
+    pub failure: Option<(Instant, Failure)>,
+    pub dialog: Option<Dialog>,
+    pub dialogs_closed: u64,
+    pub chooser: Option<Chooser>,
+    pub drag: Option<Value>,
+    pub windows_asked_for: (u64, String),
+    /// Counts changes of address and of document, in any frame.
+    pub moves: u64,
+    pub crashed: bool,
+    pub ended: Option<Error>,
+}
+
+pub const ABORTED: &str = "net::ERR_ABORTED";
+
+impl State {
+    pub fn new(root_session: &str, world_name: &str) -> Self {
+        let root_session = root_session.to_owned();
+        let sessions = vec![root_session.clone()];
+        Self { root_session, sessions, world_name: world_name.to_owned(), ..Self::default() }
+    }
+
+    pub fn main_navigation(&self) -> Option<&Navigation> {
+        self.frames.main()?.navigation.as_ref()
+    }
+
+    pub fn expect_navigation(&mut self, url: String, now: Instant) {
+        if let Some(main) = self.frames.main_id().map(str::to_owned) {
+            self.navigate(&main, url, None, now);
+        }
+    }
+
+    pub fn stop_expecting_navigation(&mut self) {
+        if let Some(main) = self.frames.main_mut() {
+            main.navigation.take_if(|navigation| navigation.loader.is_none());
+        }
+    }
+
+    fn navigate(&mut self, frame: &str, url: String, loader: Option<String>, now: Instant) {
+        let Some(frame) = self.frames.get_mut(frame) else { return };
+        if loader.as_ref() != Some(&frame.loader) {
+            frame.navigation = Some(Navigation { url, loader, since: now, error: None });
+        }
+    }
+
+    pub fn apply(&mut self, session: &str, event: Event, now: Instant) {
+        let from_root = session == self.root_session;
+        match event {
+            Event::Ended(reason) if from_root => self.ended = Some(reason),
+            Event::Ended(_) => {
+                self.sessions.retain(|each| each != session);
+                self.frames.drop_documents(|document| document.session == session);
+            }
+            Event::TargetCrashed(_) => {
+                self.crashed |= from_root;
+                self.frames.drop_documents(|document| document.session == session);
+                self.dialog.take_if(|_| from_root);
+            }
+            Event::AttachedToTarget(attached) => self.sessions.push(attached.session_id),
+
+            Event::FrameAttached(frame) => self.frames.attach(frame.frame_id, frame.parent_frame_id),
+            Event::FrameDetached(frame) if frame.reason != "swap" => self.frames.remove(&frame.frame_id),
+            Event::NavigationRequested(asked) => match asked.disposition.as_str() {
+                "newTab" | "newWindow" => self.ask_for_window(asked.url),
+                "currentTab" if !asked.url.starts_with("javascript:") => {
+                    self.navigate(&asked.frame_id, asked.url, None, now);
+                }
+                _ => {}
+            },
+            Event::NavigationStarted(started) => {
+                let loader = (!started.navigation_type.ends_with("ameDocument")).then_some(started.loader_id);
+                // A move within the document may be reported after it has happened.
+                if loader.is_some() {
+                    self.navigate(&started.frame_id, started.url, loader, now);
+                }
+            }
+            Event::FrameNavigated(navigated) => self.commit(navigated, now),
+            Event::NavigatedWithinDocument(moved) => {
+                self.moves += 1;
+                if let Some(frame) = self.frames.get_mut(&moved.frame_id) {
+                    frame.navigation.take_if(|it| it.loader.is_none() && it.url == moved.url);
+                    frame.url = moved.url;
+                }
+            }
+            Event::DocumentParsed(_) if from_root => self.parsed_at = Some(now),
+            Event::WindowOpen(window) => self.ask_for_window(window.url),
+
+            Event::ContextCreated(created) if created.context.name == self.world_name => {
+                self.moves += 1;
+                self.frames.add_document(session, created.context);
+            }
+            Event::ContextDestroyed(gone) => self.frames.drop_documents(|it| it.id == gone.execution_context_unique_id),
+            Event::ContextsCleared(_) => self.frames.drop_documents(|document| document.session == session),
+
+            Event::RequestSent(sent) => self.request(sent, now),
+            Event::RequestFinished(finished) => {
+                if self.loads.remove(&finished.request_id).is_some_and(|load| load.is_script) {
+                    self.script_arrived = Some((now, finished.encoded_data_length));
+                }
+            }
+            Event::RequestFailed(failed) => self.fail(failed, now),
+
+            Event::DialogOpening(dialog) if dialog.r#type != "alert" => {
+                self.dialog = Some(Dialog {
+                    r#type: dialog.r#type,
+                    message: dialog.message,
+                    default_value: dialog.default_prompt,
+                });
+            }
+            Event::DialogClosed(closed) => {
+                self.dialogs_closed += 1;
+                let stayed = self.dialog.take().is_some_and(|dialog| dialog.r#type == "beforeunload" && !closed.result);
+                if let Some(main) = self.frames.main_mut() {
+                    main.navigation.take_if(|_| stayed);
+                    main.navigation.iter_mut().for_each(|navigation| navigation.since = now);
+                }
+            }
+            Event::FileChooserOpened(opened) => {
+                let multiple = opened.mode == "selectMultiple";
+                self.chooser = opened.backend_node_id.map(|node| Chooser {
+                    session: session.into(),
+                    node,
+                    multiple,
+                    at: now,
+                    opener: String::new(),
+                });
+            }
+            Event::DragIntercepted(drag) => self.drag = Some(drag.data),
+            _ => {}
+        }
+    }
+
+    fn ask_for_window(&mut self, url: String) {
+        self.windows_asked_for = (self.windows_asked_for.0 + 1, url);
+    }
+
+    fn commit(&mut self, navigated: events::FrameNavigated, now: Instant) {
+        self.moves += 1;
+        let info = navigated.frame;
+        let (is_main, id, unreachable) = (info.parent_id.is_none(), info.id.clone(), info.unreachable_url.clone());
+        let ended = self.frames.commit(info, navigated.r#type == "BackForwardCacheRestore", now);
+        self.loads.retain(|_, load| load.frame != id && self.frames.get(&load.frame).is_some());
+        if !is_main {
+            return;
+        }
+        (self.crashed, self.chooser, self.parsed_at) = (false, None, None);
+        if let Some(url) = unreachable {
+            let error = ended.and_then(|navigation| navigation.error).unwrap_or_default();
+            self.failure = Some((now, Failure::Network { url, error }));
+        }
+    }
+
+    fn request(&mut self, sent: events::RequestSent, now: Instant) {
+        let watched = match sent.r#type.as_str() {
+            "Document" => return self.navigate(&sent.frame_id, sent.request.url, Some(sent.request_id), now),
+            "Script" | "Stylesheet" => true,
+            // A page that was there before the probe may hold the browser's own fetch.
+            "Fetch" | "XHR" => self.frames.get(&sent.frame_id).is_some_and(|frame| frame.committed.is_none()),
+            _ => false,
+        };
+        if watched && self.frames.get(&sent.frame_id).is_some() {
+            let is_script = sent.r#type != "Stylesheet";
+            self.loads
+                .insert(sent.request_id, Load { url: sent.request.url, frame: sent.frame_id, since: now, is_script });
+        }
+    }
+
+    fn fail(&mut self, failed: events::RequestFailed, now: Instant) {
+        if self.loads.remove(&failed.request_id).is_some() {
+            self.script_arrived = Some((now, 0.0));
+        }
+        let Some(frame) = self.frames.navigating_with(&failed.request_id) else { return };
+        if failed.error_text == ABORTED {
+            frame.navigation = None;
+            if frame.parent.is_none() {
+                self.abandoned_at = Some(now);
+            }
+        } else if let Some(navigation) = &mut frame.navigation {
+            navigation.error = Some(failed.error_text);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The ways to name an element, and finding the one element that is meant.
+
+use super::Tab;
+use super::refs::Handle;
+use super::snapshot::LONGEST_NAME;
+use super::world::{Attempt, Fault, Match, World};
+use crate::error::{Code, Error, Result};
+use crate::op::Op;
+use crate::wording::quoted;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::fmt;
+
+/// An element: a ref from a snapshot, a CSS selector, or an exact name with an optional role.
+/// Several matches are an error that lists them.
+#[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, ts(type = "string | { ref: string } | { selector: string } | { name: string; role?: string }"))]
+#[serde(try_from = "Value")]
+pub enum Target {
+    Ref(u64),
+    Selector { selector: String },
+    Named { name: String, role: Option<String> },
+}
+
+impl Target {
+    /// As models copy it: `e3`, `[e3]`, `@e3`, `ref=e3`, in either case.
+    pub fn parse_ref(text: &str) -> Option<Target> {
+        let bare = text.trim().trim_matches(['[', ']', '@']).trim_start_matches("ref=");
+        let digits = bare.strip_prefix(['e', 'E']).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?;
+        digits.parse().ok().map(Target::Ref)
+    }
+}
+
+impl TryFrom<Value> for Target {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> std::result::Result<Self, Self::Error> {
+        let field = |name: &str| value[name].as_str().filter(|text| !text.trim().is_empty()).map(str::to_owned);
+        if let Some(text) = value.as_str().or(value["ref"].as_str()) {
+            return Self::parse_ref(text).ok_or("expected a ref such as e3; give a CSS selector as { selector }");
+        }
+        match (field("selector"), field("name")) {
+            (Some(selector), None) => Ok(Self::Selector { selector }),
+            (None, Some(name)) => Ok(Self::Named { name, role: field("role") }),
+            _ => Err("expected a ref such as e3, { selector } or { name, role? }"),
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ref(number) => write!(formatter, "e{number}"),
+            Self::Selector { selector } => write!(formatter, "selector {}", quoted(selector)),
+            Self::Named { name, role } => write!(formatter, "{} {}", role.as_deref().unwrap_or("name"), quoted(name)),
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Located {
+    matches: Vec<Match>,
+    count: usize,
+    similar: Vec<Match>,
+    invalid: bool,
+}
+
+/// The matches in all frames. Hidden ones count only if none is on show.
+#[derive(Default)]
+pub struct Matches {
+    pub found: Vec<(World, Match)>,
+    count: usize,
+    similar: Vec<(World, Match)>,
+}
+
+impl Tab {
+    pub(super) async fn search(&self, op: &Op, target: &Target) -> Attempt<Matches> {
+        let wanted = match target {
+            Target::Selector { selector } => json!({ "selector": selector }),
+            Target::Named { name, role } => json!({ "name": name, "role": role }),
+            Target::Ref(_) => return Ok(Matches::default()),
+        };
+        let args = (wanted, self.around.fetch_length(LONGEST_NAME));
+        let answers = self.read_frames::<Located>(op, "locate", args).await?;
+        if answers.iter().any(|(_, located)| located.invalid) {
+            return Err(Error::invalid(format!("The {target} is not valid CSS."), "Correct it, or use a ref.").into());
+        }
+        let shown = |located: &Located| located.matches.iter().any(|each| each.shown);
+        let any_shown = answers.iter().any(|(_, located)| shown(located));
+        let mut all = Matches::default();
+        for (world, located) in answers.into_iter().filter(|(_, located)| shown(located) || !any_shown) {
+            all.count += located.count;
+            all.found.extend(located.matches.into_iter().map(|each| (world.clone(), each)));
+            all.similar.extend(located.similar.into_iter().map(|each| (world.clone(), each)));
+        }
+        Ok(all)
+    }
+
+    pub(super) fn handle_of(&self, (world, found): (World, Match)) -> Handle {
+        Handle { reference: self.ref_for(&world.document.id, found.id), id: found.id, world }
+    }
+
+    /// The one element that `target` names. What is not there yet gets a short while to appear.
+    pub(super) async fn find(&self, op: &Op, target: &Target) -> Result<Handle> {
+        self.unless_blocked(async { Ok(()) }).await.map_err(|fault| self.explain(fault, "The page"))?;
+        if let Target::Ref(number) = target {
+            return self.handle_for(*number);
+        }
+        let mut retries = super::act::Retries::default();
+        let mut matches = loop {
+            match self.search(op, target).await {
+                Ok(matches) if matches.count > 0 || !retries.again(op).await => break matches,
+                Err(Fault::Gone) if retries.again(op).await => {}
+                Err(fault) => return Err(self.explain(fault, "The page")),
+                Ok(_) => {}
+            }
+        };
+        let list = |some: &[(World, Match)]| {
+            some.iter()
+                .take(8)
+                .map(|(world, each)| self.mention(&world.document.id, each))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        match matches.count {
+            1 => Ok(self.handle_of(matches.found.remove(0))),
+            0 => {
+                let similar = if matches.similar.is_empty() {
+                    String::new()
+                } else {
+                    format!(" Similar: {}.", list(&matches.similar))
+                };
+                Err(Error::new(
+                    Code::NotFound,
+                    format!("Nothing matches {target}.{similar}"),
+                    super::failure::LOOK_AGAIN,
+                ))
+            }
+            count => {
+                let message = format!("{count} elements match {target}: {}.", list(&matches.found));
+                Err(Error::new(Code::Ambiguous, message, "Use the ref of the one that you mean."))
+            }
+        }
+    }
+}
