@@ -5,6 +5,14 @@ import { addon, type Engine } from './addon';
 import { compute, invalid, toJson, unwrap } from './bridge';
 
 let lastCall = 0;
+const engines = new WeakMap<object, Engine>();
+
+/** The native engine behind a `Browser`, for the entries that take one. */
+export function engineOf(web: Browser): Engine {
+  const engine = engines.get(web);
+  if (!engine) throw invalid('The argument is not what browser() returned.');
+  return engine;
+}
 
 function signalIn(options: unknown): AbortSignal | undefined {
   const signal = (options as { signal?: AbortSignal } | undefined)?.signal ?? undefined;
@@ -44,7 +52,7 @@ export function browser(options: BrowserOptions = {}): Browser {
   else signal?.addEventListener('abort', (): void => engine.abortAll(), { once: true });
 
   const methods = compute<string[]>('methods').map((name: string): [string, unknown] => [name, (...args: unknown[]): Promise<unknown> => call(engine, name, args)]);
-  return {
+  const web = {
     ...Object.fromEntries(methods),
     trackRedactionSecret(secret: string): void {
       if (typeof secret !== 'string') throw invalid('trackRedactionSecret: secret is wrong: expected a string.');
@@ -54,4 +62,6 @@ export function browser(options: BrowserOptions = {}): Browser {
     resume: (): void => engine.setPaused(false),
     [Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose')]: (): Promise<unknown> => call(engine, 'close', []),
   } as unknown as Browser;
+  engines.set(web, engine);
+  return web;
 }
