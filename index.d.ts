@@ -1,5 +1,8 @@
 // Generated from the Rust sources by `npm run generate`. Do not edit.
 
+/// <reference lib="esnext.disposable" />
+/// <reference types="node" />
+
 import type { PageState } from './dist/types/page.js';
 
 /** Drives one browser. It starts or attaches on first use, and each action resolves once the page has settled. */

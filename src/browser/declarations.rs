@@ -13,6 +13,9 @@ const DECLARED_ELSEWHERE: [&str; 3] = ["PageState", "Buffer", "Step"];
 
 const HEADER: &str = "// Generated from the Rust sources by `npm run generate`. Do not edit.
 
+/// <reference lib=\"esnext.disposable\" />
+/// <reference types=\"node\" />
+
 import type { PageState } from './dist/types/page.js';
 ";
 

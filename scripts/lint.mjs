@@ -1,0 +1,17 @@
+// `npm run lint`: every check but the tests, the quick ones first. --js skips those that need cargo.
+
+import { node, run, tsc } from './commands.mjs';
+import { install } from './setup.mjs';
+
+install();
+node(['scripts/layers.mjs']);
+node(['scripts/generate.mjs', '--check']);
+node(['node_modules/oxlint/bin/oxlint', '--deny-warnings', '--report-unused-disable-directives']);
+tsc('--noEmit', '--emitDeclarationOnly', 'false');
+tsc('--project', 'src/injected');
+if (!process.argv.includes('--js')) {
+  run('cargo', ['fmt', '--check']);
+  run('cargo', ['clippy', '--locked', '--all-targets', '--', '-D', 'warnings']);
+  node(['scripts/declarations.mjs', '--check']);
+}
+console.error('Lint is clean.');
