@@ -67,6 +67,8 @@ export interface Browser {
   screenshot(options?: string | ScreenshotOptions & CallOptions, call?: CallOptions): Promise<Screenshot>;
   /** Prints the page. */
   pdf(options?: PdfOptions & CallOptions, call?: CallOptions): Promise<Buffer>;
+  /** Prints the page to a new file under `artifacts/` in the output folder, and resolves to its path. */
+  savePdf(options?: PdfOptions & CallOptions, call?: CallOptions): Promise<string>;
   /** The current tab's address and title. */
   currentUrl(call?: CallOptions): Promise<Address>;
   /** The browser's tabs. */
@@ -79,6 +81,8 @@ export interface Browser {
   evaluate(expression: string, timeoutMs?: number, call?: CallOptions): Promise<string>;
   /** Runs JavaScript in the page and awaits it. Resolves to JSON text of up to 20,000 characters. For trusted code. */
   evaluate(expression: string, call: CallOptions): Promise<string>;
+  /** Measures the intervals between the page's frames, and names its GPU. `frameStats` sums them up. For trusted code. */
+  frames(options?: FramesOptions & CallOptions, call?: CallOptions): Promise<RawFrames>;
   /** Lets go of the browser and leaves it running. The next call connects again. */
   disconnect(call?: CallOptions): Promise<void>;
   /** Lets go, and cleanly quits a browser that this library started. */
@@ -314,6 +318,69 @@ headless: boolean, };
 export type DownloadRule = "save" | "deny";
 
 /**
+ * A summary of frame intervals. Times and the rate have one decimal.
+ */
+export type FrameStats = {
+/**
+ * How many intervals there were.
+ */
+frames: number,
+/**
+ * The median interval, by nearest rank.
+ */
+p50Ms: number,
+/**
+ * The 95th percentile, by nearest rank.
+ */
+p95Ms: number,
+/**
+ * The longest interval.
+ */
+maxMs: number,
+/**
+ * Frames a second over the whole time.
+ */
+meanFps: number,
+/**
+ * How many intervals were over twice the median.
+ */
+hitches: number, };
+
+/**
+ * What to wait for, and how long to measure.
+ */
+export type FramesOptions = {
+/**
+ * The most intervals to measure, up to 100,000. 120 by default.
+ */
+count?: number,
+/**
+ * A JavaScript expression. Measuring starts once it is truthy in the page.
+ */
+until?: string,
+/**
+ * The longest to wait for `until`, after which measuring starts anyway. 10 seconds by default.
+ */
+waitMs?: number,
+/**
+ * The longest to measure. 10 seconds by default.
+ */
+measureMs?: number, };
+
+/**
+ * What draws a page's WebGL and WebGPU, or why nothing does.
+ */
+export type GpuInfo = {
+/**
+ * The unmasked vendor and renderer.
+ */
+webgl: { found: true; vendor: string; renderer: string } | { found: false; why: string },
+/**
+ * The default adapter. `fallback` means that it is software.
+ */
+webgpu: { found: true; vendor: string; architecture: string; device: string; description: string; fallback: boolean } | { found: false; why: string }, };
+
+/**
  * A mouse button.
  */
 export type MouseButton = "left" | "right" | "middle";
@@ -412,6 +479,51 @@ allowLoopback?: boolean,
  * Schemes that may be opened besides `http`, `https` and `about:blank`, such as `file` or `data`.
  */
 allowSchemes?: Array<string>, };
+
+/**
+ * The frames that a page rendered, and what it rendered them on.
+ */
+export type RawFrames = {
+/**
+ * The milliseconds from each frame to the next.
+ */
+intervals: Array<number>,
+/**
+ * Whether `until` became truthy in time. True without one.
+ */
+ready: boolean,
+/**
+ * How long the wait for `until` took.
+ */
+waitedMs: number,
+/**
+ * The last thing that `until` threw.
+ */
+untilError?: string,
+/**
+ * Measuring ended because no frame came for `STALL_MS`.
+ */
+stalled: boolean,
+/**
+ * The document's `visibilityState`.
+ */
+visibility: string,
+/**
+ * Whether the document has the focus.
+ */
+focused: boolean,
+/**
+ * Device pixels to one CSS pixel.
+ */
+devicePixelRatio: number,
+/**
+ * Width and height in CSS pixels.
+ */
+viewport: [number, number],
+/**
+ * What draws the page's WebGL and WebGPU.
+ */
+gpu: GpuInfo, };
 
 /**
  * A picture of the page.

@@ -79,7 +79,7 @@ macro_rules! plain_outputs {
     )*};
 }
 
-plain_outputs!((), String, Address, ConsoleLog, Vec<TabInfo>);
+plain_outputs!((), String, Address, ConsoleLog, RawFrames, Vec<TabInfo>);
 
 macro_rules! methods {
     ($($(#[doc = $doc:literal])+ $kind:ident $name:literal => $function:ident($($param:ident: $type:ty),*) -> $output:ty;)*) => {
@@ -160,6 +160,8 @@ methods! {
     Reading "screenshot" => screenshot(options: Option<ScreenshotSubject>) -> Screenshot;
     /// Prints the page.
     Reading "pdf" => pdf(options: Option<PdfOptions>) -> Bytes;
+    /// Prints the page to a new file under `artifacts/` in the output folder, and resolves to its path.
+    Reading "savePdf" => save_pdf(options: Option<PdfOptions>) -> String;
     /// The current tab's address and title.
     Reading "currentUrl" => current_url() -> Address;
     /// The browser's tabs.
@@ -171,6 +173,8 @@ methods! {
 
     /// Runs JavaScript in the page and awaits it. Resolves to JSON text of up to 20,000 characters. For trusted code.
     Host "evaluate" => evaluate(expression: String, timeout_ms: Option<f64>) -> String;
+    /// Measures the intervals between the page's frames, and names its GPU. `frameStats` sums them up. For trusted code.
+    Host "frames" => frames(options: Option<FramesOptions>) -> RawFrames;
 
     /// Lets go of the browser and leaves it running. The next call connects again.
     Ending "disconnect" => disconnect() -> ();

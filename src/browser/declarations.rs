@@ -104,6 +104,7 @@ fn declarations() -> String {
     let mut types = Types::default();
     types.visit::<BrowserOptions>();
     types.visit::<CallOptions>();
+    types.visit::<crate::tab::FrameStats>();
     types.visit::<crate::error::Code>();
     types.visit::<crate::launch::Diagnosis>();
     let signatures: Vec<_> = METHODS.iter().map(|method| (method, (method.declare)(&mut types))).collect();

@@ -40,16 +40,27 @@ impl Browser {
         };
         let mut shot = self.tab(call).await?.screenshot(&call.op, &options).await?;
         if options.save == Some(true) {
-            let name =
-                format!("screenshot-{}.png", humantime::format_rfc3339_seconds(SystemTime::now())).replace(':', "");
-            let path = files::write(shot.png.clone(), self.settings.output_dir.join("artifacts"), name).await?;
-            shot.path = Some(path.display().to_string());
+            shot.path = Some(self.save_artifact(shot.png.clone(), "screenshot", "png").await?);
         }
         Ok(shot)
     }
 
     pub(super) async fn pdf(&self, call: &Call, options: Option<PdfOptions>) -> Result<Bytes> {
         self.tab(call).await?.pdf(&call.op, options.unwrap_or_default()).await.map(Bytes)
+    }
+
+    pub(super) async fn save_pdf(&self, call: &Call, options: Option<PdfOptions>) -> Result<String> {
+        self.save_artifact(self.pdf(call, options).await?.0, "page", "pdf").await
+    }
+
+    async fn save_artifact(&self, contents: Vec<u8>, stem: &str, extension: &str) -> Result<String> {
+        let now = humantime::format_rfc3339_seconds(SystemTime::now());
+        let name = format!("{stem}-{now}.{extension}").replace(':', "");
+        Ok(files::write(contents, self.settings.output_dir.join("artifacts"), name).await?.display().to_string())
+    }
+
+    pub(super) async fn frames(&self, call: &Call, options: Option<FramesOptions>) -> Result<RawFrames> {
+        self.tab(call).await?.frame_rate(&call.op, options.unwrap_or_default()).await
     }
 
     pub(super) async fn current_url(&self, call: &Call) -> Result<Address> {

@@ -66,8 +66,9 @@ impl Browser {
         for (index, (method, args)) in checked.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
             call.op.renew(Duration::ZERO);
             let output = self.perform(call, method, args).await;
-            let output = output.map_err(|error| {
-                blame(index, &format!("({}) failed, and the rest were not run", method.name), error)
+            let output = output.map_err(|error| match count {
+                1 => error,
+                _ => blame(index, &format!("({}) failed, and the rest were not run", method.name), error),
             })?;
             page = output.page;
             messages.extend(page.iter_mut().flat_map(|page| page.messages.drain(..)));

@@ -10,6 +10,7 @@ import { scroll, type Direction, type Scrolled } from './act/scroll';
 import { drawRefs, frameForPicture, maskSecrets, unstage } from './act/stage';
 import { begin, end, refreshMarks, settle } from './action';
 import { Mark } from './channel';
+import { describeDisplay, timeFrames } from './frame-rate';
 import { locate, type Located, type Wanted } from './see/locate';
 import { noteMark } from './see/marks';
 import { nextChange, read, showsText, type Part } from './see/read';
@@ -35,6 +36,7 @@ const calls = {
   checkPoint, watchForDrag, nativeDragBegan,
   fillDirectly, focusBox, needsRetyping, focusIsSecret,
   drawRefs, maskSecrets, unstage, nextChange,
+  timeFrames, describeDisplay,
   ping: (): void => {},
   progress: (): [boolean, number] => [document.readyState !== 'loading', document.getElementsByTagName('*').length],
   noteHandler: (node: Node): void => noteMark(node, Mark.Handler),

@@ -1,3 +1,4 @@
+import type { FrameStats } from '../../index.js';
 import { compute, perform } from './bridge';
 import { script } from './generated/snapshot-script';
 
@@ -23,3 +24,9 @@ export const browserCandidates = (platform: NodeJS.Platform): string[] => comput
 
 /** The profile that we give to the browser at `binary`: `~/.intentic/browser/<its name>`. */
 export const profileDir = (binary: string): string => compute('profileDir', binary);
+
+/** How many milliseconds without a frame make `frames` give up and report `stalled`. */
+export const STALL_MS = 5000;
+
+/** Sums up the `intervals` that `frames` measured. Undefined if there are none. */
+export const frameStats = (intervals: readonly number[]): FrameStats | undefined => compute('frameStats', intervals);

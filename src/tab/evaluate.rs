@@ -10,8 +10,8 @@ use serde_json::json;
 use tokio::time::Instant;
 
 const LONGEST_RESULT: usize = 20_000;
-const LONGEST_EXCEPTION: usize = 2_000;
-const RESULTS: &str = "intentic-results";
+pub(super) const LONGEST_EXCEPTION: usize = 2_000;
+pub(super) const RESULTS: &str = "intentic-results";
 const TO_JSON: &str = include_str!("../injected/generated/to-json.js");
 
 impl Tab {
@@ -28,9 +28,15 @@ impl Tab {
         Ok(self.around.redactor.clip(&json?, LONGEST_RESULT))
     }
 
-    async fn evaluate_to_json(&self, op: &Op, expression: String) -> Attempt<String> {
+    /// A script can read a password field that no snapshot has seen yet.
+    pub(super) async fn track_secret_fields(&self, op: &Op) -> Attempt<()> {
         let secrets = self.read_frames::<Vec<String>>(op, "secretValues", ()).await?;
         secrets.iter().for_each(|(_, values)| self.track_secrets(values));
+        Ok(())
+    }
+
+    async fn evaluate_to_json(&self, op: &Op, expression: String) -> Attempt<String> {
+        self.track_secret_fields(op).await?;
         self.begin_action(None).left_open = true;
         op.waiting_for("the expression to finish");
         op.commit();
