@@ -1,4 +1,4 @@
-// `npm run bench` and `npm run soak`: runs a program of bench/ on an optimised addon, with its peers installed.
+// `npm run bench`, `soak` and `footprint`: runs a program of bench/ on an optimised addon, with its peers installed.
 
 import { node, ON_STDERR } from './commands.mjs';
 import { install, setUp } from './setup.mjs';

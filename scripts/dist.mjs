@@ -1,6 +1,6 @@
 // Turns src/js into dist: CommonJS, so that `import` and `require` share one instance of everything.
 
-import { copyFileSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { ROOT, tsc } from './commands.mjs';
@@ -14,9 +14,15 @@ const keepOwnModules = {
   setup: (bundler) => bundler.onResolve({ filter: /^\./ }, ({ importer }) => (importer.startsWith(SOURCE) ? { external: true } : undefined)),
 };
 
+function licensesOf(inputs) {
+  const folders = new Set(inputs.flatMap((input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  const files = [...folders].flatMap((folder) => readdirSync(join(ROOT, folder)).filter((name) => /^(licen[cs]e|notice)/i.test(name)).map((name) => `${folder}/${name}`));
+  return files.map((file) => `${file.split('node_modules/').at(-1)}\n\n${readFileSync(join(ROOT, file), 'utf8')}\n`).join('\n');
+}
+
 export async function writeDist() {
   rmSync(DIST, { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints: readdirSync(SOURCE, { recursive: true }).filter((name) => /(?<!\.d)\.ts$/.test(name)).map((name) => join(SOURCE, name)),
     outdir: DIST,
@@ -27,7 +33,9 @@ export async function writeDist() {
     supported: { 'dynamic-import': false },
     external: ['electron', '@intentic/*'],
     plugins: [keepOwnModules],
+    metafile: true,
   });
+  writeFileSync(join(DIST, 'bundled-licenses.txt'), licensesOf(Object.keys(metafile.inputs)));
   await build({ entryPoints: [join(SOURCE, 'page.ts')], outfile: join(DIST, 'page.mjs'), format: 'esm' });
   // Types are checked by `npm run lint`.
   tsc('--noCheck');

@@ -18,12 +18,52 @@ export interface Addon {
   perform(name: string, args: string): Promise<Answer>;
 }
 
+const PLATFORM = `${process.platform}-${process.arch}`;
+
+/** An addon built from source comes first. Of the two Linux builds, only the one for this C library loads. */
+const BUILDS = ['source', ...(process.platform === 'linux' ? [`${PLATFORM}-gnu`, `${PLATFORM}-musl`] : [PLATFORM])];
+
+/** Bundlers embed an addon only if its `require` is literal, and pass over an absent one only inside `try`. */
+function load(build: string): Addon | Error | undefined {
+  try {
+    switch (build) {
+      case 'source': return require('../intentic-browser.node');
+      case 'darwin-arm64': return require('@intentic/browser-darwin-arm64');
+      case 'darwin-x64': return require('@intentic/browser-darwin-x64');
+      case 'linux-arm64-gnu': return require('@intentic/browser-linux-arm64-gnu');
+      case 'linux-arm64-musl': return require('@intentic/browser-linux-arm64-musl');
+      case 'linux-x64-gnu': return require('@intentic/browser-linux-x64-gnu');
+      case 'linux-x64-musl': return require('@intentic/browser-linux-x64-musl');
+      case 'win32-arm64': return require('@intentic/browser-win32-arm64');
+      case 'win32-x64': return require('@intentic/browser-win32-x64');
+      default: return undefined;
+    }
+  } catch (cause) {
+    return cause as Error;
+  }
+}
+
+function missing(failures: Error[]): BrowserError {
+  const broken = failures.find((failure: Error): boolean => !/Cannot (find|require) (module|package)/.test(failure.message));
+  const what = broken ? `could not be loaded: ${broken.message}` : 'is not installed.';
+  const fromSource = 'run `npm install && npm run build` in a checkout of @intentic/browser, which needs Rust.';
+  // Only the source build was tried, so no package exists for this platform.
+  const hint = failures.length === 1
+    ? `There is no prebuilt addon for ${PLATFORM}: ${fromSource}`
+    : `Install @intentic/browser-${BUILDS.slice(1).join(' or, on Alpine, @intentic/browser-')}; \`--omit=optional\` and a lock file from another platform leave it out. Or ${fromSource}`;
+  // An uncaught error shows no hint, and this one is met before any code that would catch it.
+  return new BrowserError(`The native addon for ${PLATFORM} ${what} ${hint}`, hint, { code: 'ADDON_MISSING' });
+}
+
 let loaded: Addon | undefined;
 
 export function addon(): Addon {
-  try {
-    return (loaded ??= require('../intentic-browser.node') as Addon);
-  } catch (cause) {
-    throw new BrowserError(`The native addon could not be loaded: ${(cause as Error).message}`, 'Run `npm run build`.', { code: 'ADDON_MISSING' });
+  if (loaded) return loaded;
+  const failures: Error[] = [];
+  for (const build of BUILDS) {
+    const outcome = load(build);
+    if (outcome && 'Engine' in outcome) return (loaded = outcome);
+    if (outcome) failures.push(outcome);
   }
+  throw missing(failures);
 }

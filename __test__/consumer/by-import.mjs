@@ -1,0 +1,4 @@
+import { browser, BrowserError, renderPage } from '@intentic/browser';
+import { doJob } from './job.cjs';
+
+await doJob({ browser, BrowserError, renderPage });

@@ -1,0 +1,1 @@
+require('./job.cjs').doJob(require('@intentic/browser'));
