@@ -19,6 +19,8 @@ pub mod tab;
 
 pub mod browser;
 
+pub mod panel;
+
 #[cfg(not(test))]
 mod node;
 

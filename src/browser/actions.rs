@@ -46,9 +46,13 @@ impl Browser {
         action: impl Future<Output = Result<PageState>>,
     ) -> Result<PageState> {
         call.op.waiting_for("an earlier action on this tab to finish");
-        let _turn = tab.turn.lock().await;
-        // A person may have taken over while this call stood in line.
-        self.unpaused(call).await;
+        let mut _turn = tab.turn.lock().await;
+        // A person may have taken over while this call stood in line, and needs the turn meanwhile.
+        while self.holds(call) {
+            drop(_turn);
+            self.unpaused(call).await;
+            _turn = tab.turn.lock().await;
+        }
         self.following_tabs(call, link, tab, action).await
     }
 

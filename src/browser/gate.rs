@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 /// Ours, not the page's, so a secret that happens to spell one must not change it.
-const STRUCTURAL_KEYS: &[&str] = &["ref", "role", "states", "id", "level", "source", "type", "path"];
+pub(super) const STRUCTURAL_KEYS: &[&str] = &["ref", "role", "states", "id", "level", "source", "type", "path"];
 
 /// What every asynchronous method also takes, as its last argument or among its own options.
 #[derive(Default, Deserialize)]
@@ -45,15 +45,21 @@ pub struct Call {
     by_person: bool,
 }
 
+pub(super) fn outcome_word<T>(outcome: &Result<T>) -> String {
+    outcome.as_ref().map_or_else(|error| json!(error.code).as_str().unwrap_or_default().into(), |_| "ok".into())
+}
+
 impl Browser {
     pub async fn call(&self, request: Request) -> Result<Output> {
-        let redactor = &self.around.redactor;
+        let (redactor, by_person) = (&self.around.redactor, request.by_person);
         let mut output = self
             .admit(request)
             .await
             .map_err(|error| Error { message: redactor.redact(&error.message).into(), ..error })?;
         if let Some(page) = output.page.take() {
-            output.value = json!(PageState { events: self.around.take_events(), ..page });
+            // Events are told once, and it is the agent that has to hear them.
+            let events = if by_person { Vec::new() } else { self.around.take_events() };
+            output.value = json!(PageState { events, ..page });
         }
         redactor.redact_json(&mut output.value, STRUCTURAL_KEYS);
         Ok(output)
@@ -90,17 +96,19 @@ impl Browser {
                 action: method.name,
                 target,
                 url: asked_url.or(page_url),
-                outcome: outcome
-                    .as_ref()
-                    .map_or_else(|error| json!(error.code).as_str().unwrap_or_default().into(), |_| "ok".into()),
+                outcome: outcome_word(&outcome),
                 duration: started.elapsed(),
             });
         }
         outcome
     }
 
+    pub(super) fn holds(&self, call: &Call) -> bool {
+        !call.by_person && *self.paused.borrow()
+    }
+
     pub(super) async fn unpaused(&self, call: &Call) {
-        if !call.by_person && *self.paused.borrow() {
+        if self.holds(call) {
             call.op.waiting_for("the person who has taken over the browser to hand it back");
             let _ = self.paused.subscribe().wait_for(|paused| !paused).await;
         }
@@ -122,7 +130,7 @@ impl Browser {
         (Some(elements.join(" to ")).filter(|it| !it.is_empty()).or(id), url.map(String::from))
     }
 
-    fn record(&self, entry: Entry) {
+    pub(super) fn record(&self, entry: Entry) {
         let line = entry.to_json(&self.around.redactor);
         // The action has happened, so failing the call would invite the caller to repeat it.
         if let Some(Err(error)) = self.audit.as_ref().map(|audit| audit.append(&line)) {

@@ -10,6 +10,7 @@ mod files;
 mod gate;
 mod link;
 mod options;
+mod person;
 mod reading;
 mod steps;
 mod tabs;
@@ -18,6 +19,7 @@ pub use api::{METHODS, Output};
 pub use arguments::parse as parse_argument;
 pub use gate::Request;
 pub use options::BrowserOptions;
+pub use person::{Hands, PANEL};
 
 use crate::audit::AuditLog;
 use crate::cdp::commands::CloseBrowser;

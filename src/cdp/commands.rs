@@ -58,6 +58,9 @@ commands! {
     HandleDialog = "Page.handleJavaScriptDialog" { accept: bool, prompt_text: Option<String> } -> Done;
     InterceptFileChooser = "Page.setInterceptFileChooserDialog" { enabled: bool } -> Done;
     CaptureScreenshot = "Page.captureScreenshot" { clip: Option<Clip>, capture_beyond_viewport: bool, optimize_for_speed: bool } -> Encoded;
+    StartScreencast = "Page.startScreencast" { format: Word, quality: u8, max_width: u32, max_height: u32, send_last_frame: bool } -> Done;
+    AcknowledgeFrame = "Page.screencastFrameAck" { session_id: i64 } -> Done;
+    StopScreencast = "Page.stopScreencast" {} -> Done;
     PrintToPdf = "Page.printToPDF" {
         landscape: Option<bool>, display_header_footer: bool, print_background: bool, scale: Option<f64>,
         paper_width: f64, paper_height: f64, margin_top: Option<f64>, margin_bottom: Option<f64>,

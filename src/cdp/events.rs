@@ -57,6 +57,7 @@ events! {
     DialogOpening = "Page.javascriptDialogOpening" { r#type: String, message: String, default_prompt: String }
     DialogClosed = "Page.javascriptDialogClosed" { result: bool }
     FileChooserOpened = "Page.fileChooserOpened" { mode: String, backend_node_id: Option<i64> }
+    ScreencastFrame = "Page.screencastFrame" { data: String, session_id: i64 }
     DragIntercepted = "Input.dragIntercepted" { data: Value }
 
     ContextCreated = "Runtime.executionContextCreated" { context: ContextInfo }

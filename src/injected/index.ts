@@ -13,6 +13,7 @@ import { Mark } from './channel';
 import { describeDisplay, timeFrames } from './frame-rate';
 import { locate, type Located, type Wanted } from './see/locate';
 import { noteMark } from './see/marks';
+import { outlinesOf, viewportSize } from './see/outlines';
 import { nextChange, read, showsText, type Part } from './see/read';
 import { noteUsed } from './see/refs';
 import { rememberPasswordFields } from './see/secrets';
@@ -37,6 +38,7 @@ const calls = {
   fillDirectly, focusBox, needsRetyping, focusIsSecret,
   drawRefs, maskSecrets, unstage, nextChange,
   timeFrames, describeDisplay,
+  outlinesOf, viewportSize,
   ping: (): void => {},
   progress: (): [boolean, number] => [document.readyState !== 'loading', document.getElementsByTagName('*').length],
   noteHandler: (node: Node): void => noteMark(node, Mark.Handler),

@@ -12,7 +12,15 @@ export interface Engine {
   setPaused(paused: boolean): void;
 }
 
+export interface PanelServer {
+  readonly url: string;
+  /** Settles when the panel has closed, and keeps the process alive until then. */
+  serve(): Promise<Answer>;
+  close(): void;
+}
+
 export interface Addon {
+  PanelServer: new (engine: Engine) => PanelServer;
   Engine: new (options: string) => Engine;
   compute(name: string, args: string): string;
   perform(name: string, args: string): Promise<Answer>;

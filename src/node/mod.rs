@@ -3,6 +3,7 @@
 
 mod engine;
 mod functions;
+mod panel;
 
 use crate::browser::Output;
 use crate::error::{Code, Error, Result};

@@ -94,6 +94,7 @@ impl Tab {
             Event::ConsoleCalled(_) | Event::ExceptionThrown(_) | Event::LogEntryAdded(_) => {
                 return self.log(session, event);
             }
+            Event::ScreencastFrame(frame) => return self.show_frame(frame),
             Event::RequestPaused(paused) => return self.judge(session, paused),
             Event::AttachedToTarget(attached) if attached.target_info.r#type == "iframe" => {
                 self.set_up(&session.sibling(&attached.session_id));
@@ -105,6 +106,7 @@ impl Tab {
                 restored = navigated.r#type == "BackForwardCacheRestore";
                 if navigated.frame.parent_id.is_none() {
                     self.console.lock().note_navigation(&navigated.frame.url);
+                    self.renew_screencast();
                 }
             }
             Event::Ended(_) if session.id() == self.session.id() => {

@@ -10,9 +10,11 @@ mod frame_rate;
 mod frames;
 mod inspect;
 mod navigate;
+mod onlooker;
 mod page;
 mod pdf;
 mod refs;
+mod screencast;
 mod settle;
 mod snapshot;
 mod state;
@@ -22,7 +24,7 @@ mod text;
 mod wait_for;
 mod world;
 
-pub use act::{ClickOptions, ScrollOptions};
+pub use act::{ClickOptions, Gesture, ScrollOptions};
 pub use capture::{Screenshot, ScreenshotOptions};
 pub use console::ConsoleLog;
 pub use driver::auto_attach;
@@ -30,6 +32,7 @@ pub use frame_rate::{FrameStats, FramesOptions, RawFrames};
 pub use navigate::Address;
 pub use page::PageState;
 pub use pdf::PdfOptions;
+pub use screencast::Viewer;
 pub use snapshot::SnapshotOptions;
 pub use surroundings::Surroundings;
 pub use target::Target;
@@ -54,6 +57,7 @@ pub struct Tab {
     console: Mutex<console::Console>,
     /// What was last listed, for when the page cannot be asked.
     last_seen: Mutex<PageState>,
+    screencast: screencast::Screencast,
     around: Arc<Surroundings>,
     /// Held for the whole of an action, so that input from two calls never interleaves.
     pub turn: tokio::sync::Mutex<()>,
@@ -72,6 +76,7 @@ impl Tab {
             refs: Mutex::default(),
             console: Mutex::default(),
             last_seen: Mutex::default(),
+            screencast: Default::default(),
             around,
             turn: tokio::sync::Mutex::default(),
         });

@@ -46,6 +46,8 @@ pub struct ViewRequest {
     within: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     news: Option<News>,
+    /// For an onlooker: leaves what the page remembers of the agent's last look as it is.
+    pub(super) peek: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -90,7 +92,7 @@ impl Tab {
     pub(super) fn view_request(&self, arrived: Option<bool>) -> ViewRequest {
         let news = arrived.map(|arrived| News { arrived, max: self.around.fetch_length(LONGEST_MESSAGE) });
         let max = self.around.fetch_length(LONGEST_NAME);
-        ViewRequest { limit: DEFAULT_LIMIT, max, offset: None, find: None, within: None, news }
+        ViewRequest { limit: DEFAULT_LIMIT, max, offset: None, find: None, within: None, news, peek: false }
     }
 
     pub async fn snapshot(&self, op: &Op, options: SnapshotOptions) -> Result<PageState> {

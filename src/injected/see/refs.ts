@@ -25,14 +25,14 @@ function wasReused({ id, name, rows }: Identity, rowsNow: Row[]): boolean {
 }
 
 /** The element's number: the one it had, unless a list has since reused it. */
-export function identify(element: Element, name: string, reason: Reason, reader: Rows): number {
+export function identify(element: Element, name: string, reason: Reason, reader: Rows, peek: boolean = false): number {
   const rows = reason === Reason.Pane ? [] : reader.around(element);
   const known = identities.get(element);
   const reused = known && wasReused(known, rows);
   if (reused) retire(known.id);
   const id = known && !reused ? known.id : nextId++;
   if (id !== known?.id) elements.set(id, new WeakRef(element));
-  identities.set(element, { id, name, reason, rows });
+  if (id !== known?.id || !peek) identities.set(element, { id, name, reason, rows });
   return id;
 }
 

@@ -12,6 +12,8 @@ import type { Candidate } from './walk';
 
 export interface ViewRequest extends Query {
   within?: number;
+  /** For an onlooker: leaves what is remembered of the agent's last look as it is. */
+  peek?: boolean;
   /** Whether to report messages, and whether the action led to this document. */
   news?: { arrived: boolean; max: number };
 }
@@ -34,11 +36,11 @@ export function view(request: ViewRequest): View {
   const within = request.within === undefined ? undefined : resolve(request.within);
   const messages = request.news ? takeMessages(request.news.arrived, request.news.max) : [];
   const { chosen, above, below, hidden } = list(request, typeof within === 'string' ? undefined : within);
-  if (!within) noteHidden(hidden);
+  if (!within && !request.peek) noteHidden(hidden);
   const rows = new Rows();
   const entries = chosen.flatMap(([{ element, reason, box, rank }, named]: [Candidate, Named | undefined]): Entry | [] => {
     const place = { rank: rank > 0 ? Math.round(rank) : rank, above: box.bottom <= 0 || undefined };
-    if (named) return { ...place, id: identify(element, named.name, reason, rows), element: describe(named, reason, box, request.max) };
+    if (named) return { ...place, id: identify(element, named.name, reason, rows, request.peek), element: describe(named, reason, box, request.max) };
     const frame = frameIdOf(element);
     return frame === undefined ? [] : { frame, ...place };
   });

@@ -3,12 +3,14 @@
 mod choose;
 mod click;
 mod drag;
+mod gesture;
 mod input;
 mod scroll;
 mod upload;
 mod write;
 
 pub use click::ClickOptions;
+pub use gesture::Gesture;
 pub use input::Point;
 pub use scroll::ScrollOptions;
 pub use upload::CHOOSER_OPENED;

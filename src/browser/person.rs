@@ -1,0 +1,127 @@
+//! The gate for a person at the panel: looking on, which starts nothing, and input by hand.
+
+use super::Browser;
+use super::link::Link;
+use crate::audit::Entry;
+use crate::error::{Code, Error, Result};
+use crate::op::Op;
+use crate::tab::{Gesture, Tab};
+use serde_json::{Value, json};
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::{Instant, timeout};
+
+pub const PANEL: &str = "panel";
+/// Any later, and a click could land on a page that the person has not seen.
+const LONGEST_WAIT_FOR_TURN: Duration = Duration::from_secs(1);
+/// Keys with no longer gap than this between them are one entry in the audit log.
+const TYPING_GAP: Duration = Duration::from_secs(5);
+
+/// One person's run of gestures.
+#[derive(Default)]
+pub struct Hands {
+    last_typed: Option<Instant>,
+}
+
+impl Hands {
+    /// The action to log. Moves are none, and the log must not show how long a password is.
+    fn note(&mut self, gesture: &Gesture) -> Option<&'static str> {
+        if gesture.is_typing() {
+            let goes_on = self.last_typed.replace(Instant::now()).is_some_and(|at| at.elapsed() < TYPING_GAP);
+            return (!goes_on).then_some("type");
+        }
+        matches!(gesture, Gesture::Press { .. }).then(|| {
+            self.last_typed = None;
+            "click"
+        })
+    }
+}
+
+impl Browser {
+    fn live_link(&self) -> Option<Arc<Link>> {
+        self.link.borrow().clone().filter(|link| link.connection.failure().is_none() && !self.stop.is_cancelled())
+    }
+
+    fn shown_tab(&self) -> Option<Arc<Tab>> {
+        self.live_link()?.current()
+    }
+
+    /// Waits until the current tab is not `shown`, and gives the one that is.
+    pub async fn tab_other_than(&self, shown: Option<&Arc<Tab>>) -> Option<Arc<Tab>> {
+        let mut links = self.link.subscribe();
+        loop {
+            let tabs = links.borrow_and_update().as_ref().map(|link| link.tabs.subscribe());
+            let current = self.shown_tab();
+            if current.as_ref().map(Arc::as_ptr) != shown.map(Arc::as_ptr) {
+                return current;
+            }
+            tokio::select! {
+                _ = links.changed() => {}
+                Some(()) = async { tabs?.changed().await.ok() } => {}
+                () = self.stop.cancelled(), if current.is_some() => {}
+            }
+        }
+    }
+
+    fn redacted(&self, mut value: Value) -> Value {
+        self.around.redactor.redact_json(&mut value, super::gate::STRUCTURAL_KEYS);
+        value
+    }
+
+    /// The tabs, and how the current one stands.
+    pub async fn overview(&self) -> Value {
+        let tabs = async { self.live_link()?.list().await.ok() };
+        let standing = async { Some(self.shown_tab()?.standing().await) };
+        let (tabs, current) = tokio::join!(tabs, standing);
+        self.redacted(json!({ "tabs": tabs.unwrap_or_default(), "current": current }))
+    }
+
+    pub async fn sight(&self, with_refs: bool) -> Option<Value> {
+        let (tab, op) = (self.shown_tab()?, Op::default());
+        let sight = op.run(async { Ok(tab.sight(&op, with_refs).await) }).await.ok()??;
+        Some(self.redacted(json!(sight)))
+    }
+
+    pub fn take_over(&self, taken: bool) {
+        if *self.paused.borrow() != taken {
+            self.set_paused(taken);
+            self.record_for_person(if taken { "takeOver" } else { "handBack" }, None, Instant::now(), &Ok(()));
+        }
+    }
+
+    pub async fn by_hand(&self, hands: &mut Hands, gesture: Gesture) -> Result<()> {
+        let Some((link, tab)) = self.live_link().zip(self.shown_tab()) else { return Err(crate::cdp::tab_closed()) };
+        let (url, since, (windows_before, _)) = (tab.url(), Instant::now(), tab.windows_asked_for());
+        let op = Op::new(None, vec![self.stop.clone()]);
+        let outcome = op.run(self.in_persons_turn(&op, &tab, &gesture)).await;
+        if let Some(action) = hands.note(&gesture) {
+            self.record_for_person(action, Some(url), since, &outcome);
+        }
+        let (windows, address) = tab.windows_asked_for();
+        if windows > windows_before {
+            link.adopt_window(&tab, &address, since).await;
+        }
+        outcome.map_err(|error| Error { message: self.around.redactor.redact(&error.message).into(), ..error })
+    }
+
+    /// Until the person takes over, their input fits between the agent's actions.
+    async fn in_persons_turn(&self, op: &Op, tab: &Tab, gesture: &Gesture) -> Result<()> {
+        self.around.check_address(&tab.url())?;
+        let taken_over = *self.paused.borrow();
+        let _turn = match gesture {
+            _ if taken_over => None,
+            // No button may be left down.
+            Gesture::Release { .. } => None,
+            Gesture::Move { .. } if tab.turn.try_lock().is_err() => return Ok(()),
+            _ => Some(timeout(LONGEST_WAIT_FOR_TURN, tab.turn.lock()).await.map_err(|_| {
+                Error::new(Code::Timeout, "An action is under way in this tab.", "Take over, or wait for it to end.")
+            })?),
+        };
+        tab.pass_on(op, gesture).await
+    }
+
+    fn record_for_person(&self, action: &'static str, url: Option<String>, since: Instant, outcome: &Result<()>) {
+        let outcome = super::gate::outcome_word(outcome);
+        self.record(Entry { source: PANEL.into(), action, target: None, url, outcome, duration: since.elapsed() });
+    }
+}

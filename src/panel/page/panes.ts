@@ -1,0 +1,70 @@
+// The page as the agent reads it, its refs outlined over the live view, and the log of actions.
+
+import { renderPage } from '../../js/page';
+import { byId, make } from './dom';
+import type { LogEntry, Outline, Point, Sight } from './socket';
+
+const MOST_ENTRIES = 200;
+/** An outline nearer the top than this has its label inside. */
+const LABEL_ROOM = 24;
+let shownText = '';
+let pointedRef: string | undefined;
+
+function lineFor(text: string): HTMLElement {
+  const [label, ref] = /^\[(e\d+)\]/.exec(text) ?? [];
+  if (!label) return make('p', '', text);
+  const line = make('p', '', make('b', '', label), text.slice(label.length));
+  line.dataset.ref = ref;
+  return line;
+}
+
+function outlineFor({ ref, from, to }: Outline, viewport: Point): HTMLElement {
+  const outline = make('div', from.y < LABEL_ROOM ? 'at-top' : '', make('span', '', ref));
+  const share = (length: number, axis: keyof Point): string => `${(100 * length) / viewport[axis]}%`;
+  Object.assign(outline.style, { left: share(from.x, 'x'), top: share(from.y, 'y'), width: share(to.x - from.x, 'x'), height: share(to.y - from.y, 'y') });
+  return outline;
+}
+
+function point(ref: string | undefined): void {
+  pointedRef = ref;
+  for (const outline of byId('outlines').children) outline.classList.toggle('pointed', outline.textContent === ref);
+}
+
+/** Without a sight, there is no page to list. */
+export function showRefs(sight?: Sight): void {
+  byId('outlines').replaceChildren(...(sight?.outlines ?? []).map((outline: Outline): HTMLElement => outlineFor(outline, sight!.viewport)));
+  point(pointedRef);
+  const text = sight ? (sight.page ? renderPage(sight.page) : shownText) : '';
+  if (text !== shownText) byId('refs').replaceChildren(...(text ? text.split('\n').map(lineFor) : []));
+  shownText = text;
+}
+
+function rowFor({ time, source, action, target, url, outcome, durationMs }: LogEntry): HTMLElement {
+  const row = make(
+    'p',
+    `${source === 'panel' ? 'by-person' : ''} ${outcome === 'ok' ? '' : 'failed'}`,
+    make('time', '', new Date(time).toLocaleTimeString([], { hourCycle: 'h23' })),
+    make('span', 'source', source),
+    make('b', '', action),
+    make('span', 'subject', target ?? url?.replace(/^https?:\/\//, '') ?? ''),
+    make('span', 'outcome', outcome === 'ok' ? `${durationMs} ms` : outcome),
+  );
+  row.title = [target, url].filter(Boolean).join('\n');
+  return row;
+}
+
+/** Follows the newest entry, unless the person has scrolled up to read. */
+export function showEntries(entries: LogEntry[]): void {
+  const log = byId('log');
+  const following = log.scrollHeight - log.scrollTop - log.clientHeight < 8;
+  log.append(...entries.map(rowFor));
+  while (log.childElementCount > MOST_ENTRIES) log.firstElementChild!.remove();
+  if (following) log.scrollTop = log.scrollHeight;
+}
+
+export function wirePanes(): void {
+  const outline = byId<HTMLInputElement>('outline');
+  outline.addEventListener('change', (): boolean => byId('outlines').classList.toggle('all', outline.checked));
+  byId('refs').addEventListener('mouseover', ({ target }: MouseEvent): void => point((target as Element).closest('p')?.dataset.ref));
+  byId('refs').addEventListener('mouseleave', (): void => point(undefined));
+}
