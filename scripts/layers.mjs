@@ -38,7 +38,7 @@ function typeScriptFaults(path, text) {
     if (path === 'js/page.ts') return false;
     if (!name.startsWith('.')) return own === 'js';
     const target = posix.join(posix.dirname(path), name);
-    return moduleOf(target) === own || (own === 'js' && ['../index.js', '../package.json'].includes(target));
+    return moduleOf(target) === own || (own === 'panel' && target === 'js/page') || (own === 'js' && ['../index.js', '../package.json'].includes(target));
   };
   const imported = [...text.matchAll(/^(?:(?:import|export|\})[^'"\n]*\bfrom|import) ['"]([^'"]+)['"];$/gm)].map(([, name]) => name);
   return imported.filter((name) => !isAllowed(name)).map((name) => `may not import ${name}`);
