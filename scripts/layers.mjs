@@ -6,7 +6,7 @@ import { ROOT } from './commands.mjs';
 
 /** Lowest first. A module may use its own layer and those before it. */
 const LAYERS = [
-  ['error', 'op', 'wording'],
+  ['error', 'op', 'suffix', 'wording'],
   ['cdp', 'policy', 'audit', 'redact', 'vault', 'cookies', 'keys'],
   ['guard', 'launch'],
   ['tab'],

@@ -2,6 +2,7 @@
 
 pub mod error;
 pub mod op;
+pub mod suffix;
 pub mod wording;
 
 pub mod audit;

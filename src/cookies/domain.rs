@@ -1,6 +1,7 @@
 //! Domains as people and exporters write them, and which cookies they cover.
 
 use crate::error::{Error, Result};
+use crate::suffix::{public_suffix, registrable_domain};
 use std::collections::HashSet;
 use url::Url;
 
@@ -16,7 +17,7 @@ pub fn named(typed: &[String]) -> Result<Vec<String>> {
     let mut domains = Vec::new();
     for (index, typed) in typed.iter().enumerate() {
         let domain = host(typed).ok_or_else(|| Error::invalid(format!("domains[{index}] is not a domain."), hint))?;
-        if psl::suffix(domain.as_bytes()).is_some_and(|suffix| suffix.is_known() && suffix == domain.as_str()) {
+        if public_suffix(&domain).is_some_and(|suffix| suffix.is_known() && suffix == domain.as_str()) {
             return Err(Error::invalid(format!("\"{domain}\" is a public suffix, shared by unrelated sites."), hint));
         }
         if seen.insert(domain.clone()) {
@@ -45,5 +46,5 @@ pub fn is_covered(host: &str, named: &HashSet<&str>) -> bool {
 
 /// Browsers share no cookie with the subdomains of an IP address, `localhost` or a public suffix.
 pub fn can_share_cookies(host: &str) -> bool {
-    matches!(url::Host::parse(host), Ok(url::Host::Domain(_))) && psl::domain_str(host).is_some()
+    matches!(url::Host::parse(host), Ok(url::Host::Domain(_))) && registrable_domain(host).is_some()
 }

@@ -4,6 +4,7 @@ use super::Scope;
 use super::host::{Host, is_plain_name};
 use super::rule::is_dotted_quad;
 use crate::error::{Code, Error, Result};
+use crate::suffix::public_suffix;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::net::Ipv6Addr;
 use url::Url;
@@ -146,7 +147,7 @@ fn name_is_secure(name: &str, has_port: bool) -> Option<bool> {
         return None;
     }
     let ending = name.rsplit_once('.').map(|(_, ending)| ending);
-    if ending.is_some() && psl::suffix(name.as_bytes()).is_some_and(|suffix| suffix.is_known()) {
+    if ending.is_some() && public_suffix(name).is_some_and(|suffix| suffix.is_known()) {
         return Some(true);
     }
     let ends_in = |endings: &[&str]| ending.is_some_and(|ending| endings.contains(&ending));

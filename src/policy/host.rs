@@ -1,6 +1,7 @@
 //! One spelling for each host, so that rules can compare them.
 
 use super::Scope;
+use crate::suffix::registrable_domain;
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr};
 use url::Url;
@@ -69,7 +70,7 @@ pub fn same_site(a: &Url, b: &Url) -> bool {
 }
 
 fn site(name: &str) -> &str {
-    psl::domain_str(name).unwrap_or(name)
+    registrable_domain(name).unwrap_or(name)
 }
 
 /// Whether `name` is `parent` or one of its subdomains.

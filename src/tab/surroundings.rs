@@ -4,6 +4,7 @@ use crate::error::{Code, Error, Result};
 use crate::guard::Refusal;
 use crate::policy::Policy;
 use crate::redact::Redactor;
+use crate::suffix::{public_suffix, registrable_domain};
 use crate::wording::quoted;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
@@ -129,5 +130,8 @@ impl Surroundings {
 }
 
 fn is_browser_service(host: &str) -> bool {
-    psl::domain_str(host).into_iter().chain(psl::suffix_str(host)).any(|domain| BROWSER_SERVICES.contains(&domain))
+    let (domain, suffix) = (registrable_domain(host), public_suffix(host));
+    BROWSER_SERVICES
+        .iter()
+        .any(|&service| domain == Some(service) || suffix.is_some_and(|suffix| suffix.trim() == service))
 }

@@ -2,6 +2,7 @@
 
 use super::random;
 use crate::error::{Code, Error, Result};
+use crate::suffix::registrable_domain;
 use serde::{Deserialize, Serialize};
 use url::Url;
 use zeroize::Zeroize;
@@ -136,5 +137,5 @@ fn origin_as_typed(typed: &str) -> Option<String> {
 
 /// The registrable domain, or the whole host where there is none: an IP address, `localhost`, a public suffix.
 fn site(url: &Url) -> Option<&str> {
-    url.domain().and_then(psl::domain_str).or(url.host_str())
+    url.domain().and_then(registrable_domain).or(url.host_str())
 }
