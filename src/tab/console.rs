@@ -134,7 +134,13 @@ fn formatted(args: &[RemoteObject]) -> String {
         rest.next();
         let mut pieces = format.split('%');
         text.extend(pieces.next());
-        for piece in pieces {
+        while let Some(piece) = pieces.next() {
+            // `%%` is a percent sign, but only where there is something to format.
+            if piece.is_empty() && args.len() > 1 {
+                text += "%";
+                text.extend(pieces.next());
+                continue;
+            }
             match piece.starts_with(['s', 'd', 'i', 'f', 'o', 'O', 'c']).then(|| rest.next()).flatten() {
                 Some(_) if piece.starts_with('c') => text += &piece[1..],
                 Some(value) => text += &(value + &piece[1..]),

@@ -51,11 +51,8 @@ impl Tab {
             object_group: Some(RESULTS),
         };
         let result = self.outcome(self.session.send(command)).await?;
-        let Some(object_id) = result.object_id else {
-            return Ok(match result.r#type.as_str() {
-                "undefined" => "undefined".into(),
-                _ => result.unserializable_value.unwrap_or_else(|| result.value.to_string()),
-            });
+        let Some(object_id) = result.object_id.clone() else {
+            return Ok(primitive_json(&result));
         };
         let json = self.outcome(self.session.send(CallFunction {
             function_declaration: TO_JSON,
@@ -74,5 +71,16 @@ impl Tab {
         let message =
             format!("The expression threw {}", self.around.redactor.clip(&exception.thrown(), LONGEST_EXCEPTION));
         Err(Error::new(Code::EvaluationFailed, message, "Correct the expression, or catch the error in it.").into())
+    }
+}
+
+/// The same text that the value would have inside an object.
+fn primitive_json(result: &RemoteObject) -> String {
+    match (result.r#type.as_str(), result.unserializable_value.as_deref()) {
+        ("undefined", _) => "undefined".into(),
+        ("bigint", Some(digits)) => json!(digits.trim_end_matches('n')).to_string(),
+        (_, Some("-0")) => "0".into(),
+        // NaN and the infinities have no `value`, and so give null.
+        _ => result.value.to_string(),
     }
 }
