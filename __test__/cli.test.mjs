@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
@@ -10,6 +11,7 @@ import { startSite } from './support/site.mjs';
 import { serveTask } from './support/task.mjs';
 
 const unixOnly = { skip: process.platform === 'win32' && 'needs a pseudo-terminal, signals or a shell script' };
+const withXvfb = { skip: !!spawnSync('Xvfb', ['-help']).error && 'needs Xvfb' };
 
 describe('intentic-browser', () => {
   let site;
@@ -120,6 +122,18 @@ describe('intentic-browser', () => {
     running.child.kill('SIGTERM');
     assert.equal((await running.ended).status, 143);
     assert.deepEqual([lastAudited(options).action, lastAudited(options).outcome], ['close', 'ok']);
+  });
+
+  test('a visible browser is left open, and the next run carries on in it', withXvfb, async (t) => {
+    const display = start('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp']);
+    const options = isolated(site);
+    const later = browser({ ...options, headless: false });
+    t.after(() => later.close().finally(() => display.child.kill()));
+    await Promise.race([display.ended, eventually(() => display.stdout.endsWith('\n'))]);
+    const env = { ...process.env, DISPLAY: `:${display.stdout.trim()}`, WAYLAND_DISPLAY: undefined };
+    const { status, stderr } = await runCli([`${site.origin}/plain`, ...flagsFor(options).filter((flag) => flag !== '--headless')], { env });
+    assert.equal(status, 0, stderr);
+    assert.equal((await later.snapshot()).title, 'Plain');
   });
 
   test('with --cdp-url it leaves the browser running, with the tabs that it had', async (t) => {

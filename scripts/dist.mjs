@@ -6,12 +6,25 @@ import { build } from 'esbuild';
 import { ROOT, tsc } from './commands.mjs';
 
 const SOURCE = join(ROOT, 'src/js');
+const MCP = join(SOURCE, 'mcp.ts');
 const DIST = join(ROOT, 'dist');
 
 /** Our modules stay files of their own. Other people's packages are bundled into the module that imports them. */
 const keepOwnModules = {
   name: 'keep-own-modules',
   setup: (bundler) => bundler.onResolve({ filter: /^\./ }, ({ importer }) => (importer.startsWith(SOURCE) ? { external: true } : undefined)),
+};
+
+const MODULES = {
+  absWorkingDir: ROOT,
+  outdir: DIST,
+  bundle: true,
+  format: 'cjs',
+  platform: 'node',
+  target: 'node20',
+  supported: { 'dynamic-import': false },
+  external: ['electron', '@intentic/*'],
+  plugins: [keepOwnModules],
 };
 
 function licensesOf(inputs) {
@@ -22,19 +35,10 @@ function licensesOf(inputs) {
 
 export async function writeDist() {
   rmSync(DIST, { recursive: true, force: true });
-  const { metafile } = await build({
-    absWorkingDir: ROOT,
-    entryPoints: readdirSync(SOURCE, { recursive: true }).filter((name) => /(?<!\.d)\.ts$/.test(name)).map((name) => join(SOURCE, name)),
-    outdir: DIST,
-    bundle: true,
-    format: 'cjs',
-    platform: 'node',
-    target: 'node20',
-    supported: { 'dynamic-import': false },
-    external: ['electron', '@intentic/*'],
-    plugins: [keepOwnModules],
-    metafile: true,
-  });
+  const sources = readdirSync(SOURCE, { recursive: true }).filter((name) => /(?<!\.d)\.ts$/.test(name)).map((name) => join(SOURCE, name));
+  await build({ ...MODULES, entryPoints: sources.filter((source) => source !== MCP) });
+  // Nearly all of this one is the MCP SDK.
+  const { metafile } = await build({ ...MODULES, entryPoints: [MCP], minify: true, metafile: true });
   writeFileSync(join(DIST, 'bundled-licenses.txt'), licensesOf(Object.keys(metafile.inputs)));
   await build({ entryPoints: [join(SOURCE, 'page.ts')], outfile: join(DIST, 'page.mjs'), format: 'esm' });
   // Types are checked by `npm run lint`.

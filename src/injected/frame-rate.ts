@@ -11,7 +11,10 @@ export function timeFrames(count: number, measureMs: number, stallMs: number): P
   return new Promise((done: (timing: Timing) => void): void => {
     const intervals: number[] = [];
     const end = performance.now() + measureMs;
-    let [heardAt, previous, request, timer]: [number, number | undefined, number, number] = [performance.now(), undefined, 0, 0];
+    let heardAt = performance.now();
+    let previous: number | undefined;
+    let request = 0;
+    let timer = 0;
 
     function finish(stalled: boolean): void {
       cancelAnimationFrame(request);

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // The `intentic-browser` command. What only one subcommand needs is loaded when it runs.
 
+import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Browser, BrowserOptions, Diagnosis } from '../../index.js';
 import { compute, perform } from './bridge';
@@ -28,22 +29,14 @@ function stopSignal(): AbortSignal {
 }
 
 /** A window that we started stays for the person. Of an attached browser, only our own tabs are closed. */
-function leave(web: Browser, options: BrowserOptions): Promise<void> {
+function leave(web: Browser, options: BrowserOptions, source: string): Promise<void> {
   const closes = options.cdpUrl !== undefined || (options.headless ?? compute<Diagnosis>('diagnose', null, options).headless);
-  return closes ? web.close({ source: 'cli' }) : web.disconnect({ source: 'cli' });
-}
-
-function until(stop: AbortSignal): Promise<void> {
-  return new Promise((stopped: () => void): void => {
-    if (stop.aborted) return stopped();
-    // Neither a signal handler nor an idle browser keeps Node running.
-    const alive = setInterval((): void => {}, 2 ** 30);
-    stop.addEventListener('abort', (): void => (clearInterval(alive), stopped()));
-  });
+  return closes ? web.close({ source }) : web.disconnect({ source });
 }
 
 async function drive({ command, url, flags, options }: Invocation, web: Browser, stop: AbortSignal): Promise<void> {
-  const tools = browserTools(web, { evaluate: flags['allow-evaluate'], source: command === 'mcp' ? 'mcp' : 'cli' });
+  const source = command === 'mcp' ? 'mcp' : 'cli';
+  const tools = browserTools(web, { evaluate: flags['allow-evaluate'], source });
   const open = (): Promise<string> => tools.find(({ name }: BrowserTool): boolean => name === 'browser_open')!.run({ url });
   const panel = flags.panel || command === 'panel' ? await (require('./panel') as typeof import('./panel')).startPanel(web) : undefined;
   try {
@@ -54,19 +47,20 @@ async function drive({ command, url, flags, options }: Invocation, web: Browser,
       await open();
       print(panel.url);
       warn('Open that address in your own browser. Ctrl+C stops the panel.');
-      await until(stop);
+      if (!stop.aborted) await once(stop, 'abort');
     } else {
       print(await open());
       if (flags.prompt || (process.stdin.isTTY && process.stdout.isTTY)) await (require('./cli/prompt') as typeof import('./cli/prompt')).prompt(tools, stop);
     }
   } finally {
     await panel?.close();
-    await leave(web, options);
+    await leave(web, options, source);
   }
 }
 
 async function main(args: string[]): Promise<void> {
-  let [stop, checked]: [AbortSignal | undefined, boolean] = [undefined, false];
+  let stop: AbortSignal | undefined;
+  let isUnderWay = false;
   try {
     const invocation = readCommandLine(args);
     const { command, url, flags, options } = invocation;
@@ -78,12 +72,12 @@ async function main(args: string[]): Promise<void> {
     const signal = (stop = stopSignal());
     if (command === 'doctor') return await (require('./cli/doctor') as typeof import('./cli/doctor')).doctor({ ...options, signal }, version);
     const web = browser({ ...options, signal });
-    checked = true;
+    isUnderWay = true;
     await drive(invocation, web, signal);
   } catch (thrown) {
     if (stop?.aborted) return;
     warnOf(thrown);
-    process.exitCode = !checked && thrown instanceof BrowserError && thrown.code === 'INVALID_ARGUMENT' ? MISUSED : FAILED;
+    process.exitCode = !isUnderWay && thrown instanceof BrowserError && thrown.code === 'INVALID_ARGUMENT' ? MISUSED : FAILED;
   }
 }
 

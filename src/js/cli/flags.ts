@@ -124,8 +124,9 @@ function browserOptions(flags: Values): BrowserOptions {
       blockHosts: list(flags['block-host']),
       allowHosts: list(flags['allow-host']),
       allowSchemes: list(flags['allow-scheme']),
-      allowPrivateNetwork: !flags['no-private-network'],
-      allowLoopback: !flags['no-loopback'],
+      // Even `true` is a rule, and would put the browser behind the guard.
+      allowPrivateNetwork: flags['no-private-network'] ? false : undefined,
+      allowLoopback: flags['no-loopback'] ? false : undefined,
     },
     proxy: flags.proxy,
     uploadFiles: flags['upload-file']?.map(absolute),
