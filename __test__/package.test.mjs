@@ -88,6 +88,14 @@ test('a platform without a package is told to build from source', async () => {
   assert.match(hint, /no prebuilt addon for \w+-riscv64.*npm run build/);
 });
 
+test('a copy from git that was never built says so, whichever names are imported', async () => {
+  const bare = newProject();
+  for (const name of ['package.json', 'entry.js']) cpSync(join(ROOT, name), join(bare, 'node_modules', manifest.name, name));
+  const { entries } = JSON.parse(await execute(project, [NODE, 'entries.mjs', manifest.name]));
+  const program = `import { ${entries[manifest.name].names} } from '${manifest.name}'`;
+  await assert.rejects(execute(bare, [NODE, '--input-type=module', '-e', program]), /has not been built.*pack:local/, 'entry.js must list every export');
+});
+
 test('npm/, the loader and the workflow name the same platforms', () => {
   const found = (path, pattern) => [...new Set(Array.from(read(path).matchAll(pattern), ([, platform]) => platform))].sort();
   assert.deepEqual(found('src/js/addon.ts', /case '([\w-]+)': return require\('@intentic\/browser-\1'\)/g), PLATFORMS);

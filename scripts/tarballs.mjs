@@ -9,7 +9,7 @@ export const ADDON = 'intentic-browser.node';
 export const PLATFORMS = readdirSync(join(ROOT, 'npm'), { withFileTypes: true }).filter((entry) => entry.isDirectory()).map(({ name }) => name);
 
 const manifestIn = (folder) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
-const { scripts: _scripts, devDependencies: _devDependencies, ...main } = manifestIn('.');
+const { scripts: _scripts, devDependencies: _devDependencies, overrides: _overrides, ...main } = manifestIn('.');
 
 export function thisPlatform() {
   const platform = `${process.platform}-${process.arch}`;

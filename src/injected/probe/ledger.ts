@@ -110,7 +110,7 @@ export function enter(work: Work | undefined): void {
 }
 
 async function forgetAfterMicrotasks(): Promise<void> {
-  // oxlint-disable-next-line no-unnecessary-await -- each await yields one turn of the microtask queue
+  // Each await yields one turn of the microtask queue.
   while (--microtasksLeft > 0) await undefined;
   running = undefined;
 }

@@ -19,6 +19,7 @@ export function listen(target: EventTarget, type: string, listener: (event: Even
   apply(addListener, target, [type, listener, { capture: true, once }]);
 }
 
+// oxlint-disable-next-line unicorn/no-thenable -- this module is bundled, never awaited
 export function then(promise: unknown, fulfilled: (value: unknown) => unknown, rejected: (reason: unknown) => unknown): unknown {
   return apply(promiseThen, promise, [fulfilled, rejected]);
 }
