@@ -65,6 +65,7 @@ impl Link {
         root.listen(move |_, event| listening.upgrade().iter().for_each(|link| link.receive(event.clone())));
         let version = root.send(GetVersion {});
         link.downloads.claim(&root);
+        link.around.fence_new_tabs(&root);
         root.send(auto_attach(&["page"])).await?;
         link.around.on_mac.store(version.await?.user_agent.contains("Macintosh"), Ordering::Relaxed);
         // Where anyone else is at work, the open tabs are theirs.
@@ -81,6 +82,10 @@ impl Link {
             Event::DetachedFromTarget(detached) => self.forget_tab(&detached.session_id),
             Event::DownloadWillBegin(begun) => self.begin_download(begun),
             Event::DownloadProgress(progress) => self.follow_download(progress),
+            Event::RequestPaused(paused) => {
+                let applies = self.tabs.borrow().strays.contains(&paused.frame_id);
+                self.around.rule_on(&self.connection.root(), paused, applies);
+            }
             // Wakes whoever waits for a tab.
             Event::Ended(_) => self.tabs.send_modify(|_| {}),
             _ => {}

@@ -47,6 +47,8 @@ pub struct Tabs {
     /// Whether the current tab is the blank one that the browser started with.
     unused: bool,
     last_closed: Option<Instant>,
+    /// Tabs that appeared during one of our actions, and so are held to the policy though they may not be ours.
+    pub(super) strays: Vec<String>,
 }
 
 impl Tabs {
@@ -69,10 +71,16 @@ impl Link {
         tabs.driven(tabs.current.as_ref())
     }
 
-    pub(super) fn note_tab(&self, AttachedToTarget { session_id, target_info, .. }: AttachedToTarget) {
+    pub(super) fn note_tab(
+        &self,
+        AttachedToTarget { session_id, target_info, waiting_for_debugger }: AttachedToTarget,
+    ) {
         let TargetInfo { target_id: id, opener_id: opener, subtype, r#type, url, .. } = target_info;
         let is_tab = r#type == "page" && subtype.is_none() && !url.starts_with("devtools:");
         let own = is_tab && self.tabs.borrow().driven(opener.as_ref()).is_some();
+        // A link that is opened with a modifier key names no opener.
+        let is_stray =
+            waiting_for_debugger && opener.is_none() && self.driven().iter().any(|tab| tab.turn.try_lock().is_err());
         if is_tab {
             let entry =
                 Entry { id: id.clone(), session: session_id.clone(), opener, appeared: Instant::now(), own, tab: None };
@@ -80,6 +88,9 @@ impl Link {
         }
         if own && self.drive(&id).is_ok() {
             self.around.announce(opened(&id));
+        } else if is_stray {
+            self.tabs.send_modify(|tabs| tabs.strays.push(id));
+            self.around.fence(&self.connection.root().sibling(&session_id));
         } else {
             self.connection.root().sibling(&session_id).notify(Resume {});
         }
@@ -89,6 +100,7 @@ impl Link {
         self.tabs.send_modify(|tabs| {
             let Some(index) = tabs.entries.iter().position(|entry| entry.session == session) else { return };
             let closed = tabs.entries.remove(index);
+            tabs.strays.retain(|id| *id != closed.id);
             tabs.last_closed = Some(Instant::now());
             if tabs.current == Some(closed.id) && tabs.driven(closed.opener.as_ref()).is_some() {
                 self.around.announce("The tab closed. The tab that opened it is the current one again.".into());

@@ -91,6 +91,7 @@ commands! {
     NetworkEnable = "Network.enable" { max_total_buffer_size: u32, max_resource_buffer_size: u32, max_post_data_size: u32 } -> Done;
     SearchResponse = "Network.searchInResponseBody" { request_id: String, query: Word } -> Found;
     BypassServiceWorker = "Network.setBypassServiceWorker" { bypass: bool } -> Done;
+    EmulateNetwork = "Network.emulateNetworkConditionsByRule" { matched_network_conditions: Vec<Value> } -> Done;
     FetchEnable = "Fetch.enable" { patterns: Vec<Value> } -> Done;
     ContinueRequest = "Fetch.continueRequest" { request_id: String } -> Done;
     FailRequest = "Fetch.failRequest" { request_id: String, error_reason: Word } -> Done;

@@ -114,6 +114,13 @@ impl Policy {
 
     /// Refuses the rules that only the guard can enforce, since a browser we attach to does not use it.
     pub fn check_attachable(&self) -> Result<()> {
+        if let Some(rule) = self.blocked.iter().find(|rule| rule.is_too_wide_to_list()) {
+            return Err(Error::new(
+                Code::Unsupported,
+                format!("{rule} in policy.blockHosts is too wide to be enforced in a browser attached by cdpUrl."),
+                "Leave out cdpUrl so that a guarded browser is launched, or give ranges no wider than /24.",
+            ));
+        }
         let guarded = [
             (self.allowed.is_some(), "allowHosts"),
             (!self.private_network, "allowPrivateNetwork"),
@@ -136,6 +143,12 @@ impl Policy {
         }
         let metadata = scope::METADATA_PATTERNS.into_iter().map(String::from);
         metadata.chain(self.blocked.iter().filter_map(Rule::pattern)).collect()
+    }
+
+    /// URL patterns for the WebSockets that `blockHosts` refuses. Nobody is asked about a match, so they are exact,
+    /// except that an address or a range refuses every IPv6 address, which has too many ways to hold another.
+    pub fn socket_patterns(&self) -> impl Iterator<Item = String> {
+        self.blocked.iter().flat_map(Rule::socket_patterns)
     }
 
     fn check_scheme_and_host(&self, url: &Url) -> Result<()> {

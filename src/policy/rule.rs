@@ -4,7 +4,7 @@ use super::address::{excerpt, is_scheme, unquote};
 use super::host::{Host, is_plain_name, is_within};
 use super::scope::innermost;
 use crate::error::{Error, Result};
-use ipnet::IpNet;
+use ipnet::{IpNet, Ipv4AddrRange};
 use std::fmt;
 use std::net::IpAddr;
 use url::Url;
@@ -62,6 +62,26 @@ impl Rule {
             }
             Hosts::Range(IpNet::V6(_)) => None,
         }
+    }
+
+    /// `URLPattern` has no wildcard for part of an IPv4 address, so a range has to be listed in full.
+    pub fn is_too_wide_to_list(&self) -> bool {
+        matches!(self.hosts, Hosts::Range(IpNet::V4(range)) if range.prefix_len() < 24)
+    }
+
+    /// In the syntax of `URLPattern`. Not for a rule that is too wide to list.
+    pub fn socket_patterns(&self) -> Vec<String> {
+        let hosts = match &self.hosts {
+            Hosts::Domain(domain) => vec![format!("{{*.}}?{domain}{{.}}?")],
+            Hosts::Range(IpNet::V4(range)) => {
+                let addresses = Ipv4AddrRange::new(range.network(), range.broadcast());
+                addresses.map(|address| address.to_string()).chain(["[*]".into()]).collect()
+            }
+            Hosts::Range(IpNet::V6(_)) => vec!["[*]".into()],
+        };
+        let port = self.port.map_or("*".into(), |port| port.to_string());
+        // With the scheme spelt out, a default port also matches an address that omits it.
+        hosts.iter().flat_map(|host| ["ws", "wss"].map(|scheme| format!("{scheme}://{host}:{port}/*"))).collect()
     }
 
     fn read(entry: &str) -> Option<Rule> {

@@ -57,7 +57,8 @@ impl Tab {
             max_post_data_size: 1,
         });
         self.intercept_requests(session);
-        session.notify(auto_attach(&["iframe"]));
+        let fenced = self.around.enforces_by_interception;
+        session.notify(auto_attach(if fenced { &["iframe", "worker", "service_worker"] } else { &["iframe"] }));
         // A background tab otherwise gets no frames and no focus events.
         session.notify(EmulateFocus { enabled: true });
         session.notify(InterceptFileChooser { enabled: true });
@@ -66,16 +67,16 @@ impl Tab {
         session.notify(Resume {});
     }
 
-    fn intercept_requests(&self, session: &Session) {
-        let policy = &self.around.policy;
-        let mut patterns: Vec<_> = policy.intercept_patterns().iter().map(|it| json!({ "urlPattern": it })).collect();
-        if policy.needs_guard() {
+    fn intercept_requests(self: &Arc<Self>, session: &Session) {
+        let mut patterns = self.around.request_patterns();
+        if self.around.policy.needs_guard() {
             // The guard never sees a page that comes from the cache or from a service worker.
             patterns.push(json!({ "resourceType": "Document" }));
         }
         session.notify(FetchEnable { patterns });
         if self.around.enforces_by_interception {
             session.notify(BypassServiceWorker { bypass: true });
+            self.fence_sockets(session);
         }
     }
 
@@ -99,7 +100,7 @@ impl Tab {
             Event::AttachedToTarget(attached) if attached.target_info.r#type == "iframe" => {
                 self.set_up(&session.sibling(&attached.session_id));
             }
-            Event::AttachedToTarget(attached) => return session.sibling(&attached.session_id).notify(Resume {}),
+            Event::AttachedToTarget(attached) => return self.around.fence(&session.sibling(&attached.session_id)),
             Event::RequestSent(sent) => self.around.note_request(&sent.request.url),
             Event::FileChooserOpened(_) => self.around.announce(super::act::CHOOSER_OPENED.into()),
             Event::FrameNavigated(navigated) => {

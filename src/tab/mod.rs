@@ -6,6 +6,7 @@ mod console;
 mod driver;
 mod evaluate;
 mod failure;
+mod fence;
 mod frame_rate;
 mod frames;
 mod inspect;

@@ -6,7 +6,6 @@ import { send, type Point } from './socket';
 const BUTTONS = ['left', 'middle', 'right'];
 const LONGEST_PASTE = 100_000;
 const LINE_PIXELS = 40;
-const SECOND_ESCAPE_MS = 1000;
 /** Keys that mean something to a page and type nothing. */
 const NAMED_KEY = /^(Enter|Tab|Escape|Backspace|Delete|Insert|Home|End|Page(Up|Down)|Arrow\w+|F\d+)$/;
 
@@ -15,7 +14,7 @@ const picture = byId<HTMLCanvasElement>('picture');
 const keys = byId<HTMLTextAreaElement>('keys');
 let viewport: Point | undefined;
 let held: string | undefined;
-let escapedAt = -Infinity;
+let lastCombo: string | undefined;
 /** The wheel's turns since the last frame, which are sent as one. */
 let turned: Point | undefined;
 
@@ -37,6 +36,7 @@ const clicks = ({ detail }: MouseEvent): number => Math.min(detail || 1, 3);
 function press(event: MouseEvent): void {
   event.preventDefault();
   if (held || !BUTTONS[event.button]) return;
+  lastCombo = undefined;
   keys.focus({ preventScroll: true });
   perform('move', pointer(event));
   held = BUTTONS[event.button];
@@ -83,8 +83,8 @@ function pressKey(event: KeyboardEvent): void {
   const combo = comboOf(event);
   if (!combo) return;
   event.preventDefault();
-  const leaves = combo === 'Escape' && event.timeStamp - escapedAt < SECOND_ESCAPE_MS;
-  escapedAt = combo === 'Escape' && !leaves ? event.timeStamp : -Infinity;
+  const leaves = combo === 'Escape' && lastCombo === 'Escape';
+  lastCombo = leaves ? undefined : combo;
   if (leaves) picture.focus();
   else perform('key', { combo });
 }
