@@ -37,6 +37,10 @@ export interface Browser {
   fill(target: Target, text: string, submit?: boolean, call?: CallOptions): Promise<PageState>;
   /** Replaces the content of a field. `submit` then presses Enter. */
   fill(target: Target, text: string, call: CallOptions): Promise<PageState>;
+  /** Fills the page's sign-in form, or its current step, from the `vault`, and does not submit it. `id` chooses among several logins. */
+  fillCredential(id?: string, call?: CallOptions): Promise<PageState>;
+  /** Fills the page's sign-in form, or its current step, from the `vault`, and does not submit it. `id` chooses among several logins. */
+  fillCredential(call: CallOptions): Promise<PageState>;
   /** Types key by key into whatever has the focus. */
   type(text: string, call?: CallOptions): Promise<PageState>;
   /** Presses a key or a combination, such as `Enter` or `ctrl+a`. */
@@ -83,6 +87,8 @@ export interface Browser {
   evaluate(expression: string, call: CallOptions): Promise<string>;
   /** Measures the intervals between the page's frames, and names its GPU. `frameStats` sums them up. For trusted code. */
   frames(options?: FramesOptions & CallOptions, call?: CallOptions): Promise<RawFrames>;
+  /** Gives the browser the cookies of the named domains, from a list or a file. For trusted code. */
+  syncCookies(options: SyncCookiesOptions & CallOptions, call?: CallOptions): Promise<SyncedCookies>;
   /** Lets go of the browser and leaves it running. The next call connects again. */
   disconnect(call?: CallOptions): Promise<void>;
   /** Lets go, and cleanly quits a browser that this library started. */
@@ -111,6 +117,7 @@ export type Step =
   | { action: 'drag'; from: Target; to: Target }
   | { action: 'clickAt'; x: number; y: number }
   | { action: 'fill'; target: Target; text: string; submit?: boolean }
+  | { action: 'fillCredential'; id?: string }
   | { action: 'type'; text: string }
   | { action: 'press'; combo: string }
   | { action: 'select'; target: Target; values: OneOrMany }
@@ -166,6 +173,14 @@ cdpUrl?: string,
  * Sent when connecting to `cdpUrl`.
  */
 headers?: Record<string, string>,
+/**
+ * Drive this tab of an Electron application, and never start or quit a browser.
+ */
+hostTarget?: HostTarget,
+/**
+ * The logins that `fillCredential` may use, and where `installCapture` saves.
+ */
+vault?: import('./dist/types/credentials.js').LocalCredentialVault,
 /**
  * The deadline of each call. 30 seconds by default.
  */
@@ -284,6 +299,67 @@ entries: Array<ConsoleEntry>,
 dropped: number, };
 
 /**
+ * A cookie to import. Fields that are not listed here are ignored.
+ */
+export type Cookie = {
+/**
+ * May be empty.
+ */
+name: string,
+/**
+ * Never returned or logged.
+ */
+value: string,
+/**
+ * With a leading dot, the cookie is also sent to subdomains.
+ */
+domain?: string,
+/**
+ * In place of `domain`: the cookie belongs to this URL's host alone.
+ */
+url?: string,
+/**
+ * Defaults to "/".
+ */
+path?: string,
+/**
+ * Seconds or milliseconds since 1970, or an ISO date in UTC. Absent, 0 or -1 makes a session cookie.
+ */
+expires?: number | string,
+/**
+ * `expires`, as Electron and extensions call it.
+ */
+expirationDate?: number | string,
+/**
+ * `expires`, as Selenium calls it.
+ */
+expiry?: number | string,
+/**
+ * Makes a session cookie, whatever its expiry.
+ */
+session?: boolean,
+/**
+ * Overrides the leading dot of `domain`.
+ */
+hostOnly?: boolean,
+/**
+ * Hidden from page scripts.
+ */
+httpOnly?: boolean,
+/**
+ * Sent over https only.
+ */
+secure?: boolean,
+/**
+ * "Strict", "Lax", "None", "no_restriction" or "unspecified", in any letter case.
+ */
+sameSite?: string,
+/**
+ * The top-level site of a partitioned cookie.
+ */
+partitionKey?: string | { topLevelSite?: string; sourceOrigin?: string; hasCrossSiteAncestor?: boolean }, };
+
+/**
  * Which browser would be started, and why.
  */
 export type Diagnosis = {
@@ -381,9 +457,57 @@ webgl: { found: true; vendor: string; renderer: string } | { found: false; why: 
 webgpu: { found: true; vendor: string; architecture: string; device: string; description: string; fallback: boolean } | { found: false; why: string }, };
 
 /**
+ * What `createElectronHostTarget` returns.
+ */
+export type HostTarget = { readonly __hostTarget: never };
+
+/**
+ * A saved login, without its password.
+ */
+export type LoginInfo = {
+/**
+ * Names the login in `fillCredential` and `remove`.
+ */
+id: string,
+/**
+ * Scheme, host and port, such as `https://example.com`.
+ */
+origin: string,
+/**
+ * The account name.
+ */
+username: string, };
+
+/**
+ * Where a login may be filled: only on its own origin, or on any host and port of the same site.
+ */
+export type LoginMatch = "exact" | "site";
+
+/**
  * A mouse button.
  */
 export type MouseButton = "left" | "right" | "middle";
+
+/**
+ * A login to save.
+ */
+export type NewLogin = {
+/**
+ * Where it belongs: an origin, any URL on it, or a bare host, which means https.
+ */
+origin: string,
+/**
+ * May be empty, for a form that asks only for a password.
+ */
+username: string,
+/**
+ * Never returned by any call.
+ */
+password: string,
+/**
+ * "exact" (the default) or "site", which follows the Public Suffix List.
+ */
+match?: LoginMatch, };
 
 /**
  * One string or several.
@@ -621,6 +745,52 @@ offset?: number,
  * How many to list, up to 10,000.
  */
 limit?: number, };
+
+/**
+ * Which cookies to import. Give either `cookies` or `file`.
+ */
+export type SyncCookiesOptions = {
+/**
+ * Cookies as Playwright, Puppeteer, Selenium, Electron or a browser extension lists them.
+ */
+cookies?: Array<Cookie>,
+/**
+ * The path of a JSON list of cookies, a Playwright storage state or a Netscape cookies.txt.
+ */
+file?: string,
+/**
+ * Only cookies of these domains and their subdomains are imported.
+ */
+domains: Array<string>,
+/**
+ * Needed to send cookies to a remote `cdpUrl`, which it must name.
+ */
+consent?: string, };
+
+/**
+ * What `syncCookies` did. It never holds a cookie's value.
+ */
+export type SyncedCookies = {
+/**
+ * How many cookies were set.
+ */
+imported: number,
+/**
+ * How many belong to other domains.
+ */
+skipped: number,
+/**
+ * How many had expired.
+ */
+expired: number,
+/**
+ * `local`, `host` for a host target, or `cdp:<host>:<port>`.
+ */
+target: string,
+/**
+ * The named domains, in lower-case ASCII: the scope of the access that was granted.
+ */
+cookieImportDomains: Array<string>, };
 
 /**
  * One of the browser's tabs.

@@ -9,6 +9,7 @@ node(['scripts/generate.mjs', '--check']);
 node(['node_modules/oxlint/bin/oxlint', '--deny-warnings', '--report-unused-disable-directives']);
 tsc('--noEmit', '--emitDeclarationOnly', 'false');
 tsc('--project', 'src/injected');
+tsc('--project', '__test__/support/electron');
 if (!process.argv.includes('--js')) {
   run('cargo', ['fmt', '--check']);
   run('cargo', ['clippy', '--locked', '--all-targets', '--', '-D', 'warnings']);

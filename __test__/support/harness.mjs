@@ -49,9 +49,17 @@ export async function eventually(check) {
   for (const limit = Date.now() + 20_000; !(await check()); await sleep(20)) assert.ok(Date.now() < limit, `never true: ${check}`);
 }
 
+let openHost;
+
+/** Makes `setUp` drive a host's tab. `open` is given the browser's options, and resolves to `{ hostTarget, close }`. */
+export function useHost(open) {
+  openHost = open;
+}
+
 /** One site and one browser for the tests of a file. `options` may be a function of the site. */
 export function setUp(options = {}) {
   let loads = 0;
+  let host;
   const t = {
     /** Opens `html` as a page of its own. `pages` are served beside it. */
     load(html, pages = {}) {
@@ -63,10 +71,12 @@ export function setUp(options = {}) {
   before(async () => {
     t.site = await startSite();
     t.options = isolated(t.site, typeof options === 'function' ? await options(t.site) : options);
-    t.web = browser(t.options);
+    host = await openHost?.(t.options);
+    t.web = browser({ ...t.options, hostTarget: host?.hostTarget });
   });
   after(async () => {
     await t.web.close();
+    await host?.close();
     t.site.close();
   });
   return t;

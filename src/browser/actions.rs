@@ -3,6 +3,7 @@
 use super::Browser;
 use super::gate::Call;
 use super::link::Link;
+use super::options::Endpoint;
 use crate::error::{Code, Result};
 use crate::policy;
 use crate::tab::{ClickOptions, PageState, ScrollOptions, Tab, Target, WaitForOptions};
@@ -53,6 +54,7 @@ impl Browser {
             self.unpaused(call).await;
             _turn = tab.turn.lock().await;
         }
+        let _agents = (!call.by_person).then(|| self.around.logins.agent_action());
         self.following_tabs(call, link, tab, action).await
     }
 
@@ -130,6 +132,9 @@ impl Browser {
     }
 
     pub(super) async fn close_tab(&self, call: &Call, id: Option<String>) -> Result<PageState> {
+        if self.host().is_some() {
+            return Err(super::hosted::one_tab_only());
+        }
         let link = self.link(call, false).await?;
         call.op.commit();
         link.close_tab(id.as_deref().map(str::trim)).await?;
@@ -179,7 +184,12 @@ impl Browser {
     }
 
     pub(super) async fn upload(&self, call: &Call, target: Target, paths: OneOrMany) -> Result<PageState> {
-        let approve = |path: &String| Ok(self.settings.uploads.check(path)?.display().to_string());
+        let approve = |path: &String| {
+            if let Endpoint::Hosted { grants, .. } = &self.settings.endpoint {
+                grants.uploads.check(path)?;
+            }
+            Ok(self.settings.uploads.check(path)?.display().to_string())
+        };
         let files = Vec::from(paths).iter().map(approve).collect::<Result<_>>()?;
         self.act(call, async |tab| tab.upload(&call.op, &target, files).await).await
     }

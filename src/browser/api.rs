@@ -4,10 +4,12 @@
 use super::Browser;
 use super::actions::OneOrMany;
 use super::arguments::parse;
+use super::cookie_import::SyncedCookies;
 use super::gate::Call;
 use super::reading::ScreenshotSubject;
 use super::steps::Step;
 use super::tabs::TabInfo;
+use crate::cookies::SyncCookiesOptions;
 use crate::error::{Error, Result};
 use crate::tab::*;
 use crate::wording::camel_case;
@@ -79,7 +81,7 @@ macro_rules! plain_outputs {
     )*};
 }
 
-plain_outputs!((), String, Address, ConsoleLog, RawFrames, Vec<TabInfo>);
+plain_outputs!((), String, Address, ConsoleLog, RawFrames, Vec<TabInfo>, SyncedCookies);
 
 macro_rules! methods {
     ($($(#[doc = $doc:literal])+ $kind:ident $name:literal => $function:ident($($param:ident: $type:ty),*) -> $output:ty;)*) => {
@@ -133,6 +135,8 @@ methods! {
     Action "clickAt" => click_at(x: f64, y: f64) -> PageState;
     /// Replaces the content of a field. `submit` then presses Enter.
     Action "fill" => fill(target: Target, text: String, submit: Option<bool>) -> PageState;
+    /// Fills the page's sign-in form, or its current step, from the `vault`, and does not submit it. `id` chooses among several logins.
+    Action "fillCredential" => fill_credential(id: Option<String>) -> PageState;
     /// Types key by key into whatever has the focus.
     Action "type" => type_text(text: String) -> PageState;
     /// Presses a key or a combination, such as `Enter` or `ctrl+a`.
@@ -175,6 +179,8 @@ methods! {
     Host "evaluate" => evaluate(expression: String, timeout_ms: Option<f64>) -> String;
     /// Measures the intervals between the page's frames, and names its GPU. `frameStats` sums them up. For trusted code.
     Host "frames" => frames(options: Option<FramesOptions>) -> RawFrames;
+    /// Gives the browser the cookies of the named domains, from a list or a file. For trusted code.
+    Host "syncCookies" => sync_cookies(options: SyncCookiesOptions) -> SyncedCookies;
 
     /// Lets go of the browser and leaves it running. The next call connects again.
     Ending "disconnect" => disconnect() -> ();

@@ -105,6 +105,8 @@ fn declarations() -> String {
     types.visit::<BrowserOptions>();
     types.visit::<CallOptions>();
     types.visit::<crate::tab::FrameStats>();
+    types.visit::<crate::vault::NewLogin>();
+    types.visit::<crate::vault::LoginInfo>();
     types.visit::<crate::error::Code>();
     types.visit::<crate::launch::Diagnosis>();
     let signatures: Vec<_> = METHODS.iter().map(|method| (method, (method.declare)(&mut types))).collect();

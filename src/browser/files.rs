@@ -32,13 +32,17 @@ fn create(folder: &Path, wanted: &str) -> io::Result<(File, PathBuf)> {
     }
 }
 
+/// For work that waits on the disk.
+pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|cause| Error::io("finish working with a file", cause))?
+}
+
 async fn in_background(
     folder: PathBuf,
     work: impl FnOnce(&Path) -> io::Result<PathBuf> + Send + 'static,
 ) -> Result<PathBuf> {
     let attempt = format!("write to {}", folder.display());
-    let outcome = tokio::task::spawn_blocking(move || work(&folder)).await;
-    outcome.map_err(io::Error::other).flatten().map_err(|cause| Error::io(attempt, cause))
+    off_thread(move || work(&folder).map_err(|cause| Error::io(attempt, cause))).await
 }
 
 pub async fn write(bytes: Vec<u8>, folder: PathBuf, name: String) -> Result<PathBuf> {

@@ -42,7 +42,7 @@ pub struct Request {
 pub struct Call {
     pub op: Op,
     source: String,
-    by_person: bool,
+    pub by_person: bool,
 }
 
 pub(super) fn outcome_word<T>(outcome: &Result<T>) -> String {
@@ -53,7 +53,7 @@ impl Browser {
     pub async fn call(&self, request: Request) -> Result<Output> {
         let (redactor, by_person) = (&self.around.redactor, request.by_person);
         let mut output = self
-            .admit(request)
+            .as_guest(self.admit(request))
             .await
             .map_err(|error| Error { message: redactor.redact(&error.message).into(), ..error })?;
         if let Some(page) = output.page.take() {

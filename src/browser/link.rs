@@ -15,6 +15,7 @@ use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 
 pub struct Link {
     pub connection: Connection,
@@ -23,22 +24,34 @@ pub struct Link {
     /// Held while the first tab is being opened, so that two calls do not open one each.
     pub choosing: tokio::sync::Mutex<()>,
     pub downloads: Downloads,
+    /// Whether the root session is an application's one tab, and not a browser.
+    pub hosted: bool,
     /// `None` when attached.
     pub lease: Mutex<Option<Lease>>,
     guard: Mutex<Option<Guard>>,
 }
 
 impl Link {
-    pub async fn open(settings: &Settings, around: Arc<Surroundings>, op: &Op) -> Result<Arc<Link>> {
+    pub async fn open(
+        settings: &Settings,
+        around: Arc<Surroundings>,
+        stop: &CancellationToken,
+        op: &Op,
+    ) -> Result<Arc<Link>> {
         let (mut lease, mut guard) = (None, None);
+        let start_guard = |upstream: &Option<_>| {
+            let told = around.clone();
+            Guard::start(around.policy.clone(), upstream.clone(), move |it| told.note_refusal(it))
+        };
         let transport = match &settings.endpoint {
+            Endpoint::Hosted { host, grants, upstream } => {
+                op.waiting_for("the application to lend its tab");
+                host.connect(grants.clone(), start_guard(upstream).await?, around.clone(), stop.clone()).await?
+            }
             Endpoint::Attach { url, headers } => socket::connect(url, headers).await?,
             Endpoint::Launch { spec, upstream } => {
                 if around.policy.needs_guard() || upstream.is_some() {
-                    let told = around.clone();
-                    guard = Some(
-                        Guard::start(around.policy.clone(), upstream.clone(), move |it| told.note_refusal(it)).await?,
-                    );
+                    guard = Some(start_guard(upstream).await?);
                 }
                 let spec = Spec { guard_port: guard.as_ref().map(Guard::port), ..spec.clone() };
                 let url = lease.insert(launch::acquire(&spec, op).await?).ws_url.parse();
@@ -57,9 +70,14 @@ impl Link {
             tabs: watch::Sender::default(),
             choosing: tokio::sync::Mutex::default(),
             downloads: Downloads::new(settings, lease.is_some()),
+            hosted: matches!(settings.endpoint, Endpoint::Hosted { .. }),
             lease: Mutex::new(lease),
             guard: Mutex::new(guard),
         });
+        if link.hosted {
+            link.around.on_mac.store(cfg!(target_os = "macos"), Ordering::Relaxed);
+            return link.drive_root().await.map(|()| link);
+        }
 
         let (root, listening) = (link.connection.root(), Arc::downgrade(&link));
         root.listen(move |_, event| listening.upgrade().iter().for_each(|link| link.receive(event.clone())));

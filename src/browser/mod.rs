@@ -3,12 +3,18 @@
 mod actions;
 mod api;
 mod arguments;
+mod cookie_import;
+mod credentials;
 #[cfg(test)]
 mod declarations;
 mod downloads;
 mod files;
 mod gate;
+mod hook;
+mod hosted;
+mod keyring;
 mod link;
+mod login_capture;
 mod options;
 mod person;
 mod reading;
@@ -18,6 +24,8 @@ mod tabs;
 pub use api::{METHODS, Output};
 pub use arguments::parse as parse_argument;
 pub use gate::Request;
+pub use hook::{Hook, Listener};
+pub use keyring::Keyring;
 pub use options::BrowserOptions;
 pub use person::{Hands, PANEL};
 
@@ -39,6 +47,7 @@ pub struct Browser {
     settings: Settings,
     around: Arc<Surroundings>,
     audit: Option<AuditLog>,
+    pub credentials: credentials::Credentials,
     /// Held while the link is being made or ended.
     linking: Mutex<()>,
     link: watch::Sender<Option<Arc<Link>>>,
@@ -57,6 +66,7 @@ impl Browser {
             settings,
             around: Arc::new(around),
             audit,
+            credentials: Default::default(),
             linking: Mutex::default(),
             link: watch::Sender::default(),
             paused: watch::Sender::default(),
@@ -85,16 +95,16 @@ impl Browser {
     }
 
     /// Starts or attaches on first use. Only a call that `starts_over` replaces a link that was lost,
-    /// so that no call lands on a blank page in the belief that it is the old one.
+    /// so that no call lands on a blank page in the belief that it is the old one. A host's tab is still the old one.
     async fn link(&self, call: &Call, starts_over: bool) -> Result<Arc<Link>> {
         let _linking = self.linking.lock().await;
         let current = self.link.borrow().clone();
         match current.map(|link| (link.connection.failure(), link)) {
             Some((None, link)) => return Ok(link),
-            Some((Some(reason), _)) if !starts_over => return Err(reason),
+            Some((Some(reason), _)) if !starts_over && self.host().is_none() => return Err(reason),
             _ => drop(self.link.send_replace(None)),
         }
-        let link = Link::open(&self.settings, self.around.clone(), &call.op).await?;
+        let link = Link::open(&self.settings, self.around.clone(), &self.stop, &call.op).await?;
         self.link.send_replace(Some(link.clone()));
         Ok(link)
     }
@@ -107,14 +117,24 @@ impl Browser {
     }
 
     async fn disconnect(&self, _: &Call) -> Result<()> {
+        self.let_go().await;
+        Ok(())
+    }
+
+    async fn let_go(&self) {
         let _linking = self.linking.lock().await;
         if let Some(link) = self.link.send_replace(None) {
             link.let_go();
         }
-        Ok(())
+        if let Some(host) = self.host() {
+            host.drained().await;
+        }
     }
 
     async fn close(&self, call: &Call) -> Result<()> {
+        if self.host().is_some() {
+            return self.disconnect(call).await;
+        }
         let _linking = self.linking.lock().await;
         let Some(link) = self.link.send_replace(None) else { return Ok(()) };
         let lease = link.lease.lock().take().filter(|lease| lease.may_quit());

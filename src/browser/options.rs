@@ -1,5 +1,6 @@
 //! The options of a `Browser`, and checking them before anything starts.
 
+use super::hosted::{Grants, Host, HostTarget};
 use crate::audit::AuditLog;
 use crate::error::{Code, Error, Result};
 use crate::guard::Upstream;
@@ -36,6 +37,12 @@ pub struct BrowserOptions {
     /// Sent when connecting to `cdpUrl`.
     #[cfg_attr(test, ts(type = "Record<string, string>", optional))]
     pub headers: Option<BTreeMap<String, String>>,
+    /// Drive this tab of an Electron application, and never start or quit a browser.
+    #[cfg_attr(test, ts(as = "Option<super::hosted::OpaqueHostTarget>", optional))]
+    pub host_target: Option<HostTarget>,
+    /// The logins that `fillCredential` may use, and where `installCapture` saves.
+    #[cfg_attr(test, ts(type = "import('./dist/types/credentials.js').LocalCredentialVault", optional))]
+    pub vault: Option<IgnoredAny>,
     /// The deadline of each call. 30 seconds by default.
     pub timeout_ms: Option<f64>,
     /// The longest that an action waits for the work it caused. 5 seconds by default.
@@ -82,6 +89,7 @@ pub enum AuditChoice {
 pub enum Endpoint {
     Launch { spec: Spec, upstream: Option<Upstream> },
     Attach { url: Url, headers: HeaderMap },
+    Hosted { host: Host, grants: Grants, upstream: Option<Upstream> },
 }
 
 pub struct Settings {
@@ -119,12 +127,13 @@ impl BrowserOptions {
         };
         let settle_cap = self.settle_ms.map_or(Ok(DEFAULT_SETTLE_CAP), |it| duration("settleMs", it))?;
         let around = Surroundings::new(policy, matches!(endpoint, Endpoint::Attach { .. }), settle_cap);
+        let upload_files = self.upload_files.or(self.host_target.and_then(|target| target.upload_files));
         let settings = Settings {
             endpoint,
             timeout: self.timeout_ms.map(|it| duration("timeoutMs", it)).transpose()?,
             search_url: self.search_url,
             output_dir,
-            uploads: Uploads::new(&self.upload_files.unwrap_or_default())?,
+            uploads: Uploads::new(&upload_files.unwrap_or_default())?,
             downloads: self.downloads.unwrap_or_default(),
             largest_download: self.max_download_bytes.unwrap_or(DEFAULT_LARGEST_DOWNLOAD),
         };
@@ -144,8 +153,17 @@ impl BrowserOptions {
     fn endpoint(&self, policy: &Policy) -> Result<Endpoint> {
         let Some(typed) = self.cdp_url.as_deref().map(str::trim) else {
             let upstream = self.proxy.as_deref().map(Upstream::parse).transpose()?;
-            return Ok(Endpoint::Launch { spec: self.launch_spec(), upstream });
+            return match &self.host_target {
+                None => Ok(Endpoint::Launch { spec: self.launch_spec(), upstream }),
+                Some(_) if self.downloads == Some(DownloadRule::Save) => {
+                    Err(Error::new(Code::Unsupported, "A hostTarget cannot save downloads.", "Leave out downloads."))
+                }
+                Some(target) => Ok(Endpoint::Hosted { host: Host::default(), grants: Grants::new(target)?, upstream }),
+            };
         };
+        if self.host_target.is_some() {
+            return Err(Error::invalid("cdpUrl and hostTarget name two different browsers.", "Give one of them."));
+        }
         policy.check_attachable()?;
         if self.proxy.is_some() {
             let message = "proxy cannot be applied to a browser that is attached by cdpUrl.";

@@ -1,7 +1,7 @@
 //! Which tabs the browser has, which of them we drive, and which is the current one.
 
 use super::link::Link;
-use crate::cdp::commands::{ActivateTarget, CloseTarget, CreateTarget, GetTargets, Resume};
+use crate::cdp::commands::{ActivateTarget, CloseTarget, CreateTarget, GetOwnTarget, GetTargets, Resume};
 use crate::cdp::events::{AttachedToTarget, TargetInfo};
 use crate::error::{Code, Error, Result};
 use crate::tab::Tab;
@@ -148,6 +148,21 @@ impl Link {
         Ok(())
     }
 
+    /// Makes the root session, which is a page's, the only tab.
+    pub(super) async fn drive_root(&self) -> Result<()> {
+        let id = self.connection.root().send(GetOwnTarget {}).await?.target_info.target_id;
+        let entry = Entry {
+            id: id.clone(),
+            session: String::new(),
+            opener: None,
+            appeared: Instant::now(),
+            own: false,
+            tab: None,
+        };
+        self.tabs.send_modify(|tabs| tabs.entries.push(entry));
+        self.make_current(&id).map(drop)
+    }
+
     pub(super) async fn new_tab(&self) -> Result<Arc<Tab>> {
         let id = self.connection.root().send(CreateTarget { url: "about:blank" }).await?.target_id;
         self.wait_for(|tabs| tabs.get(&id).map(drop)).await?;
@@ -161,7 +176,7 @@ impl Link {
     pub(super) async fn fresh_tab(&self) -> Result<Arc<Tab>> {
         let mut unused = false;
         self.tabs.send_modify(|tabs| unused = std::mem::take(&mut tabs.unused));
-        match self.current().filter(|tab| unused && matches!(tab.url().as_str(), "" | "about:blank")) {
+        match self.current().filter(|tab| self.hosted || (unused && matches!(tab.url().as_str(), "" | "about:blank"))) {
             Some(tab) => Ok(tab),
             None => self.new_tab().await,
         }
@@ -185,6 +200,13 @@ impl Link {
 
     /// The tab that `opener` has asked for since `since`, made current.
     pub(super) async fn adopt_window(&self, opener: &Tab, url: &str, since: Instant) -> Option<Arc<Tab>> {
+        if self.hosted {
+            let url = self.around.quote(url);
+            self.around.announce(format!(
+                "The page asked for a new window at {url}. Only this tab can be used: navigate there."
+            ));
+            return None;
+        }
         let opener = self.tabs.borrow().entries.iter().find(|entry| entry.session == opener.session().id())?.id.clone();
         let newest = |tabs: &Tabs| {
             let mut new = tabs.entries.iter().rev().filter(|entry| entry.appeared >= since);
@@ -220,6 +242,9 @@ impl Link {
     }
 
     async fn targets(&self) -> Result<Vec<TargetInfo>> {
+        if self.hosted {
+            return Ok(vec![self.connection.root().send(GetOwnTarget {}).await?.target_info]);
+        }
         Ok(self.connection.root().send(GetTargets {}).await?.target_infos)
     }
 

@@ -45,6 +45,7 @@ commands! {
     CloseTarget = "Target.closeTarget" { target_id: String } -> Done;
     ActivateTarget = "Target.activateTarget" { target_id: String } -> Done;
     GetTargets = "Target.getTargets" {} -> Targets;
+    GetOwnTarget = "Target.getTargetInfo" {} -> OwnTarget;
 
     PageEnable = "Page.enable" {} -> Done;
     GetFrameTree = "Page.getFrameTree" {} -> Tree;
@@ -73,6 +74,8 @@ commands! {
     RuntimeEnable = "Runtime.enable" {} -> Done;
     Resume = "Runtime.runIfWaitingForDebugger" {} -> Done;
     TerminateExecution = "Runtime.terminateExecution" {} -> Done;
+    AddBinding = "Runtime.addBinding" { name: Word, execution_context_name: String } -> Done;
+    RemoveBinding = "Runtime.removeBinding" { name: Word } -> Done;
     DiscardConsoleEntries = "Runtime.discardConsoleEntries" {} -> Done;
     ReleaseObjectGroup = "Runtime.releaseObjectGroup" { object_group: Word } -> Done;
     Evaluate = "Runtime.evaluate" {
@@ -92,6 +95,7 @@ commands! {
     SearchResponse = "Network.searchInResponseBody" { request_id: String, query: Word } -> Found;
     BypassServiceWorker = "Network.setBypassServiceWorker" { bypass: bool } -> Done;
     EmulateNetwork = "Network.emulateNetworkConditionsByRule" { matched_network_conditions: Vec<Value> } -> Done;
+    SetCookies = "Network.setCookies" { cookies: Vec<Value> } -> Done;
     FetchEnable = "Fetch.enable" { patterns: Vec<Value> } -> Done;
     ContinueRequest = "Fetch.continueRequest" { request_id: String } -> Done;
     FailRequest = "Fetch.failRequest" { request_id: String, error_reason: Word } -> Done;
@@ -127,6 +131,7 @@ responses! {
     Version { user_agent: String }
     Created { target_id: String }
     Targets { target_infos: Vec<TargetInfo> }
+    OwnTarget { target_info: TargetInfo }
     Tree { frame_tree: FrameTree }
     FrameTree { frame: FrameInfo, child_frames: Option<Vec<FrameTree>> }
     Navigated { loader_id: Option<String>, error_text: Option<String> }

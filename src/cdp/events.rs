@@ -63,6 +63,7 @@ events! {
     ContextCreated = "Runtime.executionContextCreated" { context: ContextInfo }
     ContextDestroyed = "Runtime.executionContextDestroyed" { execution_context_unique_id: String }
     ContextsCleared = "Runtime.executionContextsCleared" {}
+    BindingCalled = "Runtime.bindingCalled" { name: String, payload: String }
     ConsoleCalled = "Runtime.consoleAPICalled" { r#type: String, args: Vec<RemoteObject>, timestamp: f64, stack_trace: StackTrace }
     ExceptionThrown = "Runtime.exceptionThrown" { timestamp: f64, exception_details: ExceptionDetails }
     LogEntryAdded = "Log.entryAdded" { entry: LogEntry }

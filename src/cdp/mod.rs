@@ -8,4 +8,4 @@ mod protocol_test;
 pub mod socket;
 pub mod wire;
 
-pub use connection::{Connection, Reply, Session, Transport, tab_closed};
+pub use connection::{Connection, Reply, Session, Transport, lost, tab_closed};

@@ -11,6 +11,8 @@ import { drawRefs, frameForPicture, maskSecrets, unstage } from './act/stage';
 import { begin, end, refreshMarks, settle } from './action';
 import { Mark } from './channel';
 import { describeDisplay, timeFrames } from './frame-rate';
+import { fillPassword, fillUsername, findLogin } from './login/fill';
+import { isPastLogin, watchLogins } from './login/watch';
 import { locate, type Located, type Wanted } from './see/locate';
 import { noteMark } from './see/marks';
 import { outlinesOf, viewportSize } from './see/outlines';
@@ -36,6 +38,7 @@ const calls = {
   bindFrame, outOfFrame, aimThroughFrame,
   checkPoint, watchForDrag, nativeDragBegan,
   fillDirectly, focusBox, needsRetyping, focusIsSecret,
+  findLogin, fillUsername, fillPassword, isPastLogin,
   drawRefs, maskSecrets, unstage, nextChange,
   timeFrames, describeDisplay,
   outlinesOf, viewportSize,
@@ -116,4 +119,5 @@ function call(name: keyof typeof calls, ...args: unknown[]): unknown {
 
 guardClicks();
 rememberPasswordFields();
+watchLogins();
 Object.assign(globalThis, { call });

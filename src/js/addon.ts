@@ -4,7 +4,22 @@ import { BrowserError } from './errors';
 
 export interface Answer { json: string; bytes?: Buffer }
 
+/** The way back to Rust for one message of a hook. */
+export interface Reply {
+  text(text: string): void;
+  bytes(bytes: Uint8Array): void;
+  fail(message: string): void;
+}
+
+export type Hook = (json: string, reply: Reply) => void;
+
+export interface Vault { call(method: string, argument: string): Promise<Answer> }
+
 export interface Engine {
+  useVault(vault: Vault): void;
+  useHost(host: Hook): void;
+  startCapture(host: Hook): void;
+  stopCapture(): void;
   call(id: number, method: string, args: string, aborted: boolean): Promise<Answer>;
   abort(id: number): void;
   abortAll(): void;
@@ -21,6 +36,7 @@ export interface PanelServer {
 
 export interface Addon {
   PanelServer: new (engine: Engine) => PanelServer;
+  Vault: new (dir: string, keyProvider: Hook) => Vault;
   Engine: new (options: string) => Engine;
   compute(name: string, args: string): string;
   perform(name: string, args: string): Promise<Answer>;

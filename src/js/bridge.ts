@@ -31,6 +31,16 @@ export function unwrap<T>({ json, bytes }: Answer): T {
   return (bytes ? (value ? { png: bytes, ...value } : bytes) : (value ?? undefined)) as T;
 }
 
+/** For a constructor or a method of the addon that refuses by throwing an envelope. */
+export function unwrapThrown<T>(attempt: () => T): T {
+  try {
+    return attempt();
+  } catch (refusal) {
+    if (refusal instanceof BrowserError) throw refusal;
+    return unwrap({ json: (refusal as Error).message });
+  }
+}
+
 /** Calls a function of the addon that answers at once. */
 export const compute = <T>(name: string, ...args: unknown[]): T => unwrap({ json: addon().compute(name, toJson(name, args)) });
 

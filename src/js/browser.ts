@@ -2,7 +2,8 @@
 
 import type { Browser, BrowserOptions } from '../../index.js';
 import { addon, type Engine } from './addon';
-import { compute, invalid, toJson, unwrap } from './bridge';
+import { compute, invalid, toJson, unwrap, unwrapThrown } from './bridge';
+import { binderOf } from './hooks';
 
 let lastCall = 0;
 const engines = new WeakMap<object, Engine>();
@@ -34,19 +35,10 @@ async function call(engine: Engine, method: string, args: unknown[]): Promise<un
   }
 }
 
-function startEngine(options: BrowserOptions): Engine {
-  const { Engine } = addon();
-  const json = toJson('browser', options);
-  try {
-    return new Engine(json);
-  } catch (refusal) {
-    return unwrap({ json: (refusal as Error).message });
-  }
-}
-
 /** Returns at once. The browser is started, or attached to, on first use. Bad options throw here. */
 export function browser(options: BrowserOptions = {}): Browser {
-  const engine = startEngine(options ?? {});
+  const binders = [binderOf('vault', options?.vault, 'new LocalCredentialVault()'), binderOf('hostTarget', options?.hostTarget, 'createElectronHostTarget()')];
+  const engine = unwrapThrown((): Engine => new (addon().Engine)(toJson('browser', options ?? {})));
   const signal = signalIn(options);
   if (signal?.aborted) engine.abortAll();
   else signal?.addEventListener('abort', (): void => engine.abortAll(), { once: true });
@@ -63,5 +55,6 @@ export function browser(options: BrowserOptions = {}): Browser {
     [Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose')]: (): Promise<unknown> => call(engine, 'close', []),
   } as unknown as Browser;
   engines.set(web, engine);
+  for (const bind of binders) bind?.(engine, web);
   return web;
 }

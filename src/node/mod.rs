@@ -3,6 +3,7 @@
 
 mod engine;
 mod functions;
+mod hooks;
 mod panel;
 
 use crate::browser::Output;

@@ -50,6 +50,7 @@ impl Tab {
         session.notify(script(PROBE, None));
         session.notify(script(WORLD, Some(self.token.clone())));
         session.notify(RuntimeEnable {});
+        self.watch_logins(session);
         session.notify(LogEnable {});
         session.notify(NetworkEnable {
             max_total_buffer_size: BODY_BUFFER,
@@ -96,6 +97,7 @@ impl Tab {
                 return self.log(session, event);
             }
             Event::ScreencastFrame(frame) => return self.show_frame(frame),
+            Event::BindingCalled(called) => return self.note_login(&called.name, &called.payload),
             Event::RequestPaused(paused) => return self.judge(session, paused),
             Event::AttachedToTarget(attached) if attached.target_info.r#type == "iframe" => {
                 self.set_up(&session.sibling(&attached.session_id));

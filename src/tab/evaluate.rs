@@ -37,6 +37,7 @@ impl Tab {
 
     async fn evaluate_to_json(&self, op: &Op, expression: String) -> Attempt<String> {
         self.track_secret_fields(op).await?;
+        self.refuse_scripts_near_secret()?;
         self.begin_action(None).left_open = true;
         op.waiting_for("the expression to finish");
         op.commit();

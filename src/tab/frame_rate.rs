@@ -140,6 +140,7 @@ impl Tab {
         op.commit();
         let mut thrown = None;
         loop {
+            self.refuse_scripts_near_secret()?;
             let answer_by = end.max(Instant::now() + LEAST_TIME_TO_ANSWER);
             let reply = self.session.send(Evaluate {
                 expression: expression.to_owned(),

@@ -10,6 +10,7 @@ mod fence;
 mod frame_rate;
 mod frames;
 mod inspect;
+mod login;
 mod navigate;
 mod onlooker;
 mod page;
@@ -25,11 +26,12 @@ mod text;
 mod wait_for;
 mod world;
 
-pub use act::{ClickOptions, Gesture, ScrollOptions};
+pub use act::{ClickOptions, Gesture, Retries, ScrollOptions};
 pub use capture::{Screenshot, ScreenshotOptions};
 pub use console::ConsoleLog;
 pub use driver::auto_attach;
 pub use frame_rate::{FrameStats, FramesOptions, RawFrames};
+pub use login::{LoginForm, Submission};
 pub use navigate::Address;
 pub use page::PageState;
 pub use pdf::PdfOptions;
@@ -59,6 +61,7 @@ pub struct Tab {
     /// What was last listed, for when the page cannot be asked.
     last_seen: Mutex<PageState>,
     screencast: screencast::Screencast,
+    typing: Mutex<login::Typing>,
     around: Arc<Surroundings>,
     /// Held for the whole of an action, so that input from two calls never interleaves.
     pub turn: tokio::sync::Mutex<()>,
@@ -78,6 +81,7 @@ impl Tab {
             console: Mutex::default(),
             last_seen: Mutex::default(),
             screencast: Default::default(),
+            typing: Mutex::default(),
             around,
             turn: tokio::sync::Mutex::default(),
         });

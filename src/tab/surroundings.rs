@@ -32,6 +32,7 @@ pub struct Surroundings {
     pub on_mac: AtomicBool,
     /// How many downloads have begun, and how many of those are over.
     pub downloads: watch::Sender<(u64, u64)>,
+    pub logins: super::login::Logins,
     pub(super) next_ref: AtomicU64,
     events: Mutex<(Vec<String>, usize)>,
     refusals: Mutex<VecDeque<Refusal>>,
@@ -46,6 +47,7 @@ impl Surroundings {
             settle_cap,
             on_mac: AtomicBool::new(false),
             downloads: watch::Sender::default(),
+            logins: Default::default(),
             next_ref: AtomicU64::new(0),
             events: Mutex::default(),
             refusals: Mutex::default(),

@@ -106,6 +106,10 @@ impl Login {
         LoginInfo { id: self.id.clone(), origin: self.origin.clone(), username: self.username.clone() }
     }
 
+    pub fn reach(&self) -> Match {
+        self.r#match
+    }
+
     pub fn password(&self) -> &str {
         &self.password
     }

@@ -1,0 +1,92 @@
+//! `fillCredential`: which saved login goes into which of the page's forms.
+
+use super::Browser;
+use super::gate::Call;
+use super::keyring::Keyring;
+use crate::error::{Code, Error, Result};
+use crate::tab::{LoginForm, PageState, Retries};
+use crate::vault::{Login, Vault};
+use parking_lot::Mutex;
+use std::sync::OnceLock;
+use tokio::task::JoinHandle;
+
+const MOST_LISTED: usize = 10;
+
+#[derive(Default)]
+pub struct Credentials {
+    pub keyring: OnceLock<Keyring>,
+    /// The login whose username went into the first step of a form.
+    begun: Mutex<Option<String>>,
+    pub(super) capture: Mutex<Option<JoinHandle<()>>>,
+}
+
+impl Credentials {
+    pub(super) fn keyring(&self) -> Result<&Keyring> {
+        let hint = "Pass a LocalCredentialVault as the vault option.";
+        self.keyring.get().ok_or_else(|| Error::new(Code::Unsupported, "This browser has no credential vault.", hint))
+    }
+}
+
+impl Drop for Credentials {
+    fn drop(&mut self) {
+        self.capture.get_mut().iter().for_each(JoinHandle::abort);
+    }
+}
+
+impl Browser {
+    pub(super) async fn fill_credential(&self, call: &Call, id: Option<String>) -> Result<PageState> {
+        let keyring = self.credentials.keyring()?;
+        call.op.waiting_for("the vault's key");
+        let mut logins = keyring.unlock(Vault::logins).await?;
+        if let Some(id) = id.as_deref().map(str::trim).filter(|id| !id.is_empty()) {
+            logins.retain(|login| login.info().id == id);
+            if logins.is_empty() {
+                let hint = "Leave the id out to use the login that is saved for this page.";
+                return Err(Error::new(Code::NotFound, "No saved login has that id.", hint));
+            }
+        }
+        self.act(call, async |tab| {
+            // A form may still be fading in, or its frame may have no size yet.
+            let mut retries = Retries::default();
+            let (form, login) = loop {
+                match self.pair(tab.login_forms(&call.op).await?, &logins) {
+                    Err(error) if error.code != Code::Ambiguous && retries.again(&call.op).await => {}
+                    outcome => break outcome?,
+                }
+            };
+            *self.credentials.begun.lock() = (!form.has_password).then(|| login.info().id);
+            tab.fill_login(&call.op, &form, &login.info().username, login.password()).await
+        })
+        .await
+    }
+
+    /// `forms` come best first.
+    fn pair<'a>(&self, forms: Vec<LoginForm>, logins: &'a [Login]) -> Result<(LoginForm, &'a Login)> {
+        let Some(origin) = forms.first().map(|form| self.around.quote(&form.origin)) else {
+            let hint = "Go to the sign-in page, or open its form, first.";
+            return Err(Error::new(Code::NotFound, "The page shows no sign-in form.", hint));
+        };
+        let allowed = |form: &LoginForm| logins.iter().filter(|login| login.allows(&form.origin)).collect::<Vec<_>>();
+        let Some((fitting, form)) = forms.into_iter().map(|form| (allowed(&form), form)).find(|(it, _)| !it.is_empty())
+        else {
+            return Err(Error::new(
+                Code::CredentialRefused,
+                format!("The sign-in form belongs to {origin}, and no such login is saved for that origin."),
+                "Check that this is the right site. If it is, ask a person to sign in.",
+            ));
+        };
+        let begun = self.credentials.begun.lock().clone().filter(|_| form.has_password);
+        let named = |login: &&&Login| !form.username.is_empty() && login.info().username == form.username;
+        let only = fitting.first().filter(|_| fitting.len() == 1);
+        let chosen = only
+            .or_else(|| fitting.iter().find(named))
+            .or_else(|| fitting.iter().find(|login| Some(login.info().id) == begun));
+        chosen.map(|login| (form, *login)).ok_or_else(|| {
+            let listed = fitting.iter().take(MOST_LISTED).map(|login| login.info());
+            let listed: Vec<_> =
+                listed.map(|it| format!("{} (id {})", self.around.quote(&it.username), it.id)).collect();
+            let message = format!("{} saved logins fit this form: {}.", fitting.len(), listed.join(", "));
+            Error::new(Code::Ambiguous, message, "Pass the id of the one to use.")
+        })
+    }
+}

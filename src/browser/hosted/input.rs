@@ -1,0 +1,109 @@
+//! Input for the application's tab: one event at a time, announced beforehand, with the focus borrowed.
+
+use super::wire::{Command, Wire};
+use serde_json::{Value, json};
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::{Notify, mpsc, oneshot};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+/// Keeps the focus from going to and fro between the keys of a word.
+const KEEP_FOCUS_FOR: Duration = Duration::from_millis(50);
+/// A hidden view never acknowledges a move.
+const MOVE_TAKES: Duration = Duration::from_millis(150);
+/// Nor does a page that answers with a dialog, or a frame that removes itself, acknowledge a press.
+const PRESS_TAKES: Duration = Duration::from_secs(1);
+
+pub enum Queued {
+    Input(Command),
+    Flush(oneshot::Sender<()>),
+}
+
+/// The event as `before-input-event` or `before-mouse-event` will show it, if it could be taken for a person's.
+fn announcement(Command { params, session_id, .. }: &Command, zoom: f64) -> Option<Value> {
+    let held = |bit: u64| params["modifiers"].as_u64().is_some_and(|modifiers| modifiers & bit != 0);
+    let mut input = match params["type"].as_str()? {
+        "keyDown" | "rawKeyDown" => json!({ "type": "keyDown", "key": params["key"], "code": params["code"] }),
+        "mousePressed" => json!({ "type": "mouseDown", "button": params["button"] }),
+        "mouseWheel" => json!({ "type": "mouseWheel" }),
+        _ => return None,
+    };
+    for (name, bit) in [("alt", 1), ("control", 2), ("meta", 4), ("shift", 8)] {
+        input[name] = held(bit).into();
+    }
+    // A cross-site frame counts from its own corner.
+    if let (None, Some((x, y))) = (session_id, in_view(params, zoom)) {
+        (input["x"], input["y"]) = (x.into(), y.into());
+    }
+    Some(input)
+}
+
+fn in_view(params: &Value, zoom: f64) -> Option<(f64, f64)> {
+    Some(((params["x"].as_f64()? * zoom).round(), (params["y"].as_f64()? * zoom).round()))
+}
+
+async fn acknowledged(wire: &Wire, command: &Command, expected: Option<Value>, limit: Duration) -> bool {
+    let answered = Arc::new(Notify::new());
+    let waiter = answered.clone();
+    wire.send(command, expected, move || answered.notify_one());
+    tokio::select! {
+        outcome = timeout(limit, waiter.notified()) => outcome.is_ok(),
+        () = wire.to_engine.closed() => true,
+    }
+}
+
+async fn move_pointer(wire: &Wire, command: &Command, zoom: f64) {
+    if acknowledged(wire, command, None, MOVE_TAKES).await {
+        return;
+    }
+    // Native input counts in the view's pixels, and does not enter a cross-site frame.
+    if let (None, Some((x, y))) = (&command.session_id, in_view(&command.params, zoom)) {
+        let modifiers: &[&str] = if command.params["buttons"] == 1 { &["leftbuttondown"] } else { &[] };
+        let event = json!({ "type": "mouseMove", "x": x, "y": y, "modifiers": modifiers });
+        let _ = wire.hook.ask(json!({ "op": "move", "event": event })).await;
+    }
+    wire.reply(command.id, Ok(b"{}".to_vec().into()));
+}
+
+/// Runs until the queue is closed and empty. After `stop` it only lets go of what is held.
+pub async fn dispatch(wire: &Wire, mut queue: mpsc::UnboundedReceiver<Queued>, stop: CancellationToken) {
+    // The zoom factor, for as long as we have the focus.
+    let mut borrowed: Option<f64> = None;
+    let mut held = 0_u32;
+    loop {
+        let next = match borrowed {
+            Some(_) => timeout(KEEP_FOCUS_FOR, queue.recv()).await,
+            None => Ok(queue.recv().await),
+        };
+        let command = match next {
+            Ok(Some(Queued::Input(command))) => command,
+            Ok(None) => return,
+            pause => {
+                if borrowed.take().is_some() {
+                    wire.hook.tell(json!({ "op": "returnFocus" }));
+                }
+                if let Ok(Some(Queued::Flush(flushed))) = pause {
+                    let _ = flushed.send(());
+                }
+                continue;
+            }
+        };
+        // Asked each time: the end of a call, too, gives the focus back.
+        let zoom = *borrowed.insert(wire.zoom("borrowFocus").await);
+        let kind = command.params["type"].as_str().unwrap_or_default();
+        let releases = matches!(kind, "keyUp" | "mouseReleased");
+        let tidies = matches!(command.method.as_str(), "Input.cancelDragging" | "Input.setInterceptDrags");
+        if stop.is_cancelled() && !tidies && !(releases && held > 0) {
+            wire.reply(command.id, Err("the call was aborted".into()));
+        } else if kind == "mouseMoved" {
+            move_pointer(wire, &command, zoom).await;
+        } else {
+            let presses = matches!(kind, "keyDown" | "rawKeyDown" | "mousePressed");
+            held = (held + u32::from(presses)).saturating_sub(u32::from(releases));
+            let expected = announcement(&command, zoom);
+            acknowledged(wire, &command, expected.clone(), PRESS_TAKES).await;
+            expected.inspect(|_| wire.hook.tell(json!({ "op": "dispatched" })));
+        }
+    }
+}

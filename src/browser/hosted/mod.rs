@@ -1,0 +1,156 @@
+//! One tab that an Electron application lends us. CDP travels in process, through a hook.
+
+mod allowlist;
+mod input;
+mod wire;
+
+pub use allowlist::{Grants, HostTarget};
+
+use super::Browser;
+use super::api::Output;
+use super::hook::Hook;
+use super::options::Endpoint;
+use crate::cdp::{Transport, lost};
+use crate::error::{Code, Error, Result};
+use crate::guard::Guard;
+use crate::tab::Surroundings;
+use input::Queued;
+use serde_json::json;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
+use wire::Wire;
+
+/// What `createElectronHostTarget` returns.
+#[cfg(test)]
+#[derive(ts_rs::TS)]
+#[ts(rename = "HostTarget", type = "{ readonly __hostTarget: never }")]
+pub struct OpaqueHostTarget;
+
+/// What outlasts any one connection.
+#[derive(Default)]
+pub struct Host {
+    pub hook: OnceLock<Hook>,
+    calls: AtomicUsize,
+    /// Cancelled when the last connection has been let go of.
+    drained: parking_lot::Mutex<Option<CancellationToken>>,
+    queue: parking_lot::Mutex<Option<mpsc::WeakUnboundedSender<Queued>>>,
+}
+
+pub fn one_tab_only() -> Error {
+    let message = "The application lends one tab: no other can be opened, and it cannot be closed.";
+    Error::new(Code::Unsupported, message, "Navigate this tab instead.")
+}
+
+impl Host {
+    /// The connection keeps `guard` until it ends, however it ends.
+    pub(super) async fn connect(
+        &self,
+        grants: Grants,
+        guard: Guard,
+        around: Arc<Surroundings>,
+        stop: CancellationToken,
+    ) -> Result<Transport> {
+        let missing = || Error::invalid("hostTarget is not a host target.", "Use createElectronHostTarget.");
+        let hook = self.hook.get().ok_or_else(missing)?.clone();
+        self.drained().await;
+        let ((outgoing, commands), (to_engine, incoming)) = (mpsc::unbounded_channel(), mpsc::unbounded_channel());
+        let (queue, queued) = mpsc::unbounded_channel();
+        let (attached, drained) = (oneshot::channel(), CancellationToken::new());
+        *self.drained.lock() = Some(drained.clone());
+        *self.queue.lock() = Some(queue.downgrade());
+        let wire = Wire { hook, to_engine };
+
+        // A task of its own, so that a call which is aborted half way still gives the tab back.
+        tokio::spawn(async move {
+            let _drained = drained.drop_guard();
+            listen(&wire, around);
+            let outcome = wire.hook.ask(json!({ "op": "connect", "guardPort": guard.port() })).await;
+            let _ = attached.0.send(outcome.map(drop));
+            tokio::join!(wire.carry(commands, &grants, queue), input::dispatch(&wire, queued, stop));
+            let _ = wire.hook.ask(json!({ "op": "disconnect" })).await;
+            drop(guard);
+        });
+        let refused = |cause: String| {
+            let message = format!("Could not attach to the application's tab: {}.", cause.trim_end_matches('.'));
+            Error::new(Code::ConnectFailed, message, "Give a loaded WebContents that has a session to itself.")
+        };
+        attached.1.await.map_err(|_| lost("it was closed"))?.map_err(refused)?;
+        Ok(Transport { outgoing, incoming })
+    }
+
+    pub(super) async fn drained(&self) {
+        let drained = self.drained.lock().clone();
+        if let Some(drained) = drained {
+            drained.cancelled().await;
+        }
+    }
+
+    /// Waits until the input that is on its way has been dispatched.
+    async fn flush(&self) {
+        let (flushed, done) = oneshot::channel();
+        let queue = self.queue.lock().as_ref().and_then(mpsc::WeakUnboundedSender::upgrade);
+        if queue.is_some_and(|queue| queue.send(Queued::Flush(flushed)).is_ok()) {
+            let _ = done.await;
+        }
+    }
+
+    /// Tells the application when the first call begins and when the last one ends.
+    fn count_call(&self, begins: bool) -> impl Future<Output = ()> + use<> {
+        let edge = match begins {
+            true => self.calls.fetch_add(1, Ordering::Relaxed) == 0,
+            false => self.calls.fetch_sub(1, Ordering::Relaxed) == 1,
+        };
+        let told = self.hook.get().filter(|_| edge).map(|hook| hook.ask(json!({ "op": "busy", "busy": begins })));
+        async { drop(futures_util::future::OptionFuture::from(told).await) }
+    }
+}
+
+fn listen(wire: &Wire, around: Arc<Surroundings>) {
+    let to_engine = wire.to_engine.clone();
+    wire.hook.listen(json!({ "op": "events" }), move |event| {
+        let event = event.map(|text| String::from_utf8_lossy(&text).into_owned());
+        let hint = "Nothing was repeated. Call again to reconnect, and look at the page before going on.";
+        let _ = to_engine.send(event.map_err(|cause| Error { hint: hint.into(), ..lost(&cause) }));
+    });
+    wire.hook.listen(json!({ "op": "downloads" }), move |name| {
+        let name = around.quote(&String::from_utf8_lossy(&name.unwrap_or_default()));
+        around.announce(format!("The download of {name} was refused: downloads are denied."));
+        around.downloads.send_modify(|(begun, over)| (*begun, *over) = (*begun + 1, *over + 1));
+    });
+}
+
+/// Counts a call as ended even if it is dropped.
+struct Visit<'a>(Option<&'a Host>);
+
+impl Drop for Visit<'_> {
+    fn drop(&mut self) {
+        drop(self.0.map(|host| host.count_call(false)));
+    }
+}
+
+impl Browser {
+    pub fn host(&self) -> Option<&Host> {
+        match &self.settings.endpoint {
+            Endpoint::Hosted { host, .. } => Some(host),
+            _ => None,
+        }
+    }
+
+    /// Keeps a hidden view awake during `call`. An aborted call returns only once nothing more will be sent for it.
+    pub(super) async fn as_guest(&self, call: impl Future<Output = Result<Output>>) -> Result<Output> {
+        let Some(host) = self.host() else { return call.await };
+        drop(host.count_call(true));
+        let mut visit = Visit(Some(host));
+        let outcome = call.await;
+        if self.stop.is_cancelled() {
+            self.let_go().await;
+        } else if outcome.as_ref().is_err_and(|error| error.code == Code::Aborted) {
+            host.flush().await;
+        }
+        visit.0 = None;
+        host.count_call(false).await;
+        outcome
+    }
+}
