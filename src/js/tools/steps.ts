@@ -15,6 +15,7 @@ export const STEPS: Readonly<Record<string, readonly string[]>> = {
   upload: ['ref', 'paths'],
   answerDialog: ['accept', 'text?'],
   waitFor: ['text?', 'gone?', 'url?', 'ref?'],
+  fillCredential: ['id?'],
   navigate: ['url'],
   back: [],
   forward: [],

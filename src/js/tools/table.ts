@@ -84,7 +84,7 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
     answer: async ({ key }: { key: string }, { web, view, call }: Context): Promise<Answer> => view.changes(await web.press(key, call)),
   },
   browser_act: {
-    description: `Do any other action, or several in one call. Steps run in order, each settled before the next, and stop at the first failure. Actions: ${signatures.join(', ')}. type sends keys to the focused element; open makes a new tab.`,
+    description: `Do any other action, or several in one call. Steps run in order, each settled before the next, and stop at the first failure. Actions: ${signatures.join(', ')}. type sends keys to the focused element; open makes a new tab; fillCredential fills a sign-in form from a saved login.`,
     effect: 'acts',
     properties: {
       steps: { type: 'array', items: { type: 'object', properties: STEP_FIELDS, required: ['action'] } },
