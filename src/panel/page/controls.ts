@@ -50,7 +50,10 @@ function showDialog(dialog: Standing['dialog']): void {
 
 function showAddress(): void {
   editing = false;
-  if (address.value !== currentUrl) address.value = currentUrl;
+  if (address.value === currentUrl) return;
+  address.value = currentUrl;
+  // Otherwise what is typed next would be added to the new address.
+  if (document.activeElement === address) address.select();
 }
 
 export function showOverview({ tabs, current }: Overview): void {

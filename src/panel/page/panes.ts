@@ -5,9 +5,11 @@ import { byId, make } from './dom';
 import type { LogEntry, Outline, Point, Sight } from './socket';
 
 const MOST_ENTRIES = 200;
-/** An outline nearer the top than this has its label inside. */
+/** An outline nearer the top than this has its label below. */
 const LABEL_ROOM = 24;
 let shownText = '';
+/** The log follows its newest entry, unless the person has scrolled up to read. */
+let following = true;
 let pointedRef: string | undefined;
 
 function lineFor(text: string): HTMLElement {
@@ -53,16 +55,21 @@ function rowFor({ time, source, action, target, url, outcome, durationMs }: LogE
   return row;
 }
 
-/** Follows the newest entry, unless the person has scrolled up to read. */
+function follow(): void {
+  if (following) byId('log').scrollTop = byId('log').scrollHeight;
+}
+
 export function showEntries(entries: LogEntry[]): void {
   const log = byId('log');
-  const following = log.scrollHeight - log.scrollTop - log.clientHeight < 8;
   log.append(...entries.map(rowFor));
   while (log.childElementCount > MOST_ENTRIES) log.firstElementChild!.remove();
-  if (following) log.scrollTop = log.scrollHeight;
+  follow();
 }
 
 export function wirePanes(): void {
+  const log = byId('log');
+  log.addEventListener('scroll', (): void => { following = log.scrollHeight - log.scrollTop - log.clientHeight < 8; });
+  new ResizeObserver(follow).observe(log);
   const outline = byId<HTMLInputElement>('outline');
   outline.addEventListener('change', (): boolean => byId('outlines').classList.toggle('all', outline.checked));
   byId('refs').addEventListener('mouseover', ({ target }: MouseEvent): void => point((target as Element).closest('p')?.dataset.ref));

@@ -155,6 +155,8 @@ fn only_network_rules_need_the_guard_and_only_block_hosts_can_be_attached() {
         (json!({}), false, true),
         (json!({ "allowSchemes": ["file"] }), false, true),
         (json!({ "blockHosts": ["a.test"] }), true, true),
+        (json!({ "blockHosts": ["10.0.0.0/24"] }), true, true),
+        (json!({ "blockHosts": ["10.0.0.0/23"] }), true, false),
         (json!({ "allowLoopback": true }), true, true),
         (json!({ "allowHosts": [] }), true, false),
         (json!({ "allowLoopback": false }), true, false),
