@@ -76,7 +76,7 @@ function missing(failures: Error[]): BrowserError {
     ? `There is no prebuilt addon for ${PLATFORM}: ${fromSource}`
     : `Install @intentic/browser-${BUILDS.slice(1).join(' or, on Alpine, @intentic/browser-')}; \`--omit=optional\` and a lock file from another platform leave it out. Or ${fromSource}`;
   // An uncaught error shows no hint, and this one is met before any code that would catch it.
-  return new BrowserError(`The native addon for ${PLATFORM} ${what} ${hint}`, hint, { code: 'ADDON_MISSING' });
+  return new BrowserError(`The native addon for ${PLATFORM} ${what}\n${hint}`, hint, { code: 'ADDON_MISSING' });
 }
 
 let loaded: Addon | undefined;
