@@ -3,7 +3,7 @@
 use crate::error::{Code, Error, Result};
 use crate::policy::Uploads;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 /// Each acts on the lent tab and its frames alone.
 const ALLOWED: &[(&str, &[&str])] = &[
@@ -83,6 +83,10 @@ fn is_listed(method: &str) -> bool {
     ALLOWED.iter().any(|(listed, names)| *listed == domain && names.contains(&name))
 }
 
+fn is_part_of_tab(filter_entry: &Value) -> bool {
+    matches!(filter_entry["type"].as_str(), Some("iframe" | "worker" | "worklet"))
+}
+
 impl Grants {
     pub fn new(target: &HostTarget) -> Result<Self> {
         let uploads = Uploads::new(target.upload_files.as_deref().unwrap_or_default())?;
@@ -103,7 +107,9 @@ impl Grants {
                 "Network.setCookies" => self.cookie_import,
                 "Page.printToPDF" => to_root,
                 "Target.getTargetInfo" => params["targetId"].is_null(),
-                "Target.setAutoAttach" => params["filter"] == json!([{ "type": "iframe" }]),
+                "Target.setAutoAttach" => {
+                    params["filter"].as_array().is_some_and(|kinds| kinds.iter().all(is_part_of_tab))
+                }
                 _ => true,
             }
     }
@@ -112,6 +118,7 @@ impl Grants {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use serde_json::json;
 
     /// The engine sends these only to a whole browser, or to one that has no guard.
     const DENIED: &[&str] = &[
@@ -159,7 +166,7 @@ mod tests {
             ("Network.setCookies", json!({}), true, false),
             ("Target.getTargetInfo", json!({ "targetId": "another" }), false, false),
             ("Target.setAutoAttach", json!(crate::tab::auto_attach(&["page"])), false, false),
-            ("Target.setAutoAttach", json!(crate::tab::auto_attach(&["iframe"])), true, true),
+            ("Target.setAutoAttach", json!(crate::tab::auto_attach(&["iframe", "worker", "worklet"])), true, true),
         ] {
             assert_eq!(all.allow(method, &params, true), granted, "{method} {params}");
             assert_eq!(Grants::default().allow(method, &params, true), by_default, "{method} {params}");
