@@ -276,14 +276,14 @@ describe('through a TLS proxy with a bearer token and 40 ms of delay', { skip: w
 
 test('finishes the task in a browser that ChromeDriver started, whose session goes on', { skip: without('chromedriver', '--version') }, async (t) => {
   const driver = spawn('chromedriver', ['--port=0'], { stdio: ['ignore', 'pipe', 'ignore'] });
-  let endSession;
-  t.after(() => Promise.resolve(endSession?.()).finally(() => driver.kill()));
+  const sessions = [];
+  t.after(() => Promise.all(sessions.map((id) => ask('DELETE', `/session/${id}`))).finally(() => driver.kill()));
   const origin = `http://127.0.0.1:${await announced(driver.stdout, /successfully on port (\d+)/)}`;
   const ask = async (method, path, body) => (await (await fetch(origin + path, { method, body: body && JSON.stringify(body) })).json()).value;
   const options = { binary: browserPath(), args: [...OUTSIDE_FLAGS, `--user-data-dir=${scratch()}`] };
   const { sessionId, capabilities, message } = await ask('POST', '/session', { capabilities: { alwaysMatch: { 'goog:chromeOptions': options } } });
   assert.ok(sessionId, message);
-  endSession = () => ask('DELETE', `/session/${sessionId}`);
+  sessions.push(sessionId);
   await ask('POST', `/session/${sessionId}/url`, { url: serve('/driven', '<title>Driven</title>') });
 
   const web = browser(isolated(site, { cdpUrl: capabilities['goog:chromeOptions'].debuggerAddress }));
