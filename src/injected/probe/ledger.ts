@@ -16,8 +16,7 @@ export type Kind = 'timer' | 'request' | 'foreign request' | 'reply' | 'load eve
 /** All work of one signature: the same callback, or the same address. */
 export interface Series {
   readonly since: number;
-  /** When it first ran. */
-  firstRan: number;
+  lastRan: number;
   generation: number;
 }
 
@@ -81,7 +80,7 @@ export function begin(kind: Kind, label: string, signature: string = label, dela
   if (!cause) return undefined;
   const started = now();
   let series = allSeries.get(signature);
-  if (!series) allSeries.set(signature, (series = { since: started, firstRan: Infinity, generation: 0 }));
+  if (!series) allSeries.set(signature, (series = { since: started, lastRan: Infinity, generation: 0 }));
   const work: Work = { kind, label, action: ledger.action, series, cause, started, due: started + delayMs, generation: series.generation + 1 };
   unfinished.add(work);
   ledger.activity++;
@@ -94,7 +93,7 @@ export function cancel(work: Work | undefined): void {
 
 export function finish(work: Work | undefined): void {
   if (!work) return;
-  work.series.firstRan = Math.min(work.series.firstRan, now());
+  work.series.lastRan = now();
   work.series.generation = Math.max(work.series.generation, work.generation);
   cancel(work);
 }

@@ -17,7 +17,7 @@ const answered = (): boolean => (progress.loading ? contentShown() !== Content.N
 const loadedInFull = (): boolean => progress.loading && contentShown() === Content.Full;
 
 /** Whether a repeating piece of work is polling or drawing, as opposed to ticking. */
-const advances = (work: Work): boolean => work.cause.requested || progress.advancedAt >= work.series.firstRan;
+const advances = (work: Work): boolean => work.cause.requested || progress.advancedAt >= work.series.lastRan - BRIEF_MS;
 
 function timerLimit(work: Work): number {
   const { since } = work.series;

@@ -17,7 +17,7 @@ export const progress = {
   advancedAt: -Infinity,
 };
 
-const withoutDigits = (text: string | null | undefined): string => (text ?? '').replace(/\d+/g, '');
+const withoutDigits = (text: string | null | undefined): string => (text ?? '').replace(/[\d.,:]+/g, '');
 
 function onlyTicks({ type, target, oldValue, addedNodes, removedNodes }: MutationRecord): boolean {
   if (type === 'characterData') return withoutDigits(oldValue) === withoutDigits(target.nodeValue);

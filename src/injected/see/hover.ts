@@ -4,9 +4,12 @@ import { flatClosest, flatParent, matches, previousElement, rootOf } from '../tr
 import { areaOf, isPainted, plainBox } from './geometry';
 
 /** `subject` is shown while `trigger` is hovered. */
-interface Reveal { subject: string; trigger: string }
+interface Reveal { subject: string; trigger: string; undoes: Hiding[] }
+type Hiding = keyof typeof HIDING;
 interface Sheet { ruleCount: number; reveals: Reveal[] }
 
+const HIDING = { display: 'none', visibility: 'hidden', opacity: '0' };
+const PROPERTIES = Object.keys(HIDING) as Hiding[];
 const HOVER = /:not\(:hover\)|(?<!\\):hover/g;
 const sheets = new WeakMap<CSSStyleSheet, Sheet>();
 let byRoot = new WeakMap<Node, Reveal[]>();
@@ -15,9 +18,10 @@ export function forgetReveals(): void {
   byRoot = new WeakMap();
 }
 
-function reveals(selector: string, { display, visibility, opacity }: CSSStyleDeclaration): boolean {
-  if (selector.includes(':not(:hover)')) return display === 'none' || visibility === 'hidden' || opacity === '0';
-  return (display !== '' && display !== 'none') || visibility === 'visible' || (opacity !== '' && opacity !== '0');
+/** The ways of hiding that hovering undoes, by a rule that shows on `:hover` or one that hides on `:not(:hover)`. */
+function undoneBy(selector: string, style: CSSStyleDeclaration): Hiding[] {
+  const hides = selector.includes(':not(:hover)');
+  return PROPERTIES.filter((property: Hiding): boolean => style[property] !== '' && (style[property] === HIDING[property]) === hides);
 }
 
 function collect(rules: CSSRuleList, parent: string, found: Reveal[]): void {
@@ -25,11 +29,12 @@ function collect(rules: CSSRuleList, parent: string, found: Reveal[]): void {
     const rule = rules[index] as CSSStyleRule;
     const own: string | undefined = rule.selectorText;
     const selector = own === undefined ? parent : parent === '' ? own : own.replaceAll('&', `:is(${parent})`);
-    if (rule.style && selector.includes(':hover') && reveals(selector, rule.style)) {
+    const undoes = selector.includes(':hover') && rule.style ? undoneBy(selector, rule.style) : [];
+    if (undoes.length > 0) {
       for (const part of selector.split(/,(?![^(]*\))/)) {
         const trigger = /^(.*?(?<!\\):hover\)?[^\s>+~]*)/.exec(part)?.[1].replace(HOVER, ':is(*)');
         const subject = part.replace(HOVER, ':is(*)');
-        if (trigger && CSS.supports(`selector(${subject})`) && !subject.includes('::')) found.push({ subject, trigger: CSS.supports(`selector(${trigger})`) ? trigger : '*' });
+        if (trigger && CSS.supports(`selector(${subject})`) && !subject.includes('::')) found.push({ subject, undoes, trigger: CSS.supports(`selector(${trigger})`) ? trigger : '*' });
       }
     }
     if (rule instanceof CSSImportRule && rule.styleSheet) found.push(...revealsOf(rule.styleSheet));
@@ -70,18 +75,19 @@ function triggerFor(subject: Element, trigger: string): Element | undefined {
   return undefined;
 }
 
-function hidesItself(element: Element): boolean {
-  const { display, visibility, opacity } = getComputedStyle(element);
-  const parent = flatParent(element);
-  return display === 'none' || opacity === '0' || (visibility !== 'visible' && !!parent && getComputedStyle(parent).visibility === 'visible');
+function ownHiding(element: Element): Hiding[] {
+  const [style, parent] = [getComputedStyle(element), flatParent(element)];
+  const inherited = (property: Hiding): boolean => property === 'visibility' && !!parent && getComputedStyle(parent).visibility === 'hidden';
+  return PROPERTIES.filter((property: Hiding): boolean => style[property] === HIDING[property] && !inherited(property));
 }
 
 /** What to hover so that `element` shows, if hovering is all it takes. */
 export function hoverTriggerOf(element: Element): Element | undefined {
   const all = revealsFor(element);
-  const hider = all.length > 0 ? flatClosest(element, hidesItself) : undefined;
+  const hider = all.length > 0 ? flatClosest(element, (each: Element): boolean => ownHiding(each).length > 0) : undefined;
   const parent = hider && flatParent(hider);
   if (!parent || !isPainted(parent)) return undefined;
-  const reveal = all.find(({ subject }: Reveal): boolean => matches(hider, subject));
-  return reveal && (triggerFor(hider, reveal.trigger) ?? parent);
+  const applying = all.filter(({ subject }: Reveal): boolean => matches(hider, subject));
+  const undone = applying.flatMap(({ undoes }: Reveal): Hiding[] => undoes);
+  return ownHiding(hider).every((property: Hiding): boolean => undone.includes(property)) ? (triggerFor(hider, applying[0].trigger) ?? parent) : undefined;
 }

@@ -1,7 +1,7 @@
 // Drops what lies behind an open modal, whether or not the page declares it as one.
 
 import { flatContains, matches } from '../tree';
-import { areaOf, centreOf, isPainted, overlap, viewport, type Point } from './geometry';
+import { areaOf, centreOf, holds, isPainted, overlap, plainBox, viewport, type Point } from './geometry';
 import { elementAt } from './hit';
 import type { Candidate } from './walk';
 
@@ -18,7 +18,9 @@ function behindWhich(candidates: Candidate[], cover: Element): Set<Candidate> {
   const blocks = matches(cover, ':modal') || (matches(cover, '[aria-modal=true]') && document.body && getComputedStyle(document.body).pointerEvents === 'none');
   const corners = [{ x: 2, y: 2 }, { x: screen.right - 20, y: screen.bottom - 20 }, { x: 2, y: screen.bottom / 2 }];
   const blocksPage = blocks || corners.every(coveredAt);
-  if (!blocksPage && !matches(cover, '[aria-modal=true]')) return new Set();
+  // Consent banners along an edge often claim to be modal, and are not.
+  const isBanner = getComputedStyle(cover).position === 'fixed' && !holds(plainBox(cover), centreOf(screen));
+  if (!blocksPage && (!matches(cover, '[aria-modal=true]') || isBanner)) return new Set();
 
   const behind = new Set<Candidate>();
   for (const members of Map.groupBy(outside, ({ scope }: Candidate): Element | undefined => scope.popup ?? scope.layer).values()) {

@@ -1,0 +1,138 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { renderPage } from '@intentic/browser';
+import { failure, namesOf, refOf, setUp } from './support/harness.mjs';
+
+// With a cap this far off, waiting for what never ends shows as a timeout and needs no stopwatch.
+const t = setUp({ settleMs: 60_000, timeoutMs: 20_000 });
+const HELPERS = `<script>const done = () => add('Done'), pause = (ms) => new Promise((wake) => setTimeout(wake, ms)), get = (ms) => fetch('/say?wait=' + ms).then((it) => it.text())</script>`;
+const NOISE = `<p id=clock></p><script>setInterval(() => clock.textContent = performance.now(), 15); (function spin() { requestAnimationFrame(spin) })();
+  (async () => { await pause(1001); for (;;) await get(30) })(); new EventSource('/events').onmessage = () => setTimeout(() => {}, 900)</script>`;
+const ARTICLE = `<h1>Done</h1><p>${'Words to read. '.repeat(60)}</p>`;
+const script = (code, ms) => `/say?type=text/javascript&wait=${ms}&text=${encodeURIComponent(code)}`;
+const worker = (code) => `new Worker(URL.createObjectURL(new Blob([${JSON.stringify(code)}])))`;
+
+function stream(type, chunks) {
+  return (_, response) => {
+    response.writeHead(200, { 'content-type': type }).flushHeaders();
+    let left = chunks;
+    const timer = setInterval(() => (left-- > 0 ? response.write('data: x\n\n') : response.end()), 60);
+    response.on('close', () => clearInterval(timer));
+  };
+}
+const PAGES = { '/slow-body': stream('text/plain', 4), '/events': stream('text/event-stream', Infinity), '/next': `${HELPERS}<script>get(150).then(done)</script>` };
+
+async function afterClick(handler, html = '') {
+  const page = await t.load(`${HELPERS}<button id=go>Go</button>${html}<script>go.onclick = async () => { ${handler} }</script>`, PAGES);
+  return t.web.click(refOf(page, 'Go'));
+}
+
+function assertDone(page) {
+  assert.ok(namesOf(page).includes('Done'), renderPage(page));
+  assert.equal(page.pending, undefined);
+}
+
+describe('an action waits for', () => {
+  const cases = {
+    'microtasks': ['for (let i = 0; i < 500; i++) await 0; done()'],
+    'a timer of a second': ['setTimeout(done, 1000)'],
+    'a string timer': ['setTimeout("done()", 100)'],
+    'timers in a row': ['await pause(300); await pause(300); await pause(300); done()'],
+    'a debounce that re-arms itself': ['let first = true; const fire = () => first ? (first = false, setTimeout(fire, 20)) : done(); add("Typing"); setTimeout(fire, 700)'],
+    'an interval that ends': ['let n = 0; const id = setInterval(() => { go.style.width = 50 + n + "px"; if (++n == 20) { clearInterval(id); done() } }, 25)'],
+    'animation frames': ['for (let i = 0; i < 10; i++) await new Promise(requestAnimationFrame); done()'],
+    'an idle callback': ['requestIdleCallback(done)'],
+    'a scheduler on a message channel': ['const { port1, port2 } = new MessageChannel(); let n = 0; port1.onmessage = () => ++n < 200 ? port2.postMessage(0) : get(50).then(done); port2.postMessage(0)'],
+    'scheduler.postTask': ['await scheduler.postTask(() => {}, { delay: 100 }); done()'],
+    'a slow body': ['await (await fetch("/slow-body")).text(); done()'],
+    'a streamed body': ['for await (const _ of (await fetch("/slow-body")).body); done()'],
+    'a failed request': ['await fetch("http://127.0.0.1:9").catch(() => pause(50)); done()'],
+    'a slow request': ['add("Loading"); await get(2500); done()'],
+    'a request to another site': ['add("Loading"); await fetch("$OTHER/say?wait=400"); done()'],
+    'an XHR and what follows it': ['const x = new XMLHttpRequest(); x.open("GET", "/slow-body"); x.onload = () => setTimeout(done, 50); x.send()'],
+    'a short poll for a job': ['add("Working"); for (let i = 0; i < 3; i++) { await get(30); await pause(150) } done()'],
+    'a script, and its own request': [`document.head.append(Object.assign(document.createElement('script'), { src: '${script('get(100).then(done)', 150)}' }))`],
+    'a module that imports another': [`await import("${script(`import "${script('', 100)}"`, 100)}"); done()`],
+    'a socket that it opens': ['const ws = new WebSocket("ws://" + location.host); ws.onopen = () => ws.send(1); ws.onmessage = () => setTimeout(done, 50)'],
+    'two replies on a socket': ['let n = 0; ws.onmessage = () => ++n < 2 ? ws.send(2) : done(); ws.send(1)', '<script>const ws = new WebSocket("ws://" + location.host)</script>'],
+    'a worker': [`const w = ${worker('onmessage = () => setTimeout(() => postMessage(1), 200)')}; w.onmessage = done; w.postMessage(1)`],
+    'a port held by a worker': ['port1.onmessage = done; port1.postMessage(1)', `<script>const { port1, port2 } = new MessageChannel(); ${worker('onmessage = ({ ports: [p] }) => { postMessage(0); p.onmessage = () => setTimeout(() => p.postMessage(1), 200) }')}.postMessage(0, [port2])</script>`],
+    'IndexedDB': ['const open = indexedDB.open(Math.random()); open.onupgradeneeded = () => open.result.createObjectStore("s"); open.onsuccess = () => { const tx = open.result.transaction("s", "readwrite"); tx.objectStore("s").put(1, 1); tx.oncomplete = done }'],
+    'a transition that reveals': ['box.style.height = "60px"', '<div id=box style="height:0;overflow:hidden;transition:height .3s step-end"><button>Done</button></div>'],
+    'a colour transition that is listened to': ['go.addEventListener("transitionend", done); go.style.color = "red"', '<style>#go{transition:color .2s}</style>'],
+    'a scripted animation': ['await go.animate({ opacity: [1, 0.5] }, 250).finished; done()'],
+    'a view transition': ['await document.startViewTransition(() => {}).finished; done()'],
+    'a client-side route': ['onhashchange = () => get(80).then(done); location.hash = "next"'],
+    'going back within the page': ['history.pushState(0, "", "?a"); onpopstate = () => get(50).then(done); history.back()'],
+    'a redirect, and what the new page fetches': ['location = "/go?wait=100&to=$OTHER/next"'],
+    'a form that is submitted later': ['setTimeout(() => document.forms[0].submit(), 100)', '<form action=/next method=post></form>'],
+    'its own work on a noisy page': ['await get(200); await pause(100); done()', NOISE],
+  };
+  for (const [what, [handler, html]] of Object.entries(cases)) test(what, async () => assertDone(await afterClick(handler, html)));
+});
+
+describe('an action does not wait for', () => {
+  const cases = {
+    'a long timer': 'setTimeout(() => go.remove(), 30000)',
+    'a cancelled timer': 'clearTimeout(setTimeout(() => {}, 900))',
+    'a clock': 'const p = document.body.appendChild(document.createElement("p")); setInterval(() => p.textContent = Date.now(), 50)',
+    'an idle frame loop': '(function spin() { requestAnimationFrame(spin) })()',
+    'an endless animation': 'go.animate({ rotate: ["0deg", "9deg"] }, { duration: 200, iterations: Infinity })',
+    'an event stream': 'new EventSource("/events"); for await (const _ of (await fetch("/events")).body);',
+    'beacons and images': 'navigator.sendBeacon("/hang"); new Image().src = "/hang?image"; fetch("$OTHER/hang", { mode: "no-cors" })',
+    'an aborted request': 'fetch("/hang", { signal: AbortSignal.timeout(50) }).catch(() => {})',
+    'a socket that does not answer': 'new MessageChannel().port1.postMessage(1)',
+    'a navigation with no content': 'location = "/nothing"',
+    'a navigation that the page cancels': 'navigation.onnavigate = (event) => event.preventDefault(); location = "/next"',
+  };
+  for (const [what, handler] of Object.entries(cases)) test(what, async () => assertDone(await afterClick(`done(); ${handler}`)));
+
+  test('a poll, which it reports', async () => {
+    const page = await afterClick('done(); for (;;) { await get(20); await pause(100) }');
+    assert.ok(namesOf(page).includes('Done') && page.pending.length > 0);
+  });
+});
+
+describe('opening a page', () => {
+  const cases = {
+    'waits for a timer that renders it': '<h1>Shop</h1><script>setTimeout(done, 600)</script>',
+    'waits for its load handler': '<img src="/say?wait=200"><script>onload = done</script>',
+    'waits for a module and its request': `<script type=module src="${script('get(150).then(done)', 100)}"></script>`,
+    'waits for data from another site while it is empty': '<script>fetch("$OTHER/say?wait=1200").then(done)</script>',
+    'waits for its own data even when it is full': `<p>${'Words. '.repeat(200)}</p><script>get(400).then(done)</script>`,
+    'follows a script that redirects': '<script>setTimeout(() => location.replace("/next"), 50)</script>',
+    'follows a refresh header in its markup': '<meta http-equiv=refresh content="0;url=/next">',
+    'does not wait for images': `${ARTICLE}<img src=/hang><script>onload = () => {}</script>`,
+    "does not wait for other sites' scripts, frames and requests": `${ARTICLE}<script async src=$OTHER/hang></script><iframe src=$OTHER/hang?frame></iframe><script>fetch('$OTHER/hang?fetch')</script>`,
+    'does not wait for its noise': ARTICLE + NOISE,
+  };
+  for (const [what, html] of Object.entries(cases)) test(what, async () => assertDone(await t.load(HELPERS + html, PAGES)));
+});
+
+describe('at the cap', () => {
+  const stuck = async (handler) => t.web.click(refOf(await t.load(`<button onclick="${handler}">Go</button>`), 'Go'), { timeoutMs: 1500 });
+
+  test('a request is pending, and the rendering says so', async () => {
+    assert.match(renderPage(await stuck("fetch('/hang?token=1')")), /Still pending: a request to http:\S+\/hang\./);
+  });
+
+  test('a navigation is pending, and the next one works', async () => {
+    const page = await stuck("location = '/hang'");
+    assert.deepEqual([namesOf(page), /navigation/.test(page.pending)], [['Go'], true]);
+    assert.deepEqual(namesOf(await t.load('<button>Next</button>')), ['Next']);
+  });
+});
+
+test('settleAfterAction waits for what evaluate started', async () => {
+  await t.load(HELPERS);
+  await t.web.evaluate('void get(200).then(done)');
+  assertDone(await t.web.settleAfterAction());
+});
+
+test('waitFor covers what nothing caused', async () => {
+  await t.load(`${HELPERS}<p id=note>Busy</p><iframe src=$OTHER/inner></iframe><script>setTimeout(() => { note.remove(); setTimeout(() => location = '/next', 1100) }, 1400)</script>`, { ...PAGES, '/inner': '<script>setTimeout(add, 1100, "Ready")</script>' });
+  assert.ok(namesOf(await t.web.waitFor({ text: 'ready' })).includes('Ready'));
+  await t.web.waitFor({ gone: 'Busy' });
+  assertDone(await t.web.waitFor({ url: '/next', target: { name: 'Done' } }));
+  assert.match((await failure(t.web.waitFor({ text: 'Never', timeoutMs: 300 }), 'TIMEOUT')).message, /the text "Never" to appear/);
+});
