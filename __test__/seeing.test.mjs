@@ -134,6 +134,7 @@ describe('messages', () => {
   const cases = {
     'a toast': [`document.body.insertAdjacentHTML('beforeend', '<div>Saved <b>2</b> files <button>Undo</button></div>')`, '', ['Saved 2 files']],
     'an error that was hidden': ['note.hidden = false', '<p id=note hidden>Name is required</p>', ['Name is required']],
+    'an error that was transparent': ['note.style.opacity = 1', '<div id=note style=opacity:0><b>Too short</b></div>', ['Too short']],
     'changed text': ["note.textContent = 'Total: 12'", '<p id=note>Total: 9</p>', ['Total: 12']],
     "the browser's own validation": ['document.forms[0].requestSubmit()', '<form><input required aria-label=City></form>', ['City: Please fill out this field.']],
     'an alert that has come and gone': [`document.body.insertAdjacentHTML('beforeend', '<p role=alert id=gone>Copied</p>'); setTimeout(() => gone.remove(), 50)`, '', ['Copied']],

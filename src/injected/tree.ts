@@ -2,14 +2,14 @@
 // A form's fields shadow its properties (<input name=children>), so any element that may be
 // a form is read through these functions and never through its own properties.
 
-const getter = <T>(owner: object, name: string): ((node: Node) => T) => {
-  const get = Object.getOwnPropertyDescriptor(owner, name)!.get!;
-  return (node: Node): T => get.call(node) as T;
-};
+/** A bound `call` reaches the browser with no JavaScript frame in between. */
+const unbound = <Args extends unknown[], Result>(method: (...args: Args) => Result): ((node: Node, ...args: Args) => Result) => Function.prototype.call.bind(method);
+const getter = <T>(owner: object, name: string): ((node: Node) => T) => unbound(Object.getOwnPropertyDescriptor(owner, name)!.get!);
 
 export const firstChild = getter<ChildNode | null>(Node.prototype, 'firstChild');
 export const nextSibling = getter<ChildNode | null>(Node.prototype, 'nextSibling');
 export const parentNode = getter<ParentNode | null>(Node.prototype, 'parentNode');
+const parentElement = getter<Element | null>(Node.prototype, 'parentElement');
 export const textContent = getter<string>(Node.prototype, 'textContent');
 export const isConnected = getter<boolean>(Node.prototype, 'isConnected');
 export const firstElement = getter<Element | null>(Element.prototype, 'firstElementChild');
@@ -19,10 +19,9 @@ export const tagOf = getter<string>(Element.prototype, 'localName');
 const openRoot = getter<ShadowRoot | null>(Element.prototype, 'shadowRoot');
 const openSlot = getter<HTMLSlotElement | null>(Element.prototype, 'assignedSlot');
 
-const { getAttribute, getBoundingClientRect, matches: matchesSelector } = Element.prototype;
-export const attribute = (element: Element, name: string): string | null => getAttribute.call(element, name);
-export const boxOf = (element: Element): DOMRect => getBoundingClientRect.call(element);
-export const matches = (element: Element, selector: string): boolean => matchesSelector.call(element, selector);
+export const attribute = unbound(Element.prototype.getAttribute);
+export const boxOf = unbound(Element.prototype.getBoundingClientRect);
+export const matches: (element: Element, selector: string) => boolean = unbound(Element.prototype.matches);
 export const rootOf = (node: Node): Document | ShadowRoot => Node.prototype.getRootNode.call(node) as Document | ShadowRoot;
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
@@ -46,11 +45,12 @@ export function flatChildren(node: Node): Node[] {
   return children;
 }
 
+const rootHost = (node: Node | null): Element | undefined => (node instanceof ShadowRoot ? node.host : undefined);
+
 /** The element that `node` is drawn directly inside. */
 export function flatParent(node: Node): Element | undefined {
-  const parent = parentNode(node);
-  if (parent instanceof ShadowRoot) return parent.host;
-  if (!(parent instanceof Element)) return undefined;
+  const parent = parentElement(node);
+  if (!parent) return rootHost(parentNode(node));
   const root = shadowOf(parent);
   if (!root) return parent;
   const slot = root.mode === 'open' && node instanceof Element ? openSlot(node) : undefined;

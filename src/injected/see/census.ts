@@ -5,67 +5,114 @@ import { flatParent, isConnected } from '../tree';
 import { gapBetween, isLaidOut, isVisible, plainBox, viewport, type Box } from './geometry';
 import { isPopup, Kind, kindOf, NOTABLE } from './kinds';
 import { elementsWithHandlers, shadowRoots } from './marks';
+import { Memo, revision } from './memo';
 
 export interface Noted {
-  kind: Kind;
-  /** Absent if it is hidden or not laid out. */
+  readonly element: Element;
+  readonly kind: Kind;
+  /** Frames and popups are looked at wherever they are. */
+  readonly pinned: boolean;
+  /** Only if this census measured it. */
   box?: Box;
   gap: number;
   /** Whether it counts as left out if the walk never reaches it. */
   counts: boolean;
   above: boolean;
+  /** The layout that `gap` was measured in. */
+  layout: string;
+}
+
+const known = new Memo<Noted>();
+const notables = new WeakMap<ParentNode, { revision: number; all: Noted[] }>();
+let paneScrolls = 0;
+
+addEventListener('scroll', (): void => { paneScrolls++; }, { capture: true, passive: true });
+
+function noteOf(element: Element): Noted {
+  return known.get(element, (): Noted => {
+    const kind = kindOf(element);
+    const pinned = kind === Kind.Frame || ((kind === Kind.Other || element.role === 'listbox') && isPopup(element));
+    return { element, kind, pinned, box: undefined, gap: Infinity, counts: false, above: false, layout: '' };
+  });
+}
+
+function notablesIn(root: ParentNode): Noted[] {
+  const cached = notables.get(root);
+  if (cached?.revision === revision) return cached.all;
+  const found = (root instanceof Element ? Element.prototype : root).querySelectorAll.call(root, NOTABLE);
+  const all: Noted[] = [];
+  for (let index = 0, { length } = found; index < length; index++) all.push(noteOf(found[index]));
+  notables.set(root, { revision, all });
+  return all;
 }
 
 export class Census {
-  readonly noted = new Map<Element, Noted>();
-  private readonly counted = new Set<ParentNode>();
+  readonly all: Noted[] = [];
+  private readonly taken = new Set<ParentNode>();
   private readonly screen = viewport();
+  private readonly layout: string;
   private passedViewport = false;
 
   /** `measuring` is pointless for a walk that goes everywhere. */
-  constructor(private readonly measuring: boolean) {}
+  constructor(private readonly measuring: boolean) {
+    this.layout = measuring ? `${scrollX} ${scrollY} ${paneScrolls} ${document.documentElement.scrollHeight}` : '';
+  }
+
+  of(element: Element): Noted | undefined {
+    return known.facts.get(element);
+  }
 
   takeDocument(): void {
     for (const root of [document, ...shadowRoots()]) this.take(root);
-    for (const element of elementsWithHandlers()) if (!this.noted.has(element) && isConnected(element)) this.note(element);
+    this.takeHandlers();
+  }
+
+  takeHandlers(): void {
+    for (const element of elementsWithHandlers()) if (isConnected(element) && this.of(element)?.kind !== Kind.Control) this.add(element);
   }
 
   take(root: ParentNode): void {
-    if (this.counted.has(root)) return;
-    this.counted.add(root);
-    const all = (root instanceof Element ? Element.prototype : root).querySelectorAll.call(root, NOTABLE);
-    for (let index = 0, { length } = all; index < length; index++) this.note(all[index]);
+    if (this.taken.has(root)) return;
+    this.taken.add(root);
+    for (const noted of notablesIn(root)) this.measure(noted);
   }
 
-  note(element: Element): void {
-    const kind = kindOf(element);
-    const noted: Noted = { kind, box: undefined, gap: Infinity, counts: false, above: !this.passedViewport };
-    this.noted.set(element, noted);
-    if (!this.measuring) return;
+  add(element: Element): void {
+    this.measure(noteOf(element));
+  }
+
+  private measure(noted: Noted): void {
+    this.all.push(noted);
+    noted.box = undefined;
+    // An estimate will do for what was on show before: the walk measures whatever it reaches.
+    if (!this.measuring || (noted.layout === this.layout && noted.counts)) return;
+    const { element, kind } = noted;
+    noted.layout = this.layout;
     if (!isLaidOut(element)) {
+      noted.gap = Infinity;
       noted.counts = kind === Kind.Control && isVisible(element);
+      noted.above = !this.passedViewport;
       return;
     }
     const box = (noted.box = plainBox(element));
-    noted.gap = gapBetween(box, this.screen);
+    noted.gap = noted.pinned ? 0 : gapBetween(box, this.screen);
     noted.counts = kind === Kind.Control && box.right > box.left;
     noted.above = box.bottom <= 0;
     this.passedViewport ||= !noted.above;
-    if (kind === Kind.Frame || ((kind === Kind.Other || element.role === 'listbox') && isPopup(element))) noted.gap = 0;
   }
 
   /** How far from the viewport the nearest `wanted` controls reach. */
   radiusFor(wanted: number): number {
-    const gaps = new Float64Array(this.noted.size);
+    const gaps = new Float64Array(this.all.length);
     let count = 0;
-    for (const { counts, gap } of this.noted.values()) if (counts) gaps[count++] = gap;
+    for (const { counts, gap } of this.all) if (counts) gaps[count++] = gap;
     return count > wanted ? gaps.subarray(0, count).sort()[wanted] : Infinity;
   }
 
   /** The ancestors of everything within `radius`. A fixed child can be near while its parent is far. */
   pathsWithin(radius: number): Set<Element> {
     const paths = new Set<Element>();
-    for (const [element, { gap }] of this.noted) {
+    for (const { element, gap } of this.all) {
       if (gap > radius || gap === Infinity) continue;
       for (let each = flatParent(element); each && !paths.has(each); each = flatParent(each)) paths.add(each);
     }

@@ -4,7 +4,7 @@ import { attribute, flatParent, matches, parentNode, textContent } from '../tree
 import { isRendered } from './geometry';
 import { piecesOf } from './pieces';
 
-export interface Named { element: Element; role: string; name: string; context?: string }
+export interface Named { element: Element; role: string; name: string; context?: string; /** The name is a guess from nearby. */ hinted?: boolean }
 
 const ROWS = 'tr,li,article,fieldset,[role=row],[role=listitem]';
 const ENOUGH = 48;

@@ -25,8 +25,8 @@ export function named(element: Element, reason: Reason, max: number): Named {
   if (reason === Reason.Clickable) role = 'clickable';
   else if (reason === Reason.Pane) role = 'scrollable';
   else if (declared === 'generic' || declared === 'none') role = reason === Reason.Picture && tagOf(element) !== 'canvas' && tagOf(element) !== 'video' ? 'image' : tagOf(element);
-  const name = nameOf(element, declared, max, reason === Reason.Clickable) || (reason === Reason.Pane ? '' : hintFor(element, declared, max));
-  return { element, role, name };
+  const name = nameOf(element, declared, max, reason === Reason.Clickable);
+  return name !== '' || reason === Reason.Pane ? { element, role, name } : { element, role, name: hintFor(element, declared, max), hinted: true };
 }
 
 function scrollPosition({ scrollTop, scrollHeight, clientHeight, scrollLeft, scrollWidth, clientWidth }: Element): string {

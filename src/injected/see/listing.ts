@@ -1,8 +1,10 @@
 // From a survey to the described elements of one snapshot.
 
 import { valueOf } from '../state';
+import { firstElement, matches } from '../tree';
 import { addContexts, type Named } from './context';
 import { named } from './describe';
+import { Memo } from './memo';
 import { byRank, forgetCaches, isListed, surveyPage, surveyWithin } from './survey';
 import type { Candidate } from './walk';
 
@@ -28,8 +30,21 @@ export const folded = (text: string): string =>
 /** Letters whose stroke Unicode does not treat as an accent. */
 const UNMARKED: Record<string, string> = { 'ł': 'l', 'ø': 'o', 'đ': 'd', 'ß': 'ss', 'ı': 'i', '’': "'", '‘': "'" };
 
+const SELF_NAMED = new Set(['link', 'button', 'heading', 'option', 'tab', 'menuitem', 'treeitem']);
+const NAMED_FROM_OUTSIDE = '[aria-labelledby],input,select,textarea,slot';
+const ownNames = new Memo<Named & { max: number }>();
+
+function remembered({ element, reason }: Candidate, max: number): Named {
+  const known = ownNames.facts.get(element);
+  if (known?.max === max) return { element, role: known.role, name: known.name };
+  const fresh = named(element, reason, max);
+  const own = SELF_NAMED.has(fresh.role) && !fresh.hinted && !matches(element, NAMED_FROM_OUTSIDE) && !(firstElement(element) && element.querySelector(NAMED_FROM_OUTSIDE));
+  if (own) ownNames.facts.set(element, { element, role: fresh.role, name: fresh.name, max });
+  return fresh;
+}
+
 export function nameAll(candidates: Candidate[], max: number): Map<Candidate, Named> {
-  const names = new Map(candidates.map((each: Candidate): [Candidate, Named] => [each, named(each.element, each.reason, max)]));
+  const names = new Map(candidates.map((each: Candidate): [Candidate, Named] => [each, remembered(each, max)]));
   addContexts([...names.values()], max);
   return names;
 }

@@ -3,6 +3,7 @@
 import { Mark } from '../channel';
 import { isConnected, noteClosedRoot, shadowOf } from '../tree';
 import { WeakList } from '../weak-list';
+import { forgetAround } from './memo';
 
 const handled = new WeakMap<Element, boolean>();
 const handledList = new WeakList<Element>();
@@ -18,6 +19,7 @@ export function noteMark(node: Node, mark: Mark): void {
   } else if (node instanceof Element) {
     if (!handled.has(node)) handledList.add(node);
     handled.set(node, mark === Mark.Handler);
+    forgetAround(node);
   }
 }
 

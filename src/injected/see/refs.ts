@@ -3,11 +3,12 @@
 import { isConnected } from '../tree';
 import { named } from './describe';
 import { Kind, kindOf } from './kinds';
+import { revision } from './memo';
 import { Rows, showsAnotherRow, type Row } from './rows';
 import { Reason } from './walk';
 
 /** An element as it read when it was last listed. */
-interface Identity { id: number; name: string; reason: Reason; rows: Row[] }
+interface Identity { id: number; name: string; reason: Reason; rows: Row[]; revision: number }
 
 const LONGEST_NAME = 120;
 
@@ -26,13 +27,14 @@ function wasReused({ id, name, rows }: Identity, rowsNow: Row[]): boolean {
 
 /** The element's number: the one it had, unless a list has since reused it. */
 export function identify(element: Element, name: string, reason: Reason, reader: Rows, peek: boolean = false): number {
-  const rows = reason === Reason.Pane ? [] : reader.around(element);
   const known = identities.get(element);
+  if (known?.revision === revision && known.name === name) return known.id;
+  const rows = reason === Reason.Pane ? [] : reader.around(element);
   const reused = known && wasReused(known, rows);
   if (reused) retire(known.id);
   const id = known && !reused ? known.id : nextId++;
   if (id !== known?.id) elements.set(id, new WeakRef(element));
-  if (id !== known?.id || !peek) identities.set(element, { id, name, reason, rows });
+  if (id !== known?.id || !peek) identities.set(element, { id, name, reason, rows, revision });
   return id;
 }
 
@@ -68,7 +70,7 @@ export function resolve(id: number): Element | string {
   const element = elementWithId(id);
   if (!element || !isConnected(element)) return 'is no longer on the page';
   const identity = identities.get(element)!;
-  if (identity.reason !== Reason.Pane && wasReused(identity, new Rows().around(element))) return 'now stands for another row of its list';
+  if (identity.reason !== Reason.Pane && wasReused(identity, new Rows(true).around(element))) return 'now stands for another row of its list';
   const { role, name } = named(element, identity.reason, LONGEST_NAME);
   const [before, after] = [wordsOf(identity.name), wordsOf(name)];
   const unrecognisable = before.length > 0 && after.length > 0 && !after.some((word: string): boolean => before.includes(word));

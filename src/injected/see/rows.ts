@@ -1,6 +1,7 @@
 // Notices when a list has reused an element for another row.
 
 import { attribute, flatParent, nextElement, previousElement, tagOf } from '../tree';
+import { Memo } from './memo';
 import { piecesOf } from './pieces';
 
 /** A row as it read when one of its elements was last listed. */
@@ -10,20 +11,22 @@ const MOST_LEVELS = 7;
 const MOST_PIECES = 8;
 const ROW_ROLES = new Set(['row', 'listitem', 'option', 'treeitem', 'article']);
 
+const texts = new Memo<string[]>();
+
 const withoutDigits = (text: string): string => text.replace(/\d+/g, '');
 const hasLetters = (text: string): boolean => /\p{L}/u.test(text);
 const same = (a: string[], b: string[]): boolean => a.length === b.length && a.every((piece: string, index: number): boolean => piece === b[index]);
 
 /** Reads rows for one snapshot or one action, each at most once. */
 export class Rows {
-  private readonly texts = new Map<Element, string[]>();
   private readonly rows = new Map<Element, Row | undefined>();
   private readonly sizes = new Map<Element | undefined, number>();
 
+  /** An action reads the page itself, and trusts no memo. */
+  constructor(private readonly fresh: boolean = false) {}
+
   private textOf(row: Element): string[] {
-    let text = this.texts.get(row);
-    if (!text) this.texts.set(row, (text = piecesOf(row, MOST_PIECES)));
-    return text;
+    return this.fresh ? piecesOf(row, MOST_PIECES) : texts.get(row, (): string[] => piecesOf(row, MOST_PIECES));
   }
 
   private asRow(element: Element, isControl: boolean): Row | undefined {

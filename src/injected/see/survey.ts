@@ -3,6 +3,8 @@
 import { forgetNames } from '../name';
 import { Census } from './census';
 import { forgetReveals } from './hover';
+import { shadowRoots } from './marks';
+import { refreshMemos } from './memo';
 import { inFrontOfModal } from './modal';
 import { Reason, Walk, type Candidate } from './walk';
 
@@ -21,6 +23,7 @@ const MOST_PROMOTED_PER_POPUP = 100;
 export function forgetCaches(): void {
   forgetNames();
   forgetReveals();
+  refreshMemos(shadowRoots());
 }
 
 function promotePopups(candidates: Candidate[]): void {
@@ -36,8 +39,9 @@ export const isListed = ({ reason }: Candidate): boolean => reason !== Reason.Fr
 /** Everything under `root`, the root included, modal or not. */
 export function surveyWithin(root: Element): Survey {
   const census = new Census(false);
-  census.note(root);
+  census.add(root);
   census.take(root);
+  census.takeHandlers();
   const { found, hidden } = new Walk(census, Infinity).from(root);
   return { candidates: found, above: 0, below: 0, hidden };
 }
@@ -55,7 +59,7 @@ export function surveyPage(wanted: number): Survey {
     const survey = { candidates: inFront ?? found, above: 0, below: 0, hidden };
     promotePopups(survey.candidates);
     if (inFront) return survey;
-    for (const [element, { counts, above }] of census.noted) if (counts && radius !== Infinity && !visited.has(element)) survey[above ? 'above' : 'below']++;
+    for (const { element, counts, above } of radius === Infinity ? [] : census.all) if (counts && !visited.has(element)) survey[above ? 'above' : 'below']++;
     return survey;
   }
 }

@@ -1,13 +1,15 @@
 // Finds what a person could act on, in document order, without computing a single name.
 
+import { Mark } from '../channel';
 import { isEditingHost } from '../role';
 import { attribute, firstElement, matches, nextElement, shadowOf, tagOf } from '../tree';
-import type { Census } from './census';
+import type { Census, Noted } from './census';
 import { decideClickable, type Suspect } from './clickable';
 import { areaOf, drawnBox, gapBetween, isPainted, isRendered, isTiny, isVisible, overlap, plainBox, viewport, type Box } from './geometry';
 import { hoverTriggerOf } from './hover';
 import { HANDLER_ATTRIBUTES, isPopup, isRestyledInput, Kind, NATIVE_CONTROLS } from './kinds';
-import { hasHandler } from './marks';
+import { hasHandler, noteMark } from './marks';
+import { Memo } from './memo';
 import { clipping, isOutOfReach, placed, rootScope, scrolls, type Scope } from './scope';
 
 /** Why an element is listed. */
@@ -32,40 +34,58 @@ interface Level {
   pointing: boolean;
   inControl: boolean;
   suspect?: Suspect;
+  element?: Element;
+  unseen?: boolean;
+  /** Whether nothing in it so far could ever be listed, whatever its size and place. */
+  plain: boolean;
 }
+
+interface Styling { pointer: boolean; position: string; overflow: string }
 
 const SMALLEST_PICTURE = 120;
 const SMALLEST_PANE = 24;
+const PICTURES = new Set(['canvas', 'img', 'video', 'svg']);
+const INLINE_TEXT = new Set(['span', 'b', 'i', 'em', 'strong', 'code', 'sup', 'sub', 'small', 'cite', 'abbr', 'td', 'th']);
+const INNER_CONTROLS = `${NATIVE_CONTROLS},[role],slot`;
 const NO_CONTENT = new Set(['head', 'script', 'style', 'template', 'noscript', 'br', 'wbr', 'link', 'meta', 'defs', 'colgroup']);
+
+const stylings = new Memo<Styling>();
+const plainSubtrees = new Memo<true>();
+const holdingControls = new Memo<boolean>();
+
+function stylingOf(element: Element): Styling {
+  const { cursor, position, overflow } = getComputedStyle(element);
+  return { pointer: cursor.endsWith('pointer') || cursor === 'grab', position, overflow };
+}
 
 export class Walk {
   readonly found: Candidate[] = [];
   /** Fixed elements that fill the viewport, and open modals. */
   readonly covers: Element[] = [];
-  /** Roots of what is not displayed; text in them is news when they appear. */
+  /** Roots of what is not on show; text in them is news when they appear. */
   readonly hidden: Element[] = [];
   readonly visited = new Set<Element>();
   private readonly levels: Level[] = [];
   private readonly screen = viewport();
-  private readonly paths: Set<Element>;
+  private paths?: Set<Element>;
   private readonly restyled = new Set<Element>();
 
-  constructor(private readonly census: Census, private readonly radius: number) {
-    this.paths = radius === Infinity ? new Set() : census.pathsWithin(radius);
-  }
+  constructor(private readonly census: Census, private readonly radius: number) {}
 
   from(root: Element): this {
     const { levels } = this;
-    this.visit(root, { next: null, scope: rootScope(), pointing: false, inControl: false });
+    this.visit(root, { next: null, scope: rootScope(), pointing: false, inControl: false, plain: false });
     while (levels.length > 0) {
       const level = levels[levels.length - 1];
       const element = level.next;
       if (element) {
         level.next = level.slotted ? (level.slotted.pop() ?? null) : nextElement(element);
-        this.visit(element, level);
+        if (!plainSubtrees.facts.has(element) && !this.visit(element, level)) level.plain = false;
       } else {
         levels.pop();
         if (level.suspect) decideClickable(level.suspect, this.found);
+        if (level.plain) plainSubtrees.facts.set(level.element!, true);
+        else if (levels.length > 0) levels[levels.length - 1].plain = false;
       }
     }
     return this;
@@ -75,42 +95,54 @@ export class Walk {
     return { element, reason, box, rank: gapBetween(box, scope.shown), scope };
   }
 
-  private visit(element: Element, parent: Level): void {
-    const noted = this.census.noted.get(element);
+  /** Returns whether the element itself is plain. */
+  private visit(element: Element, parent: Level): boolean {
+    const noted = this.census.of(element);
     const tag = tagOf(element);
-    if (NO_CONTENT.has(tag)) return;
+    if (NO_CONTENT.has(tag)) return true;
+    if (!noted && INLINE_TEXT.has(tag) && !firstElement(element) && !shadowOf(element) && isPainted(element) && (parent.pointing || getComputedStyle(element).cursor === 'auto')) {
+      plainSubtrees.facts.set(element, true);
+      return true;
+    }
     const box = noted?.box ?? plainBox(element);
     const boxless = box.right === box.left && box.bottom === box.top;
-    if (!boxless && !parent.scope.popup && gapBetween(box, this.screen) > this.radius && !this.paths.has(element) && noted?.gap !== 0) return;
-    if (noted) {
-      this.visited.add(element);
-      if (attribute(element, 'inert') !== null) return this.dismiss(element);
-      if (noted.kind === Kind.Frame) return this.visitFrame(element, box, parent.scope);
-    }
-    if (boxless && tag !== 'area' && !isRendered(element) && getComputedStyle(element).display !== 'contents') return this.visitUndisplayed(element, tag, parent);
+    if (!boxless && !parent.scope.popup && !noted?.pinned && gapBetween(box, this.screen) > this.radius && !this.leadsNearer(element)) return false;
+    if (noted) this.visited.add(element);
+    if (noted && attribute(element, 'inert') !== null) this.dismiss(element);
+    else if (noted?.kind === Kind.Frame) this.visitFrame(element, box, parent.scope);
+    else if (boxless && tag !== 'area' && !isRendered(element) && getComputedStyle(element).display !== 'contents') this.visitUndisplayed(element, tag, parent);
+    else return this.visitDisplayed(element, tag, box, noted, parent);
+    return false;
+  }
 
+  private leadsNearer(element: Element): boolean {
+    return (this.paths ??= this.census.pathsWithin(this.radius)).has(element);
+  }
+
+  private visitDisplayed(element: Element, tag: string, box: Box, noted: Noted | undefined, parent: Level): boolean {
     const control = noted?.kind === Kind.Control;
     const listed = control && this.visitControl(element, tag, box, parent);
-    const shadow = shadowOf(element);
-    if (shadow) this.census.take(shadow);
+    const shadow = tag === 'a' ? undefined : shadowOf(element);
+    if (shadow) {
+      noteMark(shadow, Mark.ShadowRoot);
+      this.census.take(shadow);
+    }
     const slotted = tag === 'slot' && element instanceof HTMLSlotElement && element.assignedNodes().length > 0 ? element.assignedElements().reverse() : undefined;
     const next = slotted ? (slotted.pop() ?? null) : shadow ? shadow.firstElementChild : firstElement(element);
-    if (control && (!next || tag === 'select' || (listed && !shadow && !slotted && !element.querySelector(`${NATIVE_CONTROLS},[role]`) && tag[0] !== 'h'))) return;
+    if (control && (!next || tag === 'select' || (listed && !shadow && tag[0] !== 'h' && !holdingControls.get(element, (): boolean => !!element.querySelector(INNER_CONTROLS))))) return false;
     if (tag === 'label') this.visitLabel(element as HTMLLabelElement, box, parent.scope);
 
-    const style = getComputedStyle(element);
+    const styling = stylings.get(element, (): Styling => stylingOf(element));
+    const { position, overflow } = styling;
     const inControl = parent.inControl || (listed && tag[0] !== 'h' && (!isPopup(element) || isEditingHost(element)));
-    const pointer = !inControl && /pointer|grab/.test(style.cursor);
-    const handler = !control && !inControl && (hasHandler(element) || (!!noted && matches(element, HANDLER_ATTRIBUTES)));
+    const pointer = !inControl && styling.pointer;
+    const handler = !!noted && !control && !inControl && (hasHandler(element) || matches(element, HANDLER_ATTRIBUTES));
     const suspicious = handler || (pointer && !parent.pointing && !control);
-    const picture = (tag === 'canvas' || tag === 'img' || tag === 'video' || tag === 'svg') && !inControl && Math.min(box.right - box.left, box.bottom - box.top) >= SMALLEST_PICTURE;
-    // Only a large leaf can be a pane or a backdrop.
-    if (!next && !suspicious && !picture && box.bottom - box.top < 2 * SMALLEST_PANE) return;
+    const picture = PICTURES.has(tag) && !inControl && Math.min(box.right - box.left, box.bottom - box.top) >= SMALLEST_PICTURE;
 
-    const { position, overflow } = style;
     let scope = placed(element, position, parent.scope);
-    if (noted && isPopup(element)) scope = { ...scope, popup: element };
-    if ((position === 'fixed' && areaOf(overlap(box, this.screen)) > 0.9 * areaOf(this.screen)) || (noted && matches(element, ':modal,[aria-modal=true]'))) this.covers.push(element);
+    if (noted?.pinned) scope = { ...scope, popup: element };
+    if ((position === 'fixed' && areaOf(overlap(box, this.screen)) > 0.9 * areaOf(this.screen)) || (noted?.pinned && matches(element, ':modal,[aria-modal=true]'))) this.covers.push(element);
 
     const shows = (suspicious || picture || overflow !== 'visible') && !isTiny(box) && !isOutOfReach(box, scope) && isPainted(element);
     let suspect: Suspect | undefined;
@@ -119,8 +151,12 @@ export class Walk {
     if (suspicious && !picture && !isOutOfReach(box, scope) && (shows || (!isTiny(box) && !!hoverTriggerOf(element)))) {
       suspect = { candidate: this.candidate(element, Reason.Clickable, box, scope), index: this.found.length, handler, pointer };
     }
-    if (overflow !== 'visible' && !boxless && style.display !== 'inline') scope = clipping(element, box, overflow, position, scope);
-    this.levels.push({ next, slotted, scope, pointing: pointer, inControl, suspect });
+    if (overflow !== 'visible' && next && !/^(inline|contents)$/.test(getComputedStyle(element).display)) scope = clipping(element, box, overflow, position, scope);
+    const unseen = !control && !parent.unseen && (!isPainted(element) || (overflow !== 'visible' && isTiny(box))) && !(box.right === box.left && overflow === 'visible');
+    if (unseen) this.hidden.push(element);
+    const plain = !unseen && !noted && !suspicious && !shadow && overflow === 'visible' && position !== 'fixed' && tag !== 'label' && tag !== 'slot' && !PICTURES.has(tag);
+    this.levels.push({ next, slotted, scope, pointing: pointer, inControl, suspect, element, plain, unseen: unseen || parent.unseen });
+    return plain;
   }
 
   /** Keeps what is inside `element` from being counted as further off. */
@@ -135,12 +171,12 @@ export class Walk {
 
   private visitControl(element: Element, tag: string, ownBox: Box, { scope, inControl }: Level): boolean {
     // A heading inside a link is already in the link's name.
-    if (this.restyled.has(element) || (inControl && tag[0] === 'h')) return false;
+    if ((tag === 'input' && this.restyled.has(element)) || (inControl && tag[0] === 'h')) return false;
     const box = tag === 'area' ? mappedImageBox(element) : isTiny(ownBox) ? drawnBox(element) : ownBox;
     if (!box || isTiny(box)) return false;
     if (isOutOfReach(box, scope) && isOutOfReach(box, placed(element, getComputedStyle(element).position, scope))) return false;
     if (tag !== 'area' && !isPainted(element) && !showsAllTheSame(element, box !== ownBox)) return false;
-    if (isRestyledInput(element)) this.restyled.add(element);
+    if (tag === 'input') this.restyled.add(element);
     this.found.push(this.candidate(element, Reason.Control, box, scope));
     return true;
   }
@@ -158,7 +194,7 @@ export class Walk {
   private visitUndisplayed(element: Element, tag: string, { scope }: Level): void {
     if (tag === 'input' || tag === 'option') return;
     this.hidden.push(element);
-    const controls = this.census.noted.get(element)?.kind === Kind.Control ? [element] : Element.prototype.querySelectorAll.call(element, `${NATIVE_CONTROLS},[role^=menuitem],[role=button]`);
+    const controls = this.census.of(element)?.kind === Kind.Control ? [element] : Element.prototype.querySelectorAll.call(element, `${NATIVE_CONTROLS},[role^=menuitem],[role=button]`);
     const trigger = controls.length > 0 || hasHandler(element) ? hoverTriggerOf(element) : undefined;
     if (!trigger) return;
     const box = plainBox(trigger);

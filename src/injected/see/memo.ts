@@ -1,0 +1,98 @@
+// Facts about elements that stay true until the DOM around them changes. A step usually changes little,
+// so the next snapshot reuses them. What is on show, where, and in what state is always read afresh,
+// and no action relies on a memo.
+
+import { flatParent } from '../tree';
+
+/** Past these, starting again is cheaper than working out what is still true. */
+const MOST_RECORDS = 300;
+const MOST_FORGOTTEN = 3000;
+const MOST_ROOTS = 300;
+/** Styles can hang on state that no mutation reports. */
+const RESTYLING_EVENTS = ['change', 'toggle', 'load', 'transitionend', 'animationend'];
+
+const memos: Memo<unknown>[] = [];
+let records: MutationRecord[] = [];
+let trusted = false;
+let observed = new WeakSet<Node>();
+let surroundings = '';
+
+/** Rises whenever anything has been forgotten. */
+export let revision = 0;
+
+export class Memo<Fact> {
+  facts = new WeakMap<Element, Fact>();
+
+  constructor() {
+    memos.push(this);
+  }
+
+  get(element: Element, compute: () => Fact): Fact {
+    let fact = this.facts.get(element);
+    if (fact === undefined) this.facts.set(element, (fact = compute()));
+    return fact;
+  }
+}
+
+function distrust(): void {
+  trusted = false;
+  records = [];
+  observed = new WeakSet();
+  observer.disconnect();
+}
+
+const observer = new MutationObserver((more: MutationRecord[]): void => {
+  if (records.length + more.length > MOST_RECORDS) distrust();
+  else records.push(...more);
+});
+
+function forget(element: Element): void {
+  for (const memo of memos) memo.facts.delete(element);
+}
+
+/** For a change that is no mutation, such as a new click handler. */
+export function forgetAround(element: Element | undefined): void {
+  revision++;
+  for (; element; element = flatParent(element)) forget(element);
+}
+
+/** Returns false if the change reaches too far to follow. */
+function follow({ type, target, addedNodes }: MutationRecord): boolean {
+  const changed = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : flatParent(target);
+  if (!changed || changed instanceof HTMLStyleElement || Element.prototype.closest.call(changed, 'head,label')) return changed instanceof HTMLTitleElement;
+  forgetAround(changed);
+  // An attribute can restyle an element's siblings as well as its contents.
+  const restyled = type === 'attributes' ? [flatParent(changed) ?? changed] : [...addedNodes].filter((node: Node): node is Element => node instanceof Element);
+  let budget = MOST_FORGOTTEN;
+  for (const root of restyled) {
+    const inside = Element.prototype.querySelectorAll.call(root, '*');
+    if ((budget -= inside.length) < 0 || root instanceof HTMLStyleElement) return false;
+    forget(root);
+    inside.forEach(forget);
+  }
+  return true;
+}
+
+/** Forgets what may have changed since the last call, and goes on watching. */
+export function refreshMemos(shadowRoots: ShadowRoot[]): void {
+  const now = `${location.hash} ${innerWidth} ${innerHeight} ${document.styleSheets.length}`;
+  const changes = [...records, ...observer.takeRecords()];
+  // Inherited styles cross into shadow trees, where `follow` does not look.
+  const followable = changes.length <= MOST_RECORDS && (shadowRoots.length === 0 || changes.every(({ type }: MutationRecord): boolean => type !== 'attributes'));
+  if (!trusted || now !== surroundings || !followable || !shadowRoots.every((root: ShadowRoot): boolean => observed.has(root)) || !changes.every(follow)) {
+    revision++;
+    for (const memo of memos) memo.facts = new WeakMap();
+  }
+  [records, surroundings, trusted] = [[], now, shadowRoots.length <= MOST_ROOTS];
+  for (const root of trusted ? [document, ...shadowRoots] : []) {
+    if (observed.has(root)) continue;
+    observed.add(root);
+    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+    for (const type of RESTYLING_EVENTS) root.addEventListener(type, restyle, true);
+  }
+}
+
+function restyle({ type, target }: Event): void {
+  const harmless = type === 'load' ? !(target instanceof HTMLLinkElement) : type === 'change' && (target as HTMLInputElement).type === 'text';
+  if (!harmless) distrust();
+}
