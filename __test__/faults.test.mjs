@@ -83,6 +83,11 @@ test('a storm of confirms', async () => {
   assert.match(page.events.join(), /script was stopped/);
 });
 
+test('a storm of confirms that the caller walks away from', async () => {
+  await t.web.click(refOf(await t.load('<button onclick="for (;;) confirm(`Stay?`)">Go</button>'), 'Go'));
+  assert.equal((await t.web.answerDialog(false)).dialog.message, 'Stay?');
+});
+
 test('a console flood', async () => {
   await t.web.click(refOf(await t.load('<button onclick="for (let n = 0; n < 20000; n++) console.log(n)">Go</button>'), 'Go'));
   const { entries, dropped } = await t.web.console();

@@ -165,7 +165,8 @@ test('screenshots show the viewport, an element or the whole page', async () => 
   assert.deepEqual([element.what, element.width, element.height], [`button "Far" (${refOf(page, 'Far')})`, 200, 100]);
   assert.equal((await t.web.screenshot({ fullPage: true })).height, 2600);
   const [plain, annotated] = [await t.web.screenshot(), await t.web.screenshot({ annotate: true, save: true })];
-  assert.ok(!annotated.png.equals(plain.png) && existsSync(annotated.path) && annotated.path.includes('artifacts'));
+  assert.ok(!annotated.png.equals(plain.png));
+  assert.ok(existsSync(annotated.path) && annotated.path.includes('artifacts'));
   assert.ok((await t.web.screenshot()).png.equals(plain.png));
   await t.load('<div style=height:40000px></div>');
   await failure(t.web.screenshot({ fullPage: true }), 'LIMIT_EXCEEDED');

@@ -68,7 +68,7 @@ events! {
     ExceptionThrown = "Runtime.exceptionThrown" { timestamp: f64, exception_details: ExceptionDetails }
     LogEntryAdded = "Log.entryAdded" { entry: LogEntry }
 
-    RequestSent = "Network.requestWillBeSent" { request_id: String, frame_id: String, r#type: String, request: Request }
+    RequestSent = "Network.requestWillBeSent" { request_id: String, loader_id: String, frame_id: String, r#type: String, request: Request }
     RequestFinished = "Network.loadingFinished" { request_id: String, encoded_data_length: f64 }
     RequestFailed = "Network.loadingFailed" { request_id: String, error_text: String }
     RequestPaused = "Fetch.requestPaused" { request_id: String, frame_id: String, resource_type: String, request: Request }

@@ -7,7 +7,6 @@ use crate::cdp::commands::*;
 use crate::cdp::events::{self, Event};
 use serde_json::{Value, json};
 use std::sync::Arc;
-use std::time::Duration;
 use tokio::time::Instant;
 use url::Url;
 
@@ -16,8 +15,8 @@ const WORLD: &str = include_str!("../injected/generated/world.js");
 
 /// Bodies are kept only to search a document's markup for closed shadow roots.
 const BODY_BUFFER: u32 = 8 << 20;
-const ALERT_STORM: u32 = 30;
-const STORM_GAP: Duration = Duration::from_millis(500);
+const DIALOG_STORM: u32 = 30;
+const MOST_ALERTS_REPORTED: u32 = 5;
 
 /// Makes each new frame and worker wait until it is set up.
 pub fn auto_attach(types: &[&str]) -> SetAutoAttach {
@@ -28,15 +27,10 @@ pub fn auto_attach(types: &[&str]) -> SetAutoAttach {
 impl Tab {
     pub(super) fn set_up(self: &Arc<Self>, session: &Session) {
         let tab = Arc::downgrade(self);
-        let alerts = parking_lot::Mutex::new((0, Instant::now()));
         session.listen(move |session, event| {
-            let Some(tab) = tab.upgrade() else { return };
-            if let Event::DialogOpening(dialog) = &event
-                && dialog.r#type == "alert"
-            {
-                tab.accept_alert(session, &dialog.message, &mut alerts.lock());
+            if let Some(tab) = tab.upgrade() {
+                tab.receive(session, event);
             }
-            tab.receive(session, event);
         });
 
         let script = |bundle: &str, world_name| AddScript {
@@ -58,8 +52,9 @@ impl Tab {
             max_post_data_size: 1,
         });
         self.intercept_requests(session);
-        let fenced = self.around.enforces_by_interception;
-        session.notify(auto_attach(if fenced { &["iframe", "worker", "service_worker"] } else { &["iframe"] }));
+        // A page makes its workers wait whether or not we ask for them, so they are attached to be let go.
+        let fenced = self.around.enforces_by_interception.then_some("service_worker");
+        session.notify(auto_attach(&["iframe", "worker", "worklet"].into_iter().chain(fenced).collect::<Vec<_>>()));
         // A background tab otherwise gets no frames and no focus events.
         session.notify(EmulateFocus { enabled: true });
         session.notify(InterceptFileChooser { enabled: true });
@@ -91,7 +86,7 @@ impl Tab {
     }
 
     fn receive(self: &Arc<Self>, session: &Session, event: Event) {
-        let mut restored = false;
+        let (mut restored, mut dialog) = (false, None);
         match &event {
             Event::ConsoleCalled(_) | Event::ExceptionThrown(_) | Event::LogEntryAdded(_) => {
                 return self.log(session, event);
@@ -103,6 +98,7 @@ impl Tab {
                 self.set_up(&session.sibling(&attached.session_id));
             }
             Event::AttachedToTarget(attached) => return self.around.fence(&session.sibling(&attached.session_id)),
+            Event::DialogOpening(opening) => dialog = Some(opening.clone()),
             Event::RequestSent(sent) => self.around.note_request(&sent.request.url),
             Event::FileChooserOpened(_) => self.around.announce(super::act::CHOOSER_OPENED.into()),
             Event::FrameNavigated(navigated) => {
@@ -118,21 +114,31 @@ impl Tab {
             _ => {}
         }
         self.state.send_modify(|state| state.apply(session.id(), event, Instant::now()));
+        dialog.iter().for_each(|dialog| self.greet_dialog(session, dialog));
         if restored {
             self.sessions().iter().for_each(|each| self.learn_frames(each));
         }
     }
 
-    fn accept_alert(&self, session: &Session, message: &str, (in_a_row, last): &mut (u32, Instant)) {
-        *in_a_row = if last.elapsed() < STORM_GAP { *in_a_row + 1 } else { 1 };
-        *last = Instant::now();
-        if *in_a_row % ALERT_STORM == 0 {
-            self.around.announce("The page kept showing alerts, so its script was stopped.".into());
-            self.sessions().iter().for_each(|each| each.notify(TerminateExecution {}));
-        } else if *in_a_row <= 5 {
-            self.around.announce(format!("An alert said {}, and was accepted.", self.around.quote(message)));
+    /// Alerts are accepted. Other dialogs are the caller's to answer, unless they keep coming.
+    fn greet_dialog(&self, session: &Session, dialog: &events::DialogOpening) {
+        let in_a_row = self.state.borrow().dialogs.in_a_row;
+        if in_a_row.is_multiple_of(DIALOG_STORM) {
+            self.around.announce("The page kept opening dialogs, so its script was stopped.".into());
+            self.break_out_of_dialogs();
+        } else if dialog.r#type == "alert" {
+            if in_a_row <= MOST_ALERTS_REPORTED {
+                self.around
+                    .announce(format!("An alert said {}, and was accepted.", self.around.quote(&dialog.message)));
+            }
+            session.notify(HandleDialog { accept: true, prompt_text: None });
         }
-        session.notify(HandleDialog { accept: true, prompt_text: None });
+    }
+
+    pub(super) fn break_out_of_dialogs(&self) {
+        self.state.send_modify(|state| state.dialog = None);
+        self.sessions().iter().for_each(|each| each.notify(TerminateExecution {}));
+        self.session.notify(HandleDialog { accept: false, prompt_text: None });
     }
 
     fn judge(&self, session: &Session, paused: &events::RequestPaused) {

@@ -12,6 +12,8 @@ pub struct Frame {
     pub loader: String,
     /// When its document arrived. `None` if that was before we attached.
     pub committed: Option<Instant>,
+    /// When it last committed or changed process. Its document is reported some time after that.
+    pub renewed: Option<Instant>,
     pub navigation: Option<Navigation>,
 }
 
@@ -116,7 +118,7 @@ impl Frames {
         }
         let frame = self.frames.entry(info.id.clone()).or_default();
         frame.url = address_of(&info);
-        frame.committed = Some(now);
+        (frame.committed, frame.renewed) = (Some(now), Some(now));
         frame.parent = info.parent_id;
         frame.loader = info.loader_id;
         // A newer navigation may have started while this one was committing.
@@ -138,6 +140,11 @@ impl Frames {
     pub fn add_document(&mut self, session: &str, context: ContextInfo) {
         let document = Document { session: session.to_owned(), id: context.unique_id, context_id: context.id };
         self.documents.insert(context.aux_data.frame_id, document);
+    }
+
+    /// The process that a frame has left may be slow to say so.
+    pub fn leave_other_process(&mut self, frame: &str, session: &str) {
+        self.documents.retain(|id, document| id != frame || document.session == session);
     }
 
     pub fn drop_documents(&mut self, gone: impl Fn(&Document) -> bool) {

@@ -3,7 +3,7 @@
 use super::Tab;
 use super::page::PageState;
 use super::settle::Action;
-use super::state::Failure;
+use super::state::{Failure, State};
 use super::world::{Attempt, Fault};
 use crate::cdp::commands::*;
 use crate::error::{Code, Error, Result};
@@ -43,7 +43,7 @@ impl Tab {
             let navigated = self.session.send(Navigate { url: url.to_string() }).await?;
             // Without a loader the move was within the document, and is over.
             if navigated.loader_id.is_none() || navigated.error_text.is_some() {
-                self.state.send_modify(super::state::State::stop_expecting_navigation);
+                self.state.send_modify(State::stop_expecting_navigation);
             }
             Ok(navigated.error_text)
         })
@@ -117,6 +117,13 @@ impl Tab {
         if self.state.borrow().crashed {
             return Ok(());
         }
+        // Answering a page that asks again at once would never get us away from it.
+        let repeats = |state: &State| {
+            state.dialog.as_ref().is_some_and(|it| it.r#type != "beforeunload") && state.dialogs.in_a_row > 1
+        };
+        if repeats(&self.state.borrow()) {
+            self.break_out_of_dialogs();
+        }
         if self.state.borrow().main_navigation().is_some_and(|it| it.loader.is_some())
             && self.state.borrow().dialog.is_none()
         {
@@ -162,9 +169,9 @@ impl Tab {
         };
         let action = self.resume_action();
         op.commit();
-        let closed_before = self.state.borrow().dialogs_closed;
+        let closed_before = self.state.borrow().dialogs.closed;
         self.session.send(HandleDialog { accept, prompt_text: text.or(Some(dialog.default_value)) }).await?;
-        self.until(|state| (state.dialogs_closed > closed_before || state.ended.is_some()).then_some(())).await;
+        self.until(|state| (state.dialogs.closed > closed_before || state.ended.is_some()).then_some(())).await;
         action.page(op).await
     }
 }

@@ -332,8 +332,10 @@ impl Action<'_> {
         let scripts =
             state.loads.values().filter(|load| load.since >= self.since).map(|load| (&load.url, limit(&load.url)));
         let frames = state.frames.all().filter(|(_, frame)| frame.parent.is_some()).filter_map(|(id, frame)| {
-            // A frame in a new process reports its document some time after it has committed.
-            if let Some(at) = frame.committed.filter(|at| *at >= self.since && state.frames.document(id).is_none()) {
+            if let Some(at) = frame
+                .renewed
+                .filter(|at| *at >= self.since && frame.navigation.is_none() && state.frames.document(id).is_none())
+            {
                 return Some((&frame.url, cap.min(at + FRAME_PATIENCE)));
             }
             let navigation = frame.navigation.as_ref().filter(|it| it.since >= self.since)?;

@@ -9,6 +9,7 @@ use crate::cdp::events::{self, Event};
 use crate::error::Error;
 use serde_json::Value;
 use std::collections::HashMap;
+use std::time::Duration;
 use tokio::time::Instant;
 
 /// A script, a style sheet, or a request that the probe may have missed.
@@ -37,6 +38,14 @@ pub struct Chooser {
 }
 
 #[derive(Default)]
+pub struct Dialogs {
+    pub closed: u64,
+    closed_at: Option<Instant>,
+    /// How many have opened, each as soon as the one before had closed.
+    pub in_a_row: u32,
+}
+
+#[derive(Default)]
 pub struct State {
     root_session: String,
     world_name: String,
@@ -50,7 +59,7 @@ pub struct State {
     pub abandoned_at: Option<Instant>,
     pub failure: Option<(Instant, Failure)>,
     pub dialog: Option<Dialog>,
-    pub dialogs_closed: u64,
+    pub dialogs: Dialogs,
     pub chooser: Option<Chooser>,
     pub drag: Option<Value>,
     pub windows_asked_for: (u64, String),
@@ -60,6 +69,7 @@ pub struct State {
     pub ended: Option<Error>,
 }
 
+const AT_ONCE: Duration = Duration::from_millis(200);
 pub const ABORTED: &str = "net::ERR_ABORTED";
 
 impl State {
@@ -105,7 +115,10 @@ impl State {
                 self.frames.drop_documents(|document| document.session == session);
                 self.dialog.take_if(|_| from_root);
             }
-            Event::AttachedToTarget(attached) => self.sessions.push(attached.session_id),
+            Event::AttachedToTarget(attached) => {
+                self.sessions.push(attached.session_id);
+                self.frames.get_mut(&attached.target_info.target_id).into_iter().for_each(|it| it.renewed = Some(now));
+            }
 
             Event::FrameAttached(frame) => self.frames.attach(frame.frame_id, frame.parent_frame_id),
             Event::FrameDetached(frame) if frame.reason != "swap" => self.frames.remove(&frame.frame_id),
@@ -123,7 +136,10 @@ impl State {
                     self.navigate(&started.frame_id, started.url, loader, now);
                 }
             }
-            Event::FrameNavigated(navigated) => self.commit(navigated, now),
+            Event::FrameNavigated(navigated) => {
+                self.frames.leave_other_process(&navigated.frame.id, session);
+                self.commit(navigated, now);
+            }
             Event::NavigatedWithinDocument(moved) => {
                 self.moves += 1;
                 if let Some(frame) = self.frames.get_mut(&moved.frame_id) {
@@ -149,15 +165,13 @@ impl State {
             }
             Event::RequestFailed(failed) => self.fail(failed, now),
 
-            Event::DialogOpening(dialog) if dialog.r#type != "alert" => {
-                self.dialog = Some(Dialog {
-                    r#type: dialog.r#type,
-                    message: dialog.message,
-                    default_value: dialog.default_prompt,
-                });
+            Event::DialogOpening(events::DialogOpening { r#type, message, default_prompt }) => {
+                let follows = self.dialogs.closed_at.is_some_and(|at| now - at < AT_ONCE);
+                self.dialogs.in_a_row = if follows { self.dialogs.in_a_row + 1 } else { 1 };
+                self.dialog = (r#type != "alert").then_some(Dialog { r#type, message, default_value: default_prompt });
             }
             Event::DialogClosed(closed) => {
-                self.dialogs_closed += 1;
+                (self.dialogs.closed, self.dialogs.closed_at) = (self.dialogs.closed + 1, Some(now));
                 let stayed = self.dialog.take().is_some_and(|dialog| dialog.r#type == "beforeunload" && !closed.result);
                 if let Some(main) = self.frames.main_mut() {
                     main.navigation.take_if(|_| stayed);
@@ -202,7 +216,8 @@ impl State {
     fn request(&mut self, sent: events::RequestSent, now: Instant) {
         let watched = match sent.r#type.as_str() {
             "Document" => return self.navigate(&sent.frame_id, sent.request.url, Some(sent.request_id), now),
-            "Script" | "Stylesheet" => true,
+            // A worker's own script has no loader, and ends in the worker's session.
+            "Script" | "Stylesheet" => !sent.loader_id.is_empty(),
             // A page that was there before the probe may hold the browser's own fetch.
             "Fetch" | "XHR" => self.frames.get(&sent.frame_id).is_some_and(|frame| frame.committed.is_none()),
             _ => false,
