@@ -32,7 +32,7 @@ describe('dialogs', () => {
     assert.equal((await click(`<button onclick="add(prompt('Name?', 'Ada') + prompt('And?'))">Go</button>`)).dialog.defaultValue, 'Ada');
     assert.equal((await t.web.answerDialog(true)).dialog.message, 'And?');
     assert.ok(namesOf(await t.web.answerDialog(true, 'Bob')).includes('AdaBob'));
-    const page = await t.load(`<select aria-label=List onchange="add(confirm('Switch?'))"><option>a<option>b</select>`);
+    const page = await t.load(`<select aria-label=List onchange="window.add(confirm('Switch?'))"><option>a<option>b</select>`);
     assert.equal((await t.web.select(refOf(page, 'List'), 'b')).dialog.message, 'Switch?');
     assert.ok(namesOf(await t.web.answerDialog(true)).includes('true'));
     assert.equal((await t.load(`<script>add(confirm('Adult?'))</script>`)).dialog.message, 'Adult?');
@@ -52,8 +52,8 @@ describe('tabs', () => {
   const POPUP = { '/popup': `<button onclick="window.close()">Close</button><script>fetch('/say?wait=80').then(() => add('Loaded'))</script>` };
   const openers = {
     'a link': ['<a href="/popup?wait=100" target=_blank>Go</a>'],
-    'window.open': [`<button onclick="open('$OTHER/popup?wait=100', '', 'width=300')">Go</button>`],
-    'a blank window that is sent on': [`<button onclick="const it = open(); setTimeout(() => it.location = '/popup', 80)">Go</button>`],
+    'window.open': [`<button onclick="window.open('$OTHER/popup?wait=100', '', 'width=300')">Go</button>`],
+    'a blank window that is sent on': [`<button onclick="const it = window.open(); setTimeout(() => it.location = '/popup', 80)">Go</button>`],
     'a middle click': ['<a href=/popup>Go</a>', { button: 'middle' }],
   };
   for (const [by, [html, options]] of Object.entries(openers)) {

@@ -167,7 +167,7 @@ test('screenshots show the viewport, an element or the whole page', async () => 
   const [plain, annotated] = [await t.web.screenshot(), await t.web.screenshot({ annotate: true, save: true })];
   assert.ok(!annotated.png.equals(plain.png));
   assert.ok(existsSync(annotated.path) && annotated.path.includes('artifacts'));
-  assert.ok((await t.web.screenshot()).png.equals(plain.png));
+  assert.equal(await t.web.evaluate('document.documentElement.children.length'), '2');
   await t.load('<div style=height:40000px></div>');
   await failure(t.web.screenshot({ fullPage: true }), 'LIMIT_EXCEEDED');
 });

@@ -69,18 +69,39 @@ impl Browser {
         let (since, (windows_before, _)) = (Instant::now(), tab.windows_asked_for());
         let mut outcome = action.await;
         let (windows, url) = tab.windows_asked_for();
-        if windows > windows_before
-            && outcome.as_ref().is_ok_and(|page| page.dialog.is_none())
-            && let Some(window) = link.adopt_window(tab, &url, since).await
-        {
-            outcome = window.settle_new_window(&call.op, &url).await;
+        if windows > windows_before && outcome.as_ref().is_ok_and(|page| page.dialog.is_none()) {
+            outcome = match link.adopt_window(tab, &url, since).await {
+                Some(window) => self.enter_window(call, link, &window, &url, since).await,
+                None => tab.settle_since(&call.op, since).await,
+            };
         }
         match (outcome, link.current()) {
             // A window that closes itself, as one for signing in does, has done its job.
             (Err(error), Some(opener)) if error.code == Code::TabClosed && call.op.has_committed() => {
-                opener.settle(&call.op).await
+                opener.settle_since(&call.op, since).await
             }
             (outcome, _) => outcome,
+        }
+    }
+
+    /// A window that gets no page, because its address is refused or is a download, is not left open.
+    async fn enter_window(
+        &self,
+        call: &Call,
+        link: &Link,
+        window: &Tab,
+        url: &str,
+        since: Instant,
+    ) -> Result<PageState> {
+        let outcome = window.settle_new_window(&call.op, url).await;
+        let refused = outcome.as_ref().is_err_and(|error| error.code == Code::PolicyBlocked);
+        if !refused && !window.stayed_blank() {
+            return outcome;
+        }
+        let opener = link.abandon_window(window).await;
+        match opener {
+            Some(opener) if !refused => opener.settle_since(&call.op, since).await,
+            _ => outcome,
         }
     }
 

@@ -64,10 +64,12 @@ impl Downloads {
 
 impl Link {
     pub(super) fn begin_download(&self, DownloadWillBegin { frame_id, guid, suggested_filename }: DownloadWillBegin) {
-        let from_our_tab = self.driven().iter().any(|tab| tab.has_frame(&frame_id));
+        let from_our_tab = self.drives_frame(&frame_id);
         let refusal = (self.downloads.rule == DownloadRule::Deny).then(|| "downloads are denied".to_owned());
         if from_our_tab {
-            self.around.downloads.send_modify(|(begun, _)| *begun += 1);
+            self.around
+                .downloads
+                .send_modify(|it| (it.running, it.last_begun) = (it.running + 1, Some(Instant::now())));
             refusal.iter().for_each(|_| self.connection.root().notify(CancelDownload { guid: guid.clone() }));
         }
         self.downloads.running.lock().insert(guid, Download { name: suggested_filename, from_our_tab, refusal });
@@ -114,7 +116,7 @@ impl Link {
         };
         if download.from_our_tab {
             self.around.announce(format!("The download of {} {outcome}.", self.around.quote(&download.name)));
-            self.around.downloads.send_modify(|(_, over)| *over += 1);
+            self.around.downloads.send_modify(|it| it.running -= 1);
         }
     }
 }

@@ -12,6 +12,8 @@ use tokio::time::{Instant, timeout};
 
 /// How long the browser gets to show a tab that we know is coming.
 const TAB_APPEARS: Duration = Duration::from_secs(2);
+const NOW_CURRENT: &str = "A new tab opened, and is now the current one.";
+const BACK_AT_OPENER: &str = "The tab closed. The tab that opened it is the current one again.";
 
 /// One of the browser's tabs.
 #[derive(Serialize)]
@@ -47,6 +49,7 @@ pub struct Tabs {
     /// Whether the current tab is the blank one that the browser started with.
     unused: bool,
     last_closed: Option<Instant>,
+    last_driven_closed: String,
     /// Tabs that appeared during one of our actions, and so are held to the policy though they may not be ours.
     pub(super) strays: Vec<String>,
 }
@@ -64,6 +67,13 @@ impl Tabs {
 impl Link {
     pub fn driven(&self) -> Vec<Arc<Tab>> {
         self.tabs.borrow().entries.iter().filter_map(|entry| entry.tab.clone()).collect()
+    }
+
+    /// A tab's id is also its main frame's, and a tab that is opened for a download closes at once.
+    pub(super) fn drives_frame(&self, id: &str) -> bool {
+        let tabs = self.tabs.borrow();
+        let holds = |entry: &Entry| entry.tab.as_ref().is_some_and(|tab| entry.id == id || tab.has_frame(id));
+        tabs.last_driven_closed == id || tabs.entries.iter().any(holds)
     }
 
     pub fn current(&self) -> Option<Arc<Tab>> {
@@ -102,8 +112,11 @@ impl Link {
             let closed = tabs.entries.remove(index);
             tabs.strays.retain(|id| *id != closed.id);
             tabs.last_closed = Some(Instant::now());
+            if closed.tab.is_some() {
+                tabs.last_driven_closed.clone_from(&closed.id);
+            }
             if tabs.current == Some(closed.id) && tabs.driven(closed.opener.as_ref()).is_some() {
-                self.around.announce("The tab closed. The tab that opened it is the current one again.".into());
+                self.around.announce(BACK_AT_OPENER.into());
                 tabs.current = closed.opener;
             }
         });
@@ -237,8 +250,20 @@ impl Link {
                 .for_each(|entry| (entry.own, entry.opener) = (true, Some(opener.clone())));
         });
         self.around.retract(&opened(&id));
-        self.around.announce("A new tab opened, and is now the current one.".into());
+        self.around.announce(NOW_CURRENT.into());
         self.make_current(&id).ok()
+    }
+
+    /// Closes an adopted window that never had a page, as if it had not opened. Returns its opener.
+    pub(super) async fn abandon_window(&self, window: &Tab) -> Option<Arc<Tab>> {
+        let id =
+            self.tabs.borrow().entries.iter().find(|it| it.session == window.session().id()).map(|it| it.id.clone());
+        if let Some(id) = id {
+            let _ = self.close_tab(Some(&id)).await;
+        }
+        self.around.retract(NOW_CURRENT);
+        self.around.retract(BACK_AT_OPENER);
+        self.current()
     }
 
     async fn targets(&self) -> Result<Vec<TargetInfo>> {

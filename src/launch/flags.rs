@@ -39,6 +39,8 @@ const DRIVEN: &[&str] = &[
     // Parts of the toolbar are web pages, whose processes start with the browser and compete with the first tab.
     "disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI",
     "disable-features=InitialWebUI,WebUIReloadButton",
+    // After input, this holds a page's tasks back until the next frame is drawn.
+    "disable-features=DeferRendererTasksAfterInput",
     // With either on, each navigation builds a new frame, which costs about a fifth more time.
     "disable-features=BackForwardCache,RenderDocument",
 ];

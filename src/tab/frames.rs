@@ -10,6 +10,8 @@ pub struct Frame {
     pub parent: Option<String>,
     pub url: String,
     pub loader: String,
+    /// It shows the browser's error page.
+    pub failed: bool,
     /// When its document arrived. `None` if that was before we attached.
     pub committed: Option<Instant>,
     /// When it last committed or changed process. Its document is reported some time after that.
@@ -119,6 +121,7 @@ impl Frames {
         let frame = self.frames.entry(info.id.clone()).or_default();
         frame.url = address_of(&info);
         (frame.committed, frame.renewed) = (Some(now), Some(now));
+        frame.failed = info.unreachable_url.is_some();
         frame.parent = info.parent_id;
         frame.loader = info.loader_id;
         // A newer navigation may have started while this one was committing.

@@ -3,7 +3,8 @@
 
 use super::Tab;
 use super::world::{Attempt, World};
-use crate::cdp::commands::{CaptureDom, DomSnapshot, GetFrameOwner, SearchResponse};
+use crate::cdp::Reply;
+use crate::cdp::commands::{CaptureDom, DomSnapshot, Found, GetFrameOwner, SearchResponse};
 use crate::op::Op;
 use futures_util::future::join_all;
 use std::time::Duration;
@@ -23,6 +24,26 @@ impl Tab {
             world.release_handles();
         }
         bound || inspected
+    }
+
+    /// For the first look at a large document with no custom element, which is most unlikely to declare
+    /// a closed root. The search is left running, and the next call collects its answer.
+    pub(super) async fn inform_without_waiting(&self, world: &World) -> bool {
+        let loader = self
+            .state
+            .borrow()
+            .frames
+            .get(&world.frame)
+            .filter(|it| it.committed.is_some())
+            .map(|it| it.loader.clone());
+        let Some(loader) = loader else { return self.inform(world).await };
+        let bound = self.bind_frames(world).await;
+        let mut refs = self.refs.lock();
+        let known = refs.entry(world.document.id.clone()).or_default();
+        if !known.inspected && known.search.is_none() {
+            known.search = Some(search_markup(world, loader));
+        }
+        bound
     }
 
     async fn bind_frames(&self, world: &World) -> bool {
@@ -51,8 +72,8 @@ impl Tab {
         }
         let Some(frame) = self.state.borrow().frames.get(&world.frame).cloned() else { return false };
         let before_probe = frame.committed.is_none();
-        // The parser makes declarative roots without a script, so the markup is the only sign of them.
-        let search = world.session.send(SearchResponse { request_id: frame.loader, query: "shadowrootmode" });
+        let running = self.refs.lock().get_mut(&world.document.id).and_then(|known| known.search.take());
+        let search = running.unwrap_or_else(|| search_markup(world, frame.loader));
         let Ok((parsed, size)) = world.call::<(bool, u32), _>("progress", ()).await else { return false };
         let declares_roots =
             search.await.map_or(!frame.url.starts_with("about:blank"), |found| !found.result.is_empty());
@@ -109,6 +130,11 @@ impl Tab {
         }
         self.within(world, world.call(name, args)).await
     }
+}
+
+/// The parser makes declarative roots without a script, so the markup is the only sign of them.
+fn search_markup(world: &World, loader: String) -> Reply<Found> {
+    world.session.send(SearchResponse { request_id: loader, query: "shadowrootmode" })
 }
 
 fn unseen_nodes(

@@ -102,6 +102,11 @@ impl Tab {
         self.state.borrow().frames.main().map(|frame| frame.url.clone()).unwrap_or_default()
     }
 
+    /// Whether its only navigation came to nothing.
+    pub fn stayed_blank(&self) -> bool {
+        self.state.borrow().abandoned_at.is_some() && !self.url().starts_with("http")
+    }
+
     pub fn has_frame(&self, id: &str) -> bool {
         self.state.borrow().frames.get(id).is_some()
     }

@@ -2,7 +2,6 @@
 
 use super::Tab;
 use super::page::PageState;
-use super::settle::Action;
 use super::state::{Failure, State};
 use super::world::{Attempt, Fault};
 use crate::cdp::commands::*;
@@ -39,7 +38,7 @@ impl Drop for Underway<'_> {
 
 impl Tab {
     pub async fn navigate(&self, op: &Op, url: &Url) -> Result<PageState> {
-        self.go(op, url.as_str(), async {
+        self.go(op, url.as_str(), url.fragment().is_some(), async {
             let navigated = self.session.send(Navigate { url: url.to_string() }).await?;
             // Without a loader the move was within the document, and is over.
             if navigated.loader_id.is_none() || navigated.error_text.is_some() {
@@ -51,7 +50,7 @@ impl Tab {
     }
 
     pub async fn reload(&self, op: &Op) -> Result<PageState> {
-        self.go(op, &self.url(), async { Ok(self.session.send(Reload {}).await.map(|_| None)?) }).await
+        self.go(op, &self.url(), false, async { Ok(self.session.send(Reload {}).await.map(|_| None)?) }).await
     }
 
     pub async fn traverse(&self, op: &Op, steps: i64) -> Result<PageState> {
@@ -63,7 +62,7 @@ impl Tab {
         };
         self.around.check_address(&entry.url)?;
         let step = GoToHistoryEntry { entry_id: entry.id };
-        self.go(op, &entry.url, async { Ok(self.session.send(step).await.map(|_| None)?) }).await
+        self.go(op, &entry.url, true, async { Ok(self.session.send(step).await.map(|_| None)?) }).await
     }
 
     /// The browser refuses the question for a moment while a new document takes over.
@@ -80,10 +79,18 @@ impl Tab {
     }
 
     /// `start` answers with the browser's word for a failure, if it knows of one.
-    async fn go(&self, op: &Op, url: &str, start: impl Future<Output = Attempt<Option<String>>>) -> Result<PageState> {
+    async fn go(
+        &self,
+        op: &Op,
+        url: &str,
+        may_stay: bool,
+        start: impl Future<Output = Attempt<Option<String>>>,
+    ) -> Result<PageState> {
         let explain = |fault| self.explain(fault, "The page");
-        self.make_way(op).await.map_err(explain)?;
-        let mut action: Action = self.begin_action(None);
+        self.make_way().await.map_err(explain)?;
+        // Only a move within the document needs the old page's probe.
+        let mut action = if may_stay { self.begin_action(None) } else { self.resume_action() };
+        let watchdog = self.stop_script_if_stuck();
         action.navigates = true;
         self.state.send_modify(|state| state.expect_navigation(url.to_owned(), Instant::now()));
         op.waiting_for(format!("the server of {} to answer", self.around.quote(url)));
@@ -95,7 +102,11 @@ impl Tab {
             self.arrival(op.deadline() + BUSY).await?;
             Ok(error)
         });
-        let error = match arrived.await {
+        let arrived = tokio::select! {
+            arrived = arrived => arrived,
+            never = watchdog => match never {},
+        };
+        let error = match arrived {
             Err(Fault::Dialog) => None,
             other => other.map_err(explain)?,
         };
@@ -113,7 +124,7 @@ impl Tab {
     }
 
     /// Clears whatever would keep the old page from letting go.
-    async fn make_way(&self, op: &Op) -> Attempt<()> {
+    async fn make_way(&self) -> Attempt<()> {
         if self.state.borrow().crashed {
             return Ok(());
         }
@@ -129,21 +140,22 @@ impl Tab {
         {
             self.session.send(StopLoading {}).await?;
         }
-        let answers = async {
-            let main = self.main_world(op).await?;
-            self.within(&main, main.call::<(), _>("ping", ())).await
-        };
-        match timeout(BUSY, answers).await {
-            Ok(Ok(()) | Err(Fault::Gone)) => {}
-            Ok(Err(fault)) => return Err(fault),
-            Err(_) => {
+        self.unless_blocked(async { Ok(()) }).await
+    }
+
+    /// Asks the old page a question at once, and stops its script if no answer comes.
+    fn stop_script_if_stuck(&self) -> impl Future<Output = std::convert::Infallible> {
+        let answer = self.worlds().first().map(|main| main.call::<(), _>("ping", ()));
+        async move {
+            if let Some(answer) = answer
+                && timeout(BUSY, answer).await.is_err()
+            {
                 self.session.notify(TerminateExecution {});
                 // If the script had just ended by itself, the next one to run takes the blow.
-                let _ =
-                    timeout(BUSY, self.session.send(Evaluate { expression: "0".into(), ..Evaluate::default() })).await;
+                self.session.notify(Evaluate { expression: "0".into(), ..Evaluate::default() });
             }
+            std::future::pending().await
         }
-        Ok(())
     }
 
     pub async fn address(&self, op: &Op) -> Result<Address> {

@@ -3,6 +3,8 @@
 use super::Tab;
 use super::failure::LOOK_AGAIN;
 use super::world::World;
+use crate::cdp::Reply;
+use crate::cdp::commands::Found;
 use crate::error::{Code, Error, Result};
 use std::collections::HashMap;
 use std::sync::atomic::Ordering;
@@ -15,6 +17,7 @@ pub struct Known {
     /// Child frames whose elements the document has been told about.
     pub bound_frames: Vec<String>,
     pub inspected: bool,
+    pub search: Option<Reply<Found>>,
 }
 
 pub type Refs = HashMap<String, Known>;

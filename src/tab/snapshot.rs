@@ -65,6 +65,8 @@ pub struct View {
     messages: Vec<String>,
     secrets: Vec<String>,
     retired: Vec<u64>,
+    /// Large, fully parsed, and without custom elements.
+    ordinary: bool,
 }
 
 /// An element, or the place of a frame.
@@ -139,8 +141,11 @@ impl Tab {
         let skipped = request.offset.filter(|_| has_frames).unwrap_or(0);
         let offset = request.offset.map(|offset| offset - skipped);
         let asked = ViewRequest { limit: request.limit.saturating_add(skipped), offset, ..request.clone() };
+        let learns = async |ordinary| {
+            Ok(if ordinary { self.inform_without_waiting(root).await } else { self.inform(root).await })
+        };
         let mut view = match seen {
-            Some(view) if !self.promptly(op, async { Ok(self.inform(root).await) }).await? => view,
+            Some(view) if !self.promptly(op, learns(view.ordinary)).await? => view,
             _ => self.read_informed(op, root, "view", (&asked,)).await?,
         };
         let title =

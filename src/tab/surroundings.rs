@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 use tokio::sync::watch;
+use tokio::time::Instant;
 use url::Url;
 
 const MOST_EVENTS: usize = 12;
@@ -20,6 +21,12 @@ const MOST_REFUSALS: usize = 64;
 const BROWSER_SERVICES: &[&str] =
     &["google.com", "googleapis.com", "gstatic.com", "gvt1.com", "brave.com", "microsoft.com", "vivaldi.com"];
 const LONGEST_QUOTE: usize = 300;
+
+#[derive(Default)]
+pub struct DownloadActivity {
+    pub running: u32,
+    pub last_begun: Option<Instant>,
+}
 
 pub struct Surroundings {
     pub policy: Arc<Policy>,
@@ -30,8 +37,7 @@ pub struct Surroundings {
     pub enforces_by_interception: bool,
     /// On macOS, editing shortcuts are commands that the key event has to name.
     pub on_mac: AtomicBool,
-    /// How many downloads have begun, and how many of those are over.
-    pub downloads: watch::Sender<(u64, u64)>,
+    pub downloads: watch::Sender<DownloadActivity>,
     pub logins: super::login::Logins,
     pub(super) next_ref: AtomicU64,
     events: Mutex<(Vec<String>, usize)>,

@@ -178,6 +178,8 @@ fn obstacle(state: &State) -> Option<Fault> {
 
 impl Tab {
     fn world_in(&self, state: &State, frame: &str) -> Option<World> {
+        // There is nothing to use in a frame that could not be loaded.
+        state.frames.get(frame).filter(|frame| !frame.failed || frame.parent.is_none())?;
         let document = state.frames.document(frame)?.clone();
         Some(World { frame: frame.to_owned(), session: self.session.sibling(&document.session), document })
     }

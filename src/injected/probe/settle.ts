@@ -115,7 +115,9 @@ export function answerSettling(channel: Channel): void {
       // Watching the parser itself would slow large pages down.
       watchProgress();
       nextTask((): void => {
-        const work = hearsLoad() && document.readyState !== 'complete' ? begin('load event', 'images and frames') : undefined;
+        // Objects and lazy frames only begin to load once they have been laid out.
+        if (document.querySelector('iframe[loading=lazy]')) expectFrame();
+        const work = (hearsLoad() || document.querySelector('object[data],embed[src]')) && document.readyState !== 'complete' ? begin('load event', 'images and frames') : undefined;
         listen(window, 'load', (): void => finish(work), true);
       });
     }

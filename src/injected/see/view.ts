@@ -4,6 +4,7 @@ import { frameIdOf } from '../act/frames';
 import type { Named } from './context';
 import { describe, type Description } from './describe';
 import { list, type Query } from './listing';
+import { shadowRoots } from './marks';
 import { noteHidden, takeMessages } from './messages';
 import { identify, resolve, takeRetired } from './refs';
 import { Rows } from './rows';
@@ -28,9 +29,19 @@ export interface View {
   messages: string[];
   secrets: string[];
   retired: number[];
+  ordinary: boolean;
 }
 
 export const secretValues = (): string[] => filledSecretFields().map(({ value }: HTMLInputElement): string => value);
+
+const FEW = 40;
+let ordinary: boolean | undefined;
+
+/** Whether this is the first look at a parsed document that shows no sign of web components. */
+function isOrdinary(): boolean {
+  if (document.readyState === 'loading' || ordinary !== undefined) return false;
+  return (ordinary = shadowRoots().length === 0 && !document.querySelector(':not(:defined),[slot]'));
+}
 
 export function view(request: ViewRequest): View {
   const within = request.within === undefined ? undefined : resolve(request.within);
@@ -44,5 +55,5 @@ export function view(request: ViewRequest): View {
     const frame = frameIdOf(element);
     return frame === undefined ? [] : { frame, ...place };
   });
-  return { title: document.title.slice(0, 8 * request.max), entries, above, below, messages, secrets: secretValues(), retired: takeRetired() };
+  return { title: document.title.slice(0, 8 * request.max), entries, above, below, messages, secrets: secretValues(), retired: takeRetired(), ordinary: entries.length > FEW && isOrdinary() };
 }

@@ -1,0 +1,130 @@
+//! Waits for the work that an action caused. The probe follows what scripts start; navigations,
+//! frames and script loads are followed here. The probe's answers are hints, so all of it has a cap.
+
+mod arrival;
+mod loads;
+mod outcome;
+mod rounds;
+
+use super::Tab;
+use super::page::PageState;
+use super::state::State;
+use super::world::{Fault, World};
+use crate::error::{Code, Result};
+use crate::op::Op;
+use futures_util::FutureExt;
+use std::time::Duration;
+use tokio::time::{Instant, timeout_at};
+
+/// A navigation that the page asked for and the browser has not begun by then was cancelled.
+const NAVIGATION_START: Duration = Duration::from_millis(1000);
+/// Kept from a short deadline, to read the page in.
+const TIME_TO_LOOK: Duration = Duration::from_millis(250);
+pub const BETWEEN_DOCUMENTS: Duration = Duration::from_millis(5);
+
+/// One action, from its first input to the page that it leaves. Dropping it ends the probes' book-keeping.
+pub struct Action<'a> {
+    tab: &'a Tab,
+    pub since: Instant,
+    /// The frame acted on, which is waited for in full whatever its site.
+    pub frame: Option<String>,
+    /// Whether scroll listeners and observers get a rendered frame first.
+    pub scrolled: bool,
+    /// Whether the caller asked for a new page, as opposed to acting on this one.
+    pub navigates: bool,
+    /// Whether to say so if a filled field kept something else.
+    pub filled: Option<String>,
+    /// Left open, the probes go on following this action for a later `settle`.
+    pub left_open: bool,
+}
+
+impl Drop for Action<'_> {
+    fn drop(&mut self) {
+        if !self.left_open {
+            self.tab.worlds().iter().for_each(|world| world.notify("end", ()));
+        }
+    }
+}
+
+impl Tab {
+    /// An action whose work is already being followed, or is a new document's.
+    pub(super) fn resume_action(&self) -> Action<'_> {
+        let (since, frame, filled) = (Instant::now(), None, None);
+        Action { tab: self, since, frame, scrolled: false, navigates: false, filled, left_open: false }
+    }
+
+    /// Starts following work in every frame but `acted_on`, which starts as it prepares the action.
+    pub(super) fn begin_action(&self, acted_on: Option<&World>) -> Action<'_> {
+        let mut action = self.resume_action();
+        action.frame = acted_on.map(|world| world.frame.clone());
+        self.worlds()
+            .iter()
+            .filter(|world| Some(&world.frame) != action.frame.as_ref())
+            .for_each(|it| it.notify("begin", ()));
+        action
+    }
+
+    /// Waits for whatever is still being followed, such as what an evaluated script started.
+    pub async fn settle(&self, op: &Op) -> Result<PageState> {
+        self.settle_since(op, Instant::now()).await
+    }
+
+    /// Also waits for the loads and downloads that began at or after `since`.
+    pub async fn settle_since(&self, op: &Op, since: Instant) -> Result<PageState> {
+        let mut action = self.resume_action();
+        action.since = since;
+        action.page(op).await
+    }
+
+    /// A new window is blank until the first page that it was opened for, `url`, arrives.
+    pub async fn settle_new_window(&self, op: &Op, url: &str) -> Result<PageState> {
+        let has_page = |state: &State| state.frames.main().is_some_and(|main| main.url.starts_with("http"));
+        let arrived = self.until(|state| (has_page(state) || state.abandoned_at.is_some()).then_some(()));
+        let arrived = timeout_at(self.cap(op), self.unless_blocked(arrived.map(Ok)));
+        if url.starts_with("http") && arrived.await.is_err() {
+            let pending = vec![format!("a navigation to {}", self.around.quote(url))];
+            return Ok(PageState { url: "about:blank".into(), pending, ..PageState::default() });
+        }
+        self.settle_since(op, self.attached_at).await
+    }
+
+    pub(super) fn cap(&self, op: &Op) -> Instant {
+        let now = Instant::now();
+        let spare = TIME_TO_LOOK.min(op.deadline().saturating_duration_since(now) / 4);
+        (now + self.around.settle_cap).min(op.deadline() - spare)
+    }
+}
+
+impl Action<'_> {
+    pub async fn page(mut self, op: &Op) -> Result<PageState> {
+        loop {
+            if let Some(page) = self.page_unless_missed(op).await? {
+                return Ok(page);
+            }
+        }
+    }
+
+    /// `None` if the page says that the click did not happen.
+    pub async fn page_unless_missed(&mut self, op: &Op) -> Result<Option<PageState>> {
+        let tab = self.tab;
+        let page = match self.wait(op).await {
+            Err(Fault::Dialog) => {
+                self.left_open = true;
+                Some(tab.dialog_page())
+            }
+            other => other.map_err(|fault| tab.explain(fault, "The page"))?,
+        };
+        let failure = tab.state.borrow().failure.clone().filter(|(at, _)| *at >= self.since);
+        match failure.map(|(_, failure)| tab.explain_load(failure)) {
+            Some(error) if self.navigates || error.code == Code::PolicyBlocked => return Err(error),
+            Some(error) => tab.around.announce(error.message),
+            None => {}
+        }
+        Ok(page)
+    }
+
+    /// When the main frame got a new document, if this action brought it.
+    fn arrived(&self, state: &State) -> Option<Instant> {
+        state.frames.main()?.committed.filter(|at| *at >= self.since)
+    }
+}

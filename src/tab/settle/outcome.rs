@@ -1,0 +1,56 @@
+//! What a settled action has to say besides the page: pending work, a changed value, a download.
+
+use super::Action;
+use super::rounds::Report;
+use crate::tab::page::PageState;
+use crate::tab::snapshot::LONGEST_NAME;
+use crate::tab::surroundings::DownloadActivity;
+use std::time::Duration;
+use tokio::time::{Instant, timeout_at};
+
+const DOWNLOAD_START: Duration = Duration::from_millis(2000);
+/// The browser announces a download just after it drops the navigation that led to it.
+const DOWNLOAD_AFTER_NAVIGATION: Duration = Duration::from_millis(100);
+const DOWNLOAD_END: Duration = Duration::from_millis(1000);
+
+impl Action<'_> {
+    pub(super) async fn conclude(
+        &self,
+        page: &mut PageState,
+        reports: &mut [Report],
+        loads: impl Iterator<Item = String>,
+        cap: Instant,
+    ) {
+        let around = &self.tab.around;
+        let labels =
+            reports.iter_mut().flat_map(|report| std::mem::take(&mut report.pending)).chain(loads).collect::<Vec<_>>();
+        for label in labels.iter().map(|label| around.redactor.clip(label, LONGEST_NAME)) {
+            if page.pending.len() < 5 && !page.pending.contains(&label) {
+                page.pending.push(label);
+            }
+        }
+        if let Some((field, kept)) = self.filled.as_ref().zip(reports.iter().find_map(|report| report.kept.as_ref())) {
+            let value = kept.value.as_ref().map_or("something else".into(), |value| around.quote(value));
+            around.announce(format!("{field} now holds {value}, not the text that it was given."));
+        }
+
+        let abandoned = self.tab.state.borrow().abandoned_at.filter(|at| *at >= self.since);
+        let begins_by = match abandoned {
+            _ if reports.iter().any(|report| report.downloading) => Instant::now() + DOWNLOAD_START,
+            Some(at) => at + DOWNLOAD_AFTER_NAVIGATION,
+            None => self.since,
+        };
+        let mut downloads = around.downloads.subscribe();
+        let has_begun = |downloads: &DownloadActivity| downloads.last_begun >= Some(self.since);
+        // Even a timer that is already due costs a millisecond.
+        if begins_by > Instant::now() {
+            let _ = timeout_at(begins_by.min(cap), downloads.wait_for(has_begun)).await;
+        }
+        if has_begun(&downloads.borrow()) {
+            let over = downloads.wait_for(|downloads| downloads.running == 0);
+            if timeout_at(cap.min(Instant::now() + DOWNLOAD_END), over).await.is_err() {
+                page.pending.push("a download".into());
+            }
+        }
+    }
+}

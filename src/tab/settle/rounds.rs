@@ -1,0 +1,154 @@
+//! Asking every frame's probe, round after round, until no frame and no load has anything left.
+
+use super::{Action, BETWEEN_DOCUMENTS, NAVIGATION_START, TIME_TO_LOOK};
+use crate::op::Op;
+use crate::tab::inspect::FRAME_PATIENCE;
+use crate::tab::page::PageState;
+use crate::tab::snapshot::{LONGEST_NAME, View, ViewRequest};
+use crate::tab::world::{Attempt, Fault, World};
+use futures_util::future::join_all;
+use serde::Deserialize;
+use serde_json::json;
+use std::time::Duration;
+use tokio::time::{Instant, sleep, timeout_at};
+
+const MOST_ROUNDS_BETWEEN_FRAMES: u32 = 5;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Report {
+    pub pending: Vec<String>,
+    worked: bool,
+    has_content: bool,
+    /// There is no probe to wait for the parser, because scripts are forbidden.
+    parsing: bool,
+    missed: bool,
+    pub downloading: bool,
+    pub kept: Option<Kept>,
+    view: Option<View>,
+}
+
+#[derive(Deserialize)]
+pub struct Kept {
+    pub value: Option<String>,
+}
+
+impl Action<'_> {
+    pub(super) async fn wait(&mut self, op: &Op) -> Attempt<Option<PageState>> {
+        let tab = self.tab;
+        let cap = tab.cap(op);
+        let (mut rounds, mut lingered_at, mut linger) = (0, self.since, Duration::ZERO);
+        loop {
+            op.waiting_for("the page to load");
+            let Some(main) = tab.arrival(cap).await? else { return Ok(Some(tab.stalled_page())) };
+            let request = tab.view_request(Some(!self.navigates && self.arrived(&tab.state.borrow()).is_some()));
+            let moves = tab.state.borrow().moves;
+            op.waiting_for("the page to finish");
+            let mut reports = match self.round(op, &main, cap, std::mem::take(&mut linger), &request).await {
+                Err(Fault::Gone) => {
+                    sleep(BETWEEN_DOCUMENTS).await;
+                    continue;
+                }
+                other => other?,
+            };
+            if reports.iter().any(|report| report.missed) {
+                return Ok(None);
+            }
+            (self.scrolled, rounds) = (false, rounds + 1);
+
+            let has_content = reports[0].has_content;
+            let loads = self.loads(&tab.state.borrow(), cap, has_content);
+            if Instant::now() < cap {
+                if let Some(limit) = loads.iter().map(|(_, limit)| *limit).filter(|limit| *limit > Instant::now()).min()
+                {
+                    let fewer = tab.until(|state| {
+                        (state.moves != moves || self.loads(state, cap, has_content) != loads).then_some(())
+                    });
+                    tab.unless_blocked(async { Ok(timeout_at(limit, fewer).await) }).await?.ok();
+                    linger = self.linger(&mut lingered_at);
+                    continue;
+                }
+                linger = self.linger(&mut lingered_at);
+                if reports[0].parsing {
+                    sleep(BETWEEN_DOCUMENTS).await;
+                }
+                // One frame's work can be a message that starts another's.
+                let may_ripple =
+                    reports.len() > 1 && rounds < MOST_ROUNDS_BETWEEN_FRAMES && reports.iter().any(|it| it.worked);
+                let more_frames = tab.worlds().len() > reports.len();
+                if !linger.is_zero() || may_ripple || more_frames || reports[0].parsing || self.is_leaving(&main) {
+                    continue;
+                }
+            }
+
+            let mut page = match tab.look(op, &main, &request, reports[0].view.take()).await {
+                Err(Fault::Gone) => continue,
+                other => other?,
+            };
+            let capped = loads.into_iter().filter(|(_, limit)| *limit >= cap).map(|(label, _)| label);
+            self.conclude(&mut page, &mut reports, capped, cap).await;
+            return Ok(Some(page));
+        }
+    }
+
+    fn is_leaving(&self, main: &World) -> bool {
+        let state = self.tab.state.borrow();
+        let navigating =
+            state.main_navigation().is_some_and(|it| it.loader.is_some() || it.since.elapsed() < NAVIGATION_START);
+        navigating || state.frames.document(&main.frame) != Some(&main.document)
+    }
+
+    /// Asks every frame to answer when it is done. The main frame's report comes first, and where it
+    /// is the only frame it brings the view along, which saves a round trip.
+    async fn round(
+        &self,
+        op: &Op,
+        main: &World,
+        cap: Instant,
+        linger: Duration,
+        request: &ViewRequest,
+    ) -> Attempt<Vec<Report>> {
+        let tab = self.tab;
+        let others: Vec<World> = tab.worlds().into_iter().filter(|world| world.frame != main.frame).collect();
+        let ask = |world: &World, cap: Instant, look: Option<&ViewRequest>| {
+            let question = json!({
+                "capMs": cap.saturating_duration_since(Instant::now()).as_secs_f64() * 1000.0,
+                "lingerMs": linger.as_millis() as u64,
+                "frame": self.scrolled,
+                "skipIfUnseen": self.navigates,
+                "max": tab.around.fetch_length(LONGEST_NAME),
+            });
+            world.call::<Report, _>("settle", (question, look.cloned()))
+        };
+        let of_main = ask(main, cap, others.is_empty().then_some(request));
+        let of_others = join_all(others.iter().map(|world| {
+            let limit = self.limit_for_frame(world, cap);
+            let report =
+                timeout_at(limit.max(Instant::now()) + FRAME_PATIENCE / 3, tab.within(world, ask(world, limit, None)));
+            async move {
+                match report.await {
+                    Ok(Ok(report)) if limit < cap && self.navigates => Report { pending: Vec::new(), ..report },
+                    Ok(Ok(report)) => report,
+                    Ok(Err(_)) => Report { worked: true, ..Report::default() },
+                    Err(_) => Report::default(),
+                }
+            }
+        }));
+        // The browser holds calls back while it navigates.
+        let leaving = tab.until(|state| state.main_navigation().and_then(|it| it.loader.as_ref()).map(drop));
+        // Loading a huge document is one long task, so only the call's own deadline limits that.
+        let hung_at =
+            if self.navigates { op.deadline() + TIME_TO_LOOK } else { cap.max(Instant::now()) + op.patience() / 2 };
+        let answers = async {
+            let first = timeout_at(hung_at, tab.within(main, of_main))
+                .await
+                .map_err(|_| tab.unresponsive(self.since.elapsed()))??;
+            Ok(std::iter::once(first).chain(of_others.await).collect())
+        };
+        tokio::select! {
+            biased;
+            reports = answers => reports,
+            () = leaving => Err(Fault::Gone),
+        }
+    }
+}
