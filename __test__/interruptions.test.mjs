@@ -95,7 +95,7 @@ describe('downloads', () => {
 
   test('are saved under safe, unique names, however they start', async () => {
     const pages = { '/report': file('../report.csv', 'a,b') };
-    const starts = ['<a href=/report>Go</a>', '<a href="/report?wait=200" download>Go</a>', '<a href=/report target=_blank>Go</a>', `<a download=made.txt onclick="href = URL.createObjectURL(new Blob(['a,b']))" href=#>Go</a>`];
+    const starts = ['<a href=/report>Go</a>', '<a href="/report?wait=200" download>Go</a>', '<a href=/report target=_blank>Go</a>', `<a download=made.txt onclick="href = window.URL.createObjectURL(new Blob(['a,b']))" href=#>Go</a>`];
     for (const html of starts) {
       const page = await click(html, pages);
       assert.equal(readFileSync(JSON.parse(/was saved as (".*")/.exec(page.events?.join('\n'))?.[1] ?? assert.fail(html)), 'utf8'), 'a,b');

@@ -68,7 +68,12 @@ impl Browser {
             let output = self.perform(call, method, args).await;
             let output = output.map_err(|error| match count {
                 1 => error,
-                _ => blame(index, &format!("({}) failed, and the rest were not run", method.name), error),
+                _ => {
+                    let said =
+                        messages.last().map(|text: &String| format!(" The page had said {}.", self.around.quote(text)));
+                    let error = Error { message: error.message + &said.unwrap_or_default(), ..error };
+                    blame(index, &format!("({}) failed, and the rest were not run", method.name), error)
+                }
             })?;
             page = output.page;
             messages.extend(page.iter_mut().flat_map(|page| page.messages.drain(..)));

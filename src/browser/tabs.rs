@@ -126,7 +126,7 @@ impl Link {
         let mut driven = Err(no_such_tab(id));
         self.tabs.send_modify(|tabs| {
             let Some(entry) = tabs.entries.iter_mut().find(|entry| entry.id == id) else { return };
-            let attach = || Tab::attach(self.connection.root().sibling(&entry.session), self.around.clone());
+            let attach = || Tab::attach(self.connection.root().sibling(&entry.session), self.around.clone(), id);
             driven = entry.tab.clone().map_or_else(attach, Ok);
             entry.tab = driven.clone().ok();
         });

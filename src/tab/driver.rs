@@ -123,7 +123,7 @@ impl Tab {
     /// Alerts are accepted. Other dialogs are the caller's to answer, unless they keep coming.
     fn greet_dialog(&self, session: &Session, dialog: &events::DialogOpening) {
         let in_a_row = self.state.borrow().dialogs.in_a_row;
-        if in_a_row.is_multiple_of(DIALOG_STORM) {
+        if in_a_row >= DIALOG_STORM {
             self.around.announce("The page kept opening dialogs, so its script was stopped.".into());
             self.break_out_of_dialogs();
         } else if dialog.r#type == "alert" {
@@ -136,7 +136,7 @@ impl Tab {
     }
 
     pub(super) fn break_out_of_dialogs(&self) {
-        self.state.send_modify(|state| state.dialog = None);
+        self.state.send_modify(|state| (state.dialog, state.dialogs.in_a_row) = (None, DIALOG_STORM));
         self.sessions().iter().for_each(|each| each.notify(TerminateExecution {}));
         self.session.notify(HandleDialog { accept: false, prompt_text: None });
     }

@@ -48,6 +48,10 @@ pub struct Frames {
 }
 
 impl Frames {
+    pub fn new(main: &str) -> Self {
+        Self { frames: [(main.to_owned(), Frame::default())].into(), main: Some(main.to_owned()), ..Self::default() }
+    }
+
     pub fn main_id(&self) -> Option<&str> {
         self.main.as_deref()
     }
@@ -98,7 +102,7 @@ impl Frames {
         while let Some(FrameTree { frame: info, child_frames }) = trees.pop() {
             trees.extend(child_frames.into_iter().flatten());
             if info.parent_id.is_none() {
-                self.main.get_or_insert_with(|| info.id.clone());
+                self.name_main(&info.id);
             }
             let frame = self.frames.entry(info.id.clone()).or_default();
             let arrived = frame.navigation.take_if(|it| it.loader.as_ref() == Some(&info.loader_id)).is_some();
@@ -113,10 +117,8 @@ impl Frames {
     /// Returns the navigation that this ends.
     pub fn commit(&mut self, info: FrameInfo, restored: bool, now: Instant) -> Option<Navigation> {
         self.remove_children(&info.id);
-        if info.parent_id.is_none()
-            && let Some(old) = self.main.replace(info.id.clone()).filter(|old| *old != info.id)
-        {
-            self.remove(&old);
+        if info.parent_id.is_none() {
+            self.name_main(&info.id);
         }
         let frame = self.frames.entry(info.id.clone()).or_default();
         frame.url = address_of(&info);
@@ -126,6 +128,12 @@ impl Frames {
         frame.loader = info.loader_id;
         // A newer navigation may have started while this one was committing.
         frame.navigation.take_if(|it| restored || it.loader.as_ref().is_none_or(|loader| *loader == frame.loader))
+    }
+
+    fn name_main(&mut self, id: &str) {
+        if let Some(old) = self.main.replace(id.to_owned()).filter(|old| old != id) {
+            self.remove(&old);
+        }
     }
 
     pub fn remove(&mut self, id: &str) {

@@ -6,6 +6,7 @@ use super::world::{Attempt, World};
 use crate::cdp::Reply;
 use crate::cdp::commands::{CaptureDom, DomSnapshot, Found, GetFrameOwner, SearchResponse};
 use crate::op::Op;
+use futures_util::FutureExt;
 use futures_util::future::join_all;
 use std::time::Duration;
 
@@ -87,6 +88,19 @@ impl Tab {
         !join_all(nodes.iter().take(MOST_NODES_TOLD).map(tell)).await.is_empty()
     }
 
+    /// A frame that has left a question unanswered is passed over until it answers one.
+    pub(super) fn note_stuck(&self, world: &World) {
+        let ping = world.call::<(), _>("ping", ()).map(drop).boxed();
+        self.refs.lock().entry(world.document.id.clone()).or_default().unanswered = Some(ping);
+    }
+
+    pub(super) fn is_stuck(&self, world: &World) -> bool {
+        let mut refs = self.refs.lock();
+        let Some(known) = refs.get_mut(&world.document.id) else { return false };
+        known.unanswered.take_if(|ping| ping.now_or_never().is_some());
+        known.unanswered.is_some()
+    }
+
     /// Asks the main frame, and every other frame that answers in time.
     pub(super) async fn read_frames<T: serde::de::DeserializeOwned>(
         &self,
@@ -125,8 +139,9 @@ impl Tab {
         // Frames of one process take turns, so only another process can be hung by itself.
         if world.session.id() == self.session.id() {
             taken_up.await?;
-        } else {
-            tokio::time::timeout(FRAME_PATIENCE, taken_up).await.map_err(|_| self.unresponsive(FRAME_PATIENCE))??;
+        } else if self.is_stuck(world) || tokio::time::timeout(FRAME_PATIENCE, taken_up).await.is_err() {
+            self.note_stuck(world);
+            return Err(self.unresponsive(FRAME_PATIENCE).into());
         }
         self.within(world, world.call(name, args)).await
     }

@@ -69,11 +69,11 @@ pub struct Tab {
 
 impl Tab {
     /// Sends all of the set-up at once and lets a paused target go on. Nothing is awaited.
-    pub fn attach(session: Session, around: Arc<Surroundings>) -> Result<Arc<Tab>> {
+    pub fn attach(session: Session, around: Arc<Surroundings>, target_id: &str) -> Result<Arc<Tab>> {
         let random = getrandom::u64().map_err(|cause| Error::io("get random numbers", cause))?;
         let token = format!("{random:x}");
         let tab = Arc::new(Tab {
-            state: watch::Sender::new(State::new(session.id(), &token)),
+            state: watch::Sender::new(State::new(session.id(), &token, target_id)),
             session,
             token,
             attached_at: tokio::time::Instant::now(),

@@ -6,6 +6,7 @@ use super::world::World;
 use crate::cdp::Reply;
 use crate::cdp::commands::Found;
 use crate::error::{Code, Error, Result};
+use futures_util::future::BoxFuture;
 use std::collections::HashMap;
 use std::sync::atomic::Ordering;
 
@@ -17,6 +18,7 @@ pub struct Known {
     /// Child frames whose elements the document has been told about.
     pub bound_frames: Vec<String>,
     pub inspected: bool,
+    pub unanswered: Option<BoxFuture<'static, ()>>,
     pub search: Option<Reply<Found>>,
 }
 

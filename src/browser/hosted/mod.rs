@@ -117,7 +117,7 @@ fn listen(wire: &Wire, around: Arc<Surroundings>) {
     wire.hook.listen(json!({ "op": "downloads" }), move |name| {
         let name = around.quote(&String::from_utf8_lossy(&name.unwrap_or_default()));
         around.announce(format!("The download of {name} was refused: downloads are denied."));
-        around.downloads.send_modify(|(begun, over)| (*begun, *over) = (*begun + 1, *over + 1));
+        around.downloads.send_modify(|downloads| downloads.last_begun = Some(tokio::time::Instant::now()));
     });
 }
 

@@ -2,6 +2,7 @@
 
 import { Channel } from '../channel';
 import { keepMarks } from './marks';
+import { apply, wrap, type Passed } from './natives';
 import { followReplies } from './replies';
 import { followRequests } from './requests';
 import { answerSettling } from './settle';
@@ -16,6 +17,8 @@ if (!channel.send('load')) {
   followTimers();
   followRequests();
   followReplies();
+  // A loop that only calls the browser passes no point at which the engine could stop it.
+  for (const name of ['alert', 'confirm', 'prompt']) wrap(window, name, (native: Passed, self: unknown, args: unknown[]): unknown => apply(native, self, args));
   keepMarks(channel);
   answerSettling(channel);
   channel.send('load');

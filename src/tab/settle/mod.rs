@@ -8,7 +8,7 @@ mod rounds;
 
 use super::Tab;
 use super::page::PageState;
-use super::state::State;
+use super::state::{Failure, State};
 use super::world::{Fault, World};
 use crate::error::{Code, Result};
 use crate::op::Op;
@@ -79,11 +79,18 @@ impl Tab {
     /// A new window is blank until the first page that it was opened for, `url`, arrives.
     pub async fn settle_new_window(&self, op: &Op, url: &str) -> Result<PageState> {
         let has_page = |state: &State| state.frames.main().is_some_and(|main| main.url.starts_with("http"));
-        let arrived = self.until(|state| (has_page(state) || state.abandoned_at.is_some()).then_some(()));
+        let came_to_nothing = |state: &State| state.abandoned_at.is_some() || state.failure.is_some();
+        let arrived = self.until(|state| (has_page(state) || came_to_nothing(state)).then_some(()));
         let arrived = timeout_at(self.cap(op), self.unless_blocked(arrived.map(Ok)));
+        let blank = PageState { url: "about:blank".into(), ..PageState::default() };
         if url.starts_with("http") && arrived.await.is_err() {
-            let pending = vec![format!("a navigation to {}", self.around.quote(url))];
-            return Ok(PageState { url: "about:blank".into(), pending, ..PageState::default() });
+            return Ok(PageState { pending: vec![format!("a navigation to {}", self.around.quote(url))], ..blank });
+        }
+        if let Some((_, Failure::Refused(error))) = &self.state.borrow().failure {
+            return Err(error.clone());
+        }
+        if self.stayed_blank() {
+            return Ok(blank);
         }
         self.settle_since(op, self.attached_at).await
     }
@@ -112,7 +119,10 @@ impl Action<'_> {
                 self.left_open = true;
                 Some(tab.dialog_page())
             }
-            other => other.map_err(|fault| tab.explain(fault, "The page"))?,
+            other => {
+                tab.state.send_modify(|state| state.dialogs.in_a_row = 0);
+                other.map_err(|fault| tab.explain(fault, "The page"))?
+            }
         };
         let failure = tab.state.borrow().failure.clone().filter(|(at, _)| *at >= self.since);
         match failure.map(|(_, failure)| tab.explain_load(failure)) {

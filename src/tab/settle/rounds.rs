@@ -1,6 +1,6 @@
 //! Asking every frame's probe, round after round, until no frame and no load has anything left.
 
-use super::{Action, BETWEEN_DOCUMENTS, NAVIGATION_START, TIME_TO_LOOK};
+use super::{Action, BETWEEN_DOCUMENTS, NAVIGATION_START};
 use crate::op::Op;
 use crate::tab::inspect::FRAME_PATIENCE;
 use crate::tab::page::PageState;
@@ -75,7 +75,7 @@ impl Action<'_> {
                 // One frame's work can be a message that starts another's.
                 let may_ripple =
                     reports.len() > 1 && rounds < MOST_ROUNDS_BETWEEN_FRAMES && reports.iter().any(|it| it.worked);
-                let more_frames = tab.worlds().len() > reports.len();
+                let more_frames = tab.worlds().iter().filter(|world| !tab.is_stuck(world)).count() > reports.len();
                 if !linger.is_zero() || may_ripple || more_frames || reports[0].parsing || self.is_leaving(&main) {
                     continue;
                 }
@@ -109,7 +109,8 @@ impl Action<'_> {
         request: &ViewRequest,
     ) -> Attempt<Vec<Report>> {
         let tab = self.tab;
-        let others: Vec<World> = tab.worlds().into_iter().filter(|world| world.frame != main.frame).collect();
+        let others: Vec<World> =
+            tab.worlds().into_iter().filter(|world| world.frame != main.frame && !tab.is_stuck(world)).collect();
         let ask = |world: &World, cap: Instant, look: Option<&ViewRequest>| {
             let question = json!({
                 "capMs": cap.saturating_duration_since(Instant::now()).as_secs_f64() * 1000.0,
@@ -130,15 +131,18 @@ impl Action<'_> {
                     Ok(Ok(report)) if limit < cap && self.navigates => Report { pending: Vec::new(), ..report },
                     Ok(Ok(report)) => report,
                     Ok(Err(_)) => Report { worked: true, ..Report::default() },
-                    Err(_) => Report::default(),
+                    Err(_) => {
+                        tab.note_stuck(world);
+                        Report::default()
+                    }
                 }
             }
         }));
         // The browser holds calls back while it navigates.
         let leaving = tab.until(|state| state.main_navigation().and_then(|it| it.loader.as_ref()).map(drop));
-        // Loading a huge document is one long task, so only the call's own deadline limits that.
-        let hung_at =
-            if self.navigates { op.deadline() + TIME_TO_LOOK } else { cap.max(Instant::now()) + op.patience() / 2 };
+        // Laying out a huge document is one long task.
+        let grace = if self.navigates { 2 * op.patience() } else { op.patience() / 2 };
+        let hung_at = (cap.max(Instant::now()) + grace).min(op.deadline() - BETWEEN_DOCUMENTS);
         let answers = async {
             let first = timeout_at(hung_at, tab.within(main, of_main))
                 .await

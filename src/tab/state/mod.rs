@@ -41,7 +41,7 @@ pub struct Chooser {
 pub struct Dialogs {
     pub closed: u64,
     closed_at: Option<Instant>,
-    /// How many have opened, each as soon as the one before had closed.
+    /// How many have opened, each soon after the one before, with the page doing nothing else.
     pub in_a_row: u32,
 }
 
@@ -69,14 +69,21 @@ pub struct State {
     pub ended: Option<Error>,
 }
 
-const AT_ONCE: Duration = Duration::from_millis(200);
+const AT_ONCE: Duration = Duration::from_secs(1);
 pub const ABORTED: &str = "net::ERR_ABORTED";
 
 impl State {
-    pub fn new(root_session: &str, world_name: &str) -> Self {
+    /// A new window's first request comes before its frame tree does, but its main frame has the target's id.
+    pub fn new(root_session: &str, world_name: &str, main_frame: &str) -> Self {
         let root_session = root_session.to_owned();
         let sessions = vec![root_session.clone()];
-        Self { root_session, sessions, world_name: world_name.to_owned(), ..Self::default() }
+        Self {
+            root_session,
+            sessions,
+            world_name: world_name.to_owned(),
+            frames: Frames::new(main_frame),
+            ..Self::default()
+        }
     }
 
     pub fn main_navigation(&self) -> Option<&Navigation> {
@@ -206,6 +213,7 @@ impl State {
         if !is_main {
             return;
         }
+        self.dialogs.in_a_row = 0;
         (self.crashed, self.chooser, self.parsed_at) = (false, None, None);
         if let Some(url) = unreachable {
             let error = ended.and_then(|navigation| navigation.error).unwrap_or_default();

@@ -19,7 +19,7 @@ fn created(session: &'static str, frame: &str, unique: &str) -> Wire {
 }
 
 fn after(events: impl IntoIterator<Item = Wire>) -> State {
-    let mut state = State::new("root", "ours");
+    let mut state = State::new("root", "ours", "main");
     for (session, method, params) in [navigated("root", "main", None, "first")].into_iter().chain(events) {
         state.apply(session, Event::parse(method, &params.to_string()).unwrap(), Instant::now());
     }
