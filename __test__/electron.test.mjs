@@ -159,7 +159,7 @@ describe('in an Electron application', () => {
     await Promise.all([web.clickAt(100, 60), web.press('shift+a')]);
     const none = { alt: false, control: false, meta: false, shift: false, awake: true };
     assert.deepEqual(log.splice(0), [
-      'mouseMoved', { ...none, type: 'mouseDown', button: 'left', x: 100 * ZOOM, y: 60 * ZOOM }, 'mousePressed', 'dispatched', 'mouseReleased',
+      'mouseMoved', { ...none, type: 'mouseDown', button: 'left', x: 100 * ZOOM, y: 60 * ZOOM }, 'mousePressed', 'mouseReleased', 'dispatched',
       { ...none, type: 'keyDown', key: 'Shift', code: 'ShiftLeft', shift: true }, 'rawKeyDown', 'dispatched',
       { ...none, type: 'keyDown', key: 'A', code: 'KeyA', shift: true }, 'keyDown', 'dispatched', 'keyUp', 'keyUp',
     ]);

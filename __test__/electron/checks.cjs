@@ -8,10 +8,10 @@ const { join } = require('node:path');
 const { browser } = require('@intentic/browser');
 const { createElectronHostTarget } = require('@intentic/browser/electron');
 
-const page = (frame) => `<!doctype html><title>Fixture</title><style>body { margin: 60px } #hint:not(:hover) b { display: none }</style>
+const page = (frame) => `<!doctype html><title>Fixture</title><style>body { margin: 60px }</style>
 <input id=from aria-label=From> <input id=to aria-label=To> <input id=file type=file aria-label=File>
 <button onclick="this.textContent = 'Pressed ' + event.isTrusted">Press</button>
-<button id=hint>Hint <b>shown</b></button>
+<button id=hint onmouseenter="this.textContent = 'Hint shown'">Hint</button>
 <button onclick="fetch('/slow')">Slow</button>
 <a href=/report download=report.txt>Report</a>
 <iframe src=${frame}></iframe>`;

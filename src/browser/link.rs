@@ -63,6 +63,7 @@ impl Link {
             }
         };
         op.waiting_for("the browser to answer");
+        around.launched.store(lease.is_some(), Ordering::Relaxed);
         let (started, alone) = lease.as_ref().map_or((false, false), |lease| (lease.started, lease.alone));
         let link = Arc::new(Link {
             connection: Connection::new(transport),

@@ -7,6 +7,7 @@ use super::world::{Attempt, Fault};
 use crate::cdp::commands::*;
 use crate::error::{Code, Error, Result};
 use crate::op::Op;
+use futures_util::FutureExt;
 use serde::Serialize;
 use std::time::Duration;
 use tokio::time::{Instant, timeout};
@@ -90,7 +91,11 @@ impl Tab {
         self.make_way().await.map_err(explain)?;
         // Only a move within the document needs the old page's probe.
         let mut action = if may_stay { self.begin_action(None) } else { self.resume_action() };
-        let watchdog = self.stop_script_if_stuck();
+        let mut watchdog = std::pin::pin!(self.stop_script_if_stuck().fuse());
+        // Without our launch flags, a navigation moves the session to a new frame that a stuck process never makes.
+        if !self.around.launched.load(std::sync::atomic::Ordering::Relaxed) {
+            self.unless_blocked((&mut watchdog).map(Ok)).await.map_err(explain)?;
+        }
         action.navigates = true;
         self.state.send_modify(|state| state.expect_navigation(url.to_owned(), Instant::now()));
         op.waiting_for(format!("the server of {} to answer", self.around.quote(url)));
@@ -104,7 +109,7 @@ impl Tab {
         });
         let arrived = tokio::select! {
             arrived = arrived => arrived,
-            never = watchdog => match never {},
+            never = watchdog.then(|()| std::future::pending()) => never,
         };
         let error = match arrived {
             Err(Fault::Dialog) => None,
@@ -144,7 +149,7 @@ impl Tab {
     }
 
     /// Asks the old page a question at once, and stops its script if no answer comes.
-    fn stop_script_if_stuck(&self) -> impl Future<Output = std::convert::Infallible> {
+    fn stop_script_if_stuck(&self) -> impl Future<Output = ()> {
         let answer = self.worlds().first().map(|main| main.call::<(), _>("ping", ()));
         async move {
             if let Some(answer) = answer
@@ -154,7 +159,6 @@ impl Tab {
                 // If the script had just ended by itself, the next one to run takes the blow.
                 self.session.notify(Evaluate { expression: "0".into(), ..Evaluate::default() });
             }
-            std::future::pending().await
         }
     }
 

@@ -35,6 +35,8 @@ pub struct Surroundings {
     pub settle_cap: Duration,
     /// No guard stands behind the policy, so each tab has to see every request itself.
     pub enforces_by_interception: bool,
+    /// Whether the browser runs with our launch flags.
+    pub launched: AtomicBool,
     /// On macOS, editing shortcuts are commands that the key event has to name.
     pub on_mac: AtomicBool,
     pub downloads: watch::Sender<DownloadActivity>,
@@ -51,6 +53,7 @@ impl Surroundings {
             policy: Arc::new(policy),
             redactor: Redactor::default(),
             settle_cap,
+            launched: AtomicBool::new(false),
             on_mac: AtomicBool::new(false),
             downloads: watch::Sender::default(),
             logins: Default::default(),

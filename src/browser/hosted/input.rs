@@ -43,14 +43,26 @@ fn in_view(params: &Value, zoom: f64) -> Option<(f64, f64)> {
     Some(((params["x"].as_f64()? * zoom).round(), (params["y"].as_f64()? * zoom).round()))
 }
 
-async fn acknowledged(wire: &Wire, command: &Command, expected: Option<Value>, limit: Duration) -> bool {
+/// The command is on its way when this returns.
+fn acknowledged<'a>(
+    wire: &'a Wire,
+    command: &Command,
+    expected: Option<Value>,
+    limit: Duration,
+) -> impl Future<Output = bool> + use<'a> {
     let answered = Arc::new(Notify::new());
     let waiter = answered.clone();
     wire.send(command, expected, move || answered.notify_one());
-    tokio::select! {
-        outcome = timeout(limit, waiter.notified()) => outcome.is_ok(),
-        () = wire.to_engine.closed() => true,
+    async move {
+        tokio::select! {
+            outcome = timeout(limit, waiter.notified()) => outcome.is_ok(),
+            () = wire.to_engine.closed() => true,
+        }
     }
+}
+
+fn is_event(queued: &Queued, kind: &str) -> bool {
+    matches!(queued, Queued::Input(command) if command.params["type"] == kind)
 }
 
 async fn move_pointer(wire: &Wire, command: &Command, zoom: f64) {
@@ -62,6 +74,8 @@ async fn move_pointer(wire: &Wire, command: &Command, zoom: f64) {
         let modifiers: &[&str] = if command.params["buttons"] == 1 { &["leftbuttondown"] } else { &[] };
         let event = json!({ "type": "mouseMove", "x": x, "y": y, "modifiers": modifiers });
         let _ = wire.hook.ask(json!({ "op": "move", "event": event })).await;
+        // A move is handled with the next frame, and a hidden view draws one only to be captured.
+        let _ = timeout(PRESS_TAKES, wire.hook.ask(json!({ "op": "capture" }))).await;
     }
     wire.reply(command.id, Ok(b"{}".to_vec().into()));
 }
@@ -71,8 +85,10 @@ pub async fn dispatch(wire: &Wire, mut queue: mpsc::UnboundedReceiver<Queued>, s
     // The zoom factor, for as long as we have the focus.
     let mut borrowed: Option<f64> = None;
     let mut held = 0_u32;
+    let mut following: Option<Queued> = None;
     loop {
         let next = match borrowed {
+            _ if following.is_some() => Ok(following.take()),
             Some(_) => timeout(KEEP_FOCUS_FOR, queue.recv()).await,
             None => Ok(queue.recv().await),
         };
@@ -91,18 +107,29 @@ pub async fn dispatch(wire: &Wire, mut queue: mpsc::UnboundedReceiver<Queued>, s
         };
         // Asked each time: the end of a call, too, gives the focus back.
         let zoom = *borrowed.insert(wire.zoom("borrowFocus").await);
+        following = queue.try_recv().ok();
         let kind = command.params["type"].as_str().unwrap_or_default();
         let releases = matches!(kind, "keyUp" | "mouseReleased");
         let tidies = matches!(command.method.as_str(), "Input.cancelDragging" | "Input.setInterceptDrags");
         if stop.is_cancelled() && !tidies && !(releases && held > 0) {
             wire.reply(command.id, Err("the call was aborted".into()));
+        } else if kind == "mouseMoved" && following.as_ref().is_some_and(|next| is_event(next, "mousePressed")) {
+            // Awaiting it would cost a frame, in which the element may move. The press flushes it.
+            wire.reply(command.id, Ok(b"{}".to_vec().into()));
+            wire.send(&Command { id: 0, ..command }, None, || {});
         } else if kind == "mouseMoved" {
             move_pointer(wire, &command, zoom).await;
         } else {
             let presses = matches!(kind, "keyDown" | "rawKeyDown" | "mousePressed");
             held = (held + u32::from(presses)).saturating_sub(u32::from(releases));
             let expected = announcement(&command, zoom);
-            acknowledged(wire, &command, expected.clone(), PRESS_TAKES).await;
+            let handled = acknowledged(wire, &command, expected.clone(), PRESS_TAKES);
+            // For the same reason, the release of a click does not wait for its press.
+            if let Some(Queued::Input(release)) = following.take_if(|next| presses && is_event(next, "mouseReleased")) {
+                held -= 1;
+                acknowledged(wire, &release, None, PRESS_TAKES).await;
+            }
+            handled.await;
             expected.inspect(|_| wire.hook.tell(json!({ "op": "dispatched" })));
         }
     }

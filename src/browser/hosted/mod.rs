@@ -138,7 +138,7 @@ impl Browser {
         }
     }
 
-    /// Keeps a hidden view awake during `call`. An aborted call returns only once nothing more will be sent for it.
+    /// Keeps a hidden view awake during `call`. A call that is cut short returns only once nothing more will be sent for it.
     pub(super) async fn as_guest(&self, call: impl Future<Output = Result<Output>>) -> Result<Output> {
         let Some(host) = self.host() else { return call.await };
         drop(host.count_call(true));
@@ -146,7 +146,7 @@ impl Browser {
         let outcome = call.await;
         if self.stop.is_cancelled() {
             self.let_go().await;
-        } else if outcome.as_ref().is_err_and(|error| error.code == Code::Aborted) {
+        } else if outcome.as_ref().is_err_and(|error| matches!(error.code, Code::Aborted | Code::Timeout)) {
             host.flush().await;
         }
         visit.0 = None;
