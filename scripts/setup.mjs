@@ -13,7 +13,8 @@ const isOlder = (output, inputs) => inputs.some((input) => modified(input) > mod
 export function install(folder = '.') {
   if (!isOlder(join(folder, 'node_modules/.package-lock.json'), [join(folder, 'package-lock.json')])) return;
   console.error(`Installing packages in ${join(ROOT, folder)}`);
-  npm('ci --include=dev --ignore-scripts --no-audit --no-fund', { ...ON_STDERR, cwd: join(ROOT, folder) });
+  // Only errors: Electron, which is here for its types, warns on Node 20.
+  npm('ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error', { ...ON_STDERR, cwd: join(ROOT, folder) });
 }
 
 export function build() {
