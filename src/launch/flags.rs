@@ -45,7 +45,13 @@ const DRIVEN: &[&str] = &[
     "disable-features=BackForwardCache,RenderDocument",
 ];
 
-const HEADLESS: &[&str] = &["headless=new", "window-size=1280,900", "mute-audio"];
+const HEADLESS: &[&str] = &[
+    "headless=new",
+    "window-size=1280,900",
+    "mute-audio",
+    // With no mouse to find, pages would get their touch layouts and lose their hover styles.
+    "blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
 
 /// With `proxy-server`, these leave the browser no way to the network but the guard.
 const GUARD: &[&str] = &[
