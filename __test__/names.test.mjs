@@ -74,6 +74,6 @@ const PUBLIC = ['name=passenger', 'name=password_hint', 'aria-label="Search pass
 
 describes([
   ...SECRET.map((marks) => [`a field with ${marks} is secret`, `<input id=it ${marks} value=4821>`, { value: 'filled' }]),
-  ...PUBLIC.map((marks) => [`a field with ${marks} is not secret`, `<input id=it ${marks} value=4821>`, { value: '4821' }]),
+  ...PUBLIC.map((marks) => [`a field with ${marks} is not secret`, `<input id=it ${marks} value=5930>`, { value: '5930' }]),
   ['a label makes a field secret', '<label>CVC * <input id=it value=482></label>', { value: 'filled' }],
 ]);

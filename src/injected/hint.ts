@@ -1,6 +1,7 @@
 // A stand-in name for a control that has none.
 
 import { isField } from './field';
+import { isEditingHost } from './role';
 import { plainText } from './text';
 import { attribute, flatChildren, flatParent, matches, tagOf } from './tree';
 import { oneLine, wordsOf } from './wording';
@@ -23,7 +24,9 @@ function neighbourText(node: Node): string | undefined {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element)) return '';
   if (matches(node, `${CONTROLS}, label[for], h1`) || Element.prototype.querySelector.call(node, CONTROLS)) return undefined;
-  return plainText(node, LONGEST_LABEL);
+  const text = plainText(node, LONGEST_LABEL);
+  // An editor's line numbers.
+  return attribute(node, 'aria-hidden') === 'true' && !/\p{L}/u.test(text) ? '' : text;
 }
 
 function textBeside(element: Element, side: 'previousSibling' | 'nextSibling'): string {
@@ -110,7 +113,7 @@ function findHint(element: Element, role: string): string {
   const after = (): string => textBeside(element, 'nextSibling');
   if (BOX_ROLES.has(role)) return after() || before() || identifierOf(element);
   if (FIELD_ROLES.has(role) || (isField(element) && element.type === 'file')) {
-    return firstAttribute(element, ['data-placeholder']) || before() || identifierOf(element);
+    return firstAttribute(element, ['data-placeholder']) || before() || identifierOf(element) || (isEditingHost(element) ? 'editor' : '');
   }
   return fromLooks(element) || identifierOf(element) || after() || before();
 }

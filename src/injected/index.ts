@@ -1,13 +1,14 @@
 // Everything that Rust calls in a frame's isolated world, where page scripts cannot reach.
 
 import { isOnShow } from './act/aim';
-import { fillDirectly, focusBox, focusIsSecret, needsRetyping, prepareChoice, prepareFill, type FillPlan } from './act/fill';
+import { caretToEnd, fillDirectly, focusBox, focusIsSecret, needsRetyping, pasteFill, prepareChoice, prepareFill, type FillPlan } from './act/fill';
 import { aimThroughFrame, bindFrame, outOfFrame } from './act/frames';
 import { guardClicks } from './act/landing';
 import { checkPoint, isChecked, meant, nativeDragBegan, prepareClick, prepareDrop, prepareHover, watchForDrag, type Prepared } from './act/pointer';
 import { elementFor, Refusal } from './act/refusal';
 import { scroll, type Direction, type Scrolled } from './act/scroll';
 import { drawRefs, frameForPicture, maskSecrets, unstage } from './act/stage';
+import { nextStep } from './act/stepper';
 import { begin, end, refreshMarks, settle } from './action';
 import { Mark } from './channel';
 import { describeDisplay, timeFrames } from './frame-rate';
@@ -18,8 +19,8 @@ import { noteMark } from './see/marks';
 import { outlinesOf, viewportSize } from './see/outlines';
 import { nextChange, read, showsText, type Part } from './see/read';
 import { noteUsed } from './see/refs';
-import { rememberPasswordFields } from './see/secrets';
-import { secretValues, view, type View, type ViewRequest } from './see/view';
+import { rememberPasswordFields, secretValues } from './see/secrets';
+import { view, type View, type ViewRequest } from './see/view';
 import { isDisabled } from './state';
 import { rootOf } from './tree';
 
@@ -37,7 +38,7 @@ const calls = {
   begin, end, settle, secretValues,
   bindFrame, outOfFrame, aimThroughFrame,
   checkPoint, watchForDrag, nativeDragBegan,
-  fillDirectly, focusBox, needsRetyping, focusIsSecret,
+  fillDirectly, focusBox, needsRetyping, focusIsSecret, pasteFill, caretToEnd, nextStep,
   findLogin, fillUsername, fillPassword, isPastLogin,
   drawRefs, maskSecrets, unstage, nextChange,
   timeFrames, describeDisplay,

@@ -3,12 +3,12 @@
 import { forgetCounters } from './counter';
 import { captionOf } from './field';
 import { generatedText } from './generated';
-import { forgetLabels, labelledBy, labelsOf } from './label';
+import { forgetLabels, labelledBy, labelsOf, referencedBy } from './label';
 import { roleOf } from './role';
 import { isSecretField } from './secret';
 import { forgetSheets, mayGenerateText } from './sheets';
 import { valueOf } from './state';
-import { attribute, firstChild, flatChildren, flatClosest, tagOf } from './tree';
+import { attribute, firstChild, flatChildren, flatClosest, matches, tagOf } from './tree';
 import { inCase, isBlank, oneLine } from './wording';
 
 const NAMED_BY_CONTENT = new Set(
@@ -141,7 +141,11 @@ function fromChildren(naming: Naming, element: Element, style: CSSStyleDeclarati
     if (child instanceof Text) text += shown && !isFolded ? fromText(naming, child, style) : '';
     else if (child instanceof Element && (!isFolded || tagOf(child) === 'summary')) text += fromChild(naming, child, path, depth);
   }
-  return generates ? text + generatedText(element, '::after') : text;
+  if (generates) text += generatedText(element, '::after');
+  // A popup that a button owns is no part of what the button is called.
+  const owned = attribute(element, 'aria-owns') === null || matches(element, '[aria-haspopup],[aria-expanded]') ? [] : referencedBy(element, 'aria-owns');
+  for (const each of owned) text += ` ${fromChild(naming, each, path, depth)}`;
+  return text;
 }
 
 function fromTooltip(naming: Naming, element: Element): string {

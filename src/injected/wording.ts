@@ -4,12 +4,12 @@
 export function oneLine(text: string, max: number): string {
   // Reading a growing prefix keeps a megabyte of text as cheap as a sentence.
   for (let length = 4 * max + 64; ; length *= 4) {
-    const line = text.slice(0, length).replace(/\s+/g, ' ').trim();
+    const line = text.slice(0, length).replaceAll('\u200b', '').replace(/\s+/g, ' ').trim();
     if (line.length > max || length >= text.length) return line.slice(0, max + 1);
   }
 }
 
-export const isBlank = (text: string): boolean => !/\S/.test(text);
+export const isBlank = (text: string): boolean => !/[^\s\u200b]/.test(text);
 
 /** `text` in the letter case that a `text-transform` value draws it in. */
 export function inCase(text: string, transform: string): string {

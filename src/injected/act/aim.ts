@@ -1,12 +1,12 @@
 // Finds a point at which the pointer would land on an element, scrolling if it has to.
 
 import { labelsOf } from '../label';
-import { areaOf, centreOf, contentsOf, drawnBox, isPainted, isRendered, isTiny, isVisible, overlap, plainBox, viewport, type Box, type Point } from '../see/geometry';
+import { areaOf, centreOf, contentsOf, drawnBox, holds, isPainted, isRendered, isTiny, isVisible, overlap, plainBox, viewport, type Box, type Point } from '../see/geometry';
 import { elementAt } from '../see/hit';
 import { hoverTriggerOf } from '../see/hover';
 import { isRestyledInput, Kind, kindOf } from '../see/kinds';
-import { hasHandler } from '../see/marks';
-import { mappedImage } from '../see/walk';
+import { hasHandler, isIconButton, queryAll } from '../see/marks';
+import { mappedImage } from '../see/unpainted';
 import { flatClosest, flatContains, flatParent, matches, tagOf } from '../tree';
 import { coveredBy, Refusal } from './refusal';
 
@@ -30,13 +30,26 @@ export function landing(element: Element, top: Element | undefined): number {
   const owns = (each: Element): boolean => each === element || (each instanceof HTMLLabelElement && each.control === element);
   const owner = flatClosest(top, owns);
   if (!owner) return 0;
-  const inner = flatClosest(top, (each: Element): boolean => each === owner || actsByItself(each) || (hasHandler(each) && !actsByItself(element)));
+  const inner = flatClosest(top, (each: Element): boolean => each === owner || actsByItself(each) || (hasHandler(each) && (!actsByItself(element) || isIconButton(each))));
   if (inner === owner) return 2;
   // A link in a label does not tick the box.
   return owner === element ? 1 : 0;
 }
 
-function* pointsIn(surface: Element): Generator<Point> {
+/** The middle of an image map's area, and of each corner's triangle in case that is outside it. */
+function pointsInArea({ shape, coords }: HTMLAreaElement, image: Element): Point[] {
+  const { left, top } = plainBox(image);
+  const numbers = coords.split(/[\s,]+/).filter(Boolean).map(Number);
+  const corners: Point[] = [];
+  for (let at = 0; at + 1 < (shape.startsWith('circ') ? 2 : numbers.length); at += 2) corners.push({ x: left + numbers[at], y: top + numbers[at + 1] });
+  const middle = (some: Point[]): Point =>
+    some.reduce((sum: Point, { x, y }: Point): Point => ({ x: sum.x + x / some.length, y: sum.y + y / some.length }), { x: 0, y: 0 });
+  const all = [corners, ...corners.slice(2, 20).map((_: Point, at: number): Point[] => corners.slice(at, at + 3))].map(middle);
+  return all.filter((point: Point): boolean => holds(viewport(), point));
+}
+
+function* pointsIn(element: Element, surface: Element): Generator<Point> {
+  if (element instanceof HTMLAreaElement) yield* pointsInArea(element, surface);
   const own = [...Element.prototype.getClientRects.call(surface)].filter((box: Box): boolean => areaOf(box) > 0);
   const screen = viewport();
   const boxes = (own.length > 0 ? own : [...contentsOf(surface).getClientRects()])
@@ -51,7 +64,7 @@ function* pointsIn(surface: Element): Generator<Point> {
 function search(element: Element, surface: Element): Point | Element | undefined {
   let fallback: Point | undefined;
   let obstacle: Element | undefined;
-  for (const point of pointsIn(surface)) {
+  for (const point of pointsIn(element, surface)) {
     const top = elementAt(point);
     const quality = landing(element, top);
     if (quality === 2) return point;
@@ -101,7 +114,10 @@ export function obstruction(element: Element, obstacle: Element, max: number): R
   if (modal && !flatContains(modal, element)) return coveredBy(modal, element, max);
   if (flatClosest(element, (each: Element): boolean => matches(each, '[inert]'))) return new Refusal('disabled', 'is in a part of the page that is inert');
   const ignoresPointer = flatContains(obstacle, element) && getComputedStyle(element).pointerEvents === 'none';
-  return ignoresPointer ? new Refusal('disabled', 'does not take pointer input') : coveredBy(obstacle, element, max);
+  if (!ignoresPointer) return coveredBy(obstacle, element, max);
+  // An open menu can switch the pointer off for the rest of the page.
+  const popup = getComputedStyle(document.body ?? element).pointerEvents === 'none' && queryAll('[role=menu],[role=listbox],[role=dialog]').find((each: Element): boolean => isPainted(each) && getComputedStyle(each).pointerEvents !== 'none');
+  return popup && !flatContains(popup, element) ? coveredBy(popup, element, max) : new Refusal('disabled', 'does not take pointer input');
 }
 
 /** Where to hover first, for an element that only shows then. */

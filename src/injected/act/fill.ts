@@ -12,14 +12,18 @@ import { choose, optionsFor } from './choose';
 import { announce, pickerValue } from './picker';
 import { meant } from './pointer';
 import { Refusal } from './refusal';
+import { amountFor, amountNow, beginStepping } from './stepper';
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLElement;
 
-export interface FillPlan { method: 'direct' | 'field' | 'number' | 'editor' | 'boxes'; secret: boolean }
+export interface FillPlan { method: 'direct' | 'field' | 'number' | 'editor' | 'boxes' | 'steps' | 'keys'; secret: boolean }
 
 interface Filling { field: Field; text: string; boxes?: HTMLInputElement[]; changeHeard: boolean; stop: AbortController }
 
 const FIELDS = 'input:not([type=hidden],[type=checkbox],[type=radio],[type=file],[type=button],[type=submit],[type=reset],[type=image]),textarea,select,[contenteditable]:not([contenteditable=false])';
+const STEPPERS = ':is([role=slider],[role=spinbutton]):not(input)';
+/** A browser lays an editor out again for each line that it inserts. */
+const MOST_LINES_INSERTED = 20;
 const PICKERS = new Set(['date', 'time', 'datetime-local', 'month', 'week', 'range', 'color']);
 
 let filling: Filling | undefined;
@@ -72,11 +76,24 @@ function begin(field: Field, text: string, boxes?: HTMLInputElement[]): void {
   // If the focus is stolen first, the text must not land elsewhere.
   addEventListener('beforeinput', (event: InputEvent): void => {
     const focused = focusedElement();
-    if (event.isTrusted && !boxes && event.inputType === 'insertText' && focused && !flatContains(field, focused)) event.preventDefault();
+    if (event.isTrusted && !boxes && !matches(field, STEPPERS) && event.inputType === 'insertText' && focused && !flatContains(field, focused)) event.preventDefault();
   }, options);
 }
 
+/** A part of a date is typed; other steppers only take arrow keys. */
+function prepareStepper(stepper: HTMLElement, given: string, max: number): FillPlan {
+  requireUsable(stepper, max);
+  const typed = stepper.isContentEditable;
+  const amount = typed && /^\p{L}*$/u.test(given.trim()) ? undefined : amountFor(stepper, given);
+  stepper.focus({ preventScroll: true });
+  if (focusedElement() !== stepper) throw new Refusal('unsuitable', 'does not take keys; use drag or clickAt');
+  begin(stepper, given.trim());
+  if (!typed) beginStepping(stepper, amount!);
+  return { method: typed ? 'keys' : 'steps', secret: false };
+}
+
 export function prepareFill(element: Element, given: string, max: number): FillPlan {
+  if (element instanceof HTMLElement && matches(element, STEPPERS) && !element.querySelector('input')) return prepareStepper(element, given, max);
   const editable = (element as HTMLElement).isContentEditable || !!(element as { editContext?: object }).editContext;
   const field = (editable && !isNative(element) ? (flatClosest(element, isEditingHost) ?? element) : meant(element, FIELDS)) as Field | undefined;
   if (!field) throw new Refusal('unsuitable', 'is not a field that takes text; use click, check, select or upload');
@@ -114,6 +131,20 @@ export function fillDirectly(): void {
   const act = direct;
   direct = undefined;
   act?.();
+}
+
+/** Offers long text to an editor as a paste, which leaves the clipboard alone. Returns whether it took it. */
+export function pasteFill(): boolean {
+  if (!filling || filling.text.split('\n', MOST_LINES_INSERTED + 1).length <= MOST_LINES_INSERTED) return false;
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', filling.text);
+  return !filling.field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
+}
+
+/** An editor that redraws inserted lines as its own can misplace the caret. */
+export function caretToEnd(): void {
+  const selection = getSelection();
+  if (filling && focusedElement() === filling.field) selection?.modify('move', 'forward', 'documentboundary');
 }
 
 export function focusBox(index: number): void {
@@ -160,6 +191,12 @@ export function keptInstead(max: number): { value?: string } | undefined {
   const plain = (text: string): string => text.replace(/[\s\u200b\ufeff]+/g, ' ').trim();
   const kept = contentOf(filling);
   if (plain(kept) === plain(filling.text)) return undefined;
+  if (matches(filling.field, STEPPERS)) {
+    const amount = amountNow(filling.field);
+    return amount === Number(filling.text) ? undefined : { value: plain(kept).slice(0, max + 1) || String(amount) };
+  }
+  // A code editor draws only the lines around the caret.
+  if (!isNative(filling.field) && kept.split('\n').length > MOST_LINES_INSERTED && plain(filling.text).endsWith(plain(kept))) return undefined;
   return isSecretField(filling.field) || filling.boxes ? {} : { value: kept.slice(0, max + 1) };
 }
 

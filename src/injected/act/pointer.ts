@@ -1,7 +1,7 @@
 // Prepares pointer actions. The input itself comes from Rust.
 
 import { roleOf } from '../role';
-import { areaOf, centreOf, overlap, plainBox, viewport, type Point } from '../see/geometry';
+import { areaOf, centreOf, isPainted, overlap, plainBox, viewport, type Point } from '../see/geometry';
 import { elementAt } from '../see/hit';
 import { isRestyledInput } from '../see/kinds';
 import { isDisabled, isReadonly, valueOf } from '../state';
@@ -17,6 +17,13 @@ export type Prepared = (Aim & { hoverFirst?: boolean }) | undefined;
 function decorates(obstacle: Element, input: Element): boolean {
   const wrapper = flatParent(input);
   return !!wrapper && wrapper !== document.body && flatContains(wrapper, obstacle) && areaOf(plainBox(obstacle)) < 100 * 100;
+}
+
+/** The box that the page draws in place of a transparent field, which takes the click for it. */
+function drawingOf(field: Element, obstacle: Element): Element | undefined {
+  const wrapper = flatParent(field);
+  if (!(field instanceof HTMLInputElement) || isPainted(field) || !wrapper || !flatContains(wrapper, obstacle)) return undefined;
+  return wrapper !== document.body && areaOf(plainBox(wrapper)) <= 2 * areaOf(plainBox(field)) ? wrapper : undefined;
 }
 
 export function prepareHover(element: Element, max: number): Prepared {
@@ -46,7 +53,11 @@ export function prepareClick(element: Element, max: number): Prepared {
     found = parent && flatContains(found, element) ? { ...aim(parent, max), hoverFirst: true } as Aim : found;
     if (!(found instanceof Element)) return found;
   }
-  if (found instanceof Element) throw obstruction(element, found, max);
+  if (found instanceof Element) {
+    const drawing = drawingOf(element, found);
+    if (drawing) return prepareClick(drawing, max);
+    throw obstruction(element, found, max);
+  }
   expectPress(element);
   return found;
 }

@@ -9,9 +9,11 @@ const MOST_ROOTS = 50;
 
 const roots: WeakRef<ParentNode>[] = [];
 let reactKey: string | undefined;
+let hearsDoubleClicks = false;
 let mayBeReact: WeakRef<ParentNode> | undefined;
 
 export function noteFrameworkRoot(target: Passed, type: string): void {
+  hearsDoubleClicks ||= type === 'dblclick';
   if (!target?.querySelectorAll) return;
   // React listens for every event at its root, and few others listen for this one.
   if (type === 'contextmenu' && reactKey === undefined) mayBeReact = new WeakRef(target);
@@ -49,4 +51,15 @@ function holdingHandlers(): Element[] {
   return found;
 }
 
-export const frameworkClickables = (): Element[] => [...delegatedBySelector(), ...holdingHandlers()];
+/** Where a listener for double clicks cannot be traced to its elements, it is most often for editing a row's caption. */
+function rowCaptions(): Element[] {
+  if (!hearsDoubleClicks || reactKey !== undefined) return [];
+  return [...document.querySelectorAll<HTMLLabelElement>('li label:not([for])')].filter(({ control }: HTMLLabelElement): boolean => !control);
+}
+
+export function frameworkHearsMotionEnd(element: Passed): boolean {
+  const props = reactKey && element[reactKey];
+  return !!(props?.onAnimationEnd || props?.onTransitionEnd);
+}
+
+export const frameworkClickables = (): Element[] => [...delegatedBySelector(), ...holdingHandlers(), ...rowCaptions()];

@@ -2,7 +2,7 @@
 
 import { Mark, type Channel } from '../channel';
 import { WeakList } from '../weak-list';
-import { frameworkClickables, noteFrameworkRoot } from './frameworks';
+import { frameworkClickables, frameworkHearsMotionEnd, noteFrameworkRoot } from './frameworks';
 import { apply, wrap, type Passed } from './natives';
 
 const POINTER_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'dragstart']);
@@ -22,7 +22,7 @@ export const shadowRoots = (most: number): ShadowRoot[] => roots.list().filter((
 
 export function hearsMotionEnd(target: Element): boolean {
   for (let each: Passed = target, steps = 0; each && steps < 3; each = each.parentElement, steps++) {
-    if (motionListeners.has(each) || each.ontransitionend || each.onanimationend) return true;
+    if (motionListeners.has(each) || each.ontransitionend || each.onanimationend || frameworkHearsMotionEnd(each)) return true;
   }
   return false;
 }

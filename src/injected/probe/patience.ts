@@ -1,6 +1,7 @@
 // How long each piece of work is worth waiting for. docs/waiting.md explains these budgets.
 
 import type { Work } from './ledger';
+import { rippleLengths } from './motion';
 import { Content, contentShown, progress } from './progress';
 
 const BRIEF_MS = 120;
@@ -19,8 +20,19 @@ const loadedInFull = (): boolean => progress.loading && contentShown() === Conte
 /** Whether a repeating piece of work is polling or drawing, as opposed to ticking. */
 const advances = (work: Work): boolean => work.cause.requested || progress.advancedAt >= work.series.lastRan - BRIEF_MS;
 
+const tidying = new WeakMap<Work, boolean>();
+
+/** Whether a timer only takes a ripple away, being exactly as long as one. A round length could be chance. */
+function tidiesUp(work: Work): boolean {
+  const delay = Math.round(work.due - work.started);
+  if (delay <= SHORT_MS || delay % 100 === 0 || work.label !== 'a timer') return false;
+  if (!tidying.has(work)) tidying.set(work, rippleLengths().includes(delay));
+  return tidying.get(work)!;
+}
+
 function timerLimit(work: Work): number {
   const { since } = work.series;
+  if (tidiesUp(work)) return since;
   if (loadedInFull()) return Math.max(progress.parsedAt, work.cause.requested ? since : 0) + BRIEF_MS;
   // A frame may never come in a hidden document.
   if (work.generation === 1) return work.due + LONG_MS;

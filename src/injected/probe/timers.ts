@@ -74,8 +74,8 @@ function followCancelling(name: string, open: Open): void {
 }
 
 /** Waits for the next rendered frame, in which scroll listeners and observers run. */
-export function expectFrame(): void {
-  const work = begin('timer', 'rendering', 'rendering', FRAME_MS);
+export function expectFrame(signature: string = 'rendering'): void {
+  const work = begin('timer', 'rendering', signature, FRAME_MS);
   if (!work) return;
   const fallback = startTimer((): void => finish(work), FRAME_FALLBACK_MS);
   // Intersections are reported in a task queued after the frame's callbacks, hence a further timer.

@@ -1,8 +1,8 @@
 // Whether an element with a handler or a pointer cursor is itself the thing to click, judged
 // once its contents are known.
 
-import { firstElement, nextElement, previousElement, tagOf, textContent } from '../tree';
-import { areaOf, gapBetween, isPainted, isTiny, plainBox, viewport } from './geometry';
+import { attribute, firstElement, matches, nextElement, previousElement, rootOf, tagOf, textContent } from '../tree';
+import { areaOf, gapBetween, isPainted, isTiny, plainBox, viewport, type Box } from './geometry';
 import { hasHandler } from './marks';
 import type { Candidate } from './walk';
 
@@ -15,10 +15,13 @@ export interface Suspect {
 }
 
 const MOST_CONTROLS_IN_A_CARD = 6;
+/** The share of a wrapper that its one control has to fill for the two to be the same thing. */
+const FILLED = 0.7;
+const FIELDS = 'input,select,textarea,fieldset,[role=combobox],[role=radiogroup],[role=group],[role=textbox],[role=slider]';
 const LIST_TAGS = new Set(['ul', 'ol', 'tbody', 'menu']);
 const SHAPE_TAGS = new Set(['svg', 'g']);
 
-const letters = (element: Element): number => textContent(element).replace(/\s+/g, '').length;
+const letters = (element: Element): number => textContent(element).replace(/[\s\p{P}\p{Cf}]+/gu, '').length;
 const hasOwnText = (element: Element, inner: Candidate[]): boolean =>
   letters(element) > inner.reduce((sum: number, each: Candidate): number => sum + letters(each.element), 0);
 const alike = (a: Element, b: Element | null): b is Element => !!b && tagOf(a) === tagOf(b) && a.classList[0] === b.classList[0];
@@ -48,9 +51,18 @@ function listItems(items: Element[], { candidate, index }: Suspect, found: Candi
   for (const each of inner.slice(next)) found.push(each);
 }
 
+/** A label that passes its click on to a control which the page draws itself. */
+const labelsAnother = (element: Element): boolean =>
+  matches(element, 'label[id],[id$=label i]') && !!rootOf(element).querySelector(`:is(${FIELDS})[aria-labelledby~="${CSS.escape(attribute(element, 'id')!)}"]`);
+
+function merelyWraps(box: Box, inner: Candidate[]): boolean {
+  if (inner.length > 1 && inner.every(({ element }: Candidate): boolean => matches(element, 'input[type=radio],[role=radio]'))) return true;
+  return inner.some((each: Candidate): boolean => areaOf(each.box) >= FILLED * areaOf(box) && matches(each.element, 'a,button,input,select,textarea,[role=button],[role=combobox]'));
+}
+
 function isTarget({ candidate: { element, box }, handler, pointer }: Suspect, inner: Candidate[]): boolean {
   if (element instanceof HTMLLabelElement && element.control && !handler) return false;
-  if (areaOf(box) > 0.6 * areaOf(viewport())) return false;
+  if (areaOf(box) > 0.6 * areaOf(viewport()) || labelsAnother(element) || merelyWraps(box, inner)) return false;
   if (inner.length === 0) return true;
   if (inner.length > MOST_CONTROLS_IN_A_CARD || !hasOwnText(element, inner) || (element instanceof HTMLLabelElement && element.control)) return false;
   if (pointer) return true;

@@ -1,6 +1,6 @@
 // Tells twins apart: which row's "Delete" this is.
 
-import { attribute, flatParent, matches, parentNode, textContent } from '../tree';
+import { attribute, flatContains, flatParent, matches, parentNode, shadowOf, textContent } from '../tree';
 import { isRendered } from './geometry';
 import { piecesOf } from './pieces';
 
@@ -13,7 +13,7 @@ function summary(pieces: string[], max: number): string {
   let text = '';
   for (const piece of pieces) {
     if (!/[\p{L}\p{N}]/u.test(piece)) continue;
-    text += (text === '' ? '' : ', ') + piece.slice(0, 4 * max).replace(/\s+/g, ' ');
+    text += (text === '' ? '' : ', ') + piece.slice(0, 4 * max).replace(/\s+/g, ' ').replace(/ ?:$/, '');
     if (text.length >= ENOUGH) break;
   }
   return text.slice(0, max + 1);
@@ -34,6 +34,9 @@ function contextOf(element: Element, shared: Set<Element>, skip: (element: Eleme
   let region = element;
   for (let outer = flatParent(element); outer && !shared.has(outer); outer = flatParent(outer)) {
     region = outer;
+    // A component's own label, or a group's legend, says it all.
+    const caption = shadowOf(outer)?.querySelector('label') ?? (outer instanceof HTMLFieldSetElement ? Element.prototype.querySelector.call(outer, ':scope > legend') : null);
+    if (caption && !flatContains(caption, element) && textContent(caption).trim() !== '') return [textContent(caption).trim()];
     const inRow = matches(outer, ROWS) ? piecesOf(outer, 4, skip) : [];
     if (inRow.length > 0) return inRow;
   }
@@ -41,6 +44,9 @@ function contextOf(element: Element, shared: Set<Element>, skip: (element: Eleme
   const pieces = label ? [typeof label === 'string' ? label : textContent(label).trim()] : piecesOf(region, 4, skip);
   return pieces.length > 0 && pieces[0] !== '' ? pieces : textBefore(region, skip);
 }
+
+const isOtherChoice = (element: Element): boolean => element instanceof HTMLLabelElement && (element.control as HTMLInputElement | null)?.type === 'radio';
+const isGutter = (element: Element): boolean => attribute(element, 'aria-hidden') === 'true' && !/\p{L}/u.test(textContent(element));
 
 /** Links that lead to one place need no telling apart. */
 function interchangeable(twins: Named[]): boolean {
@@ -59,7 +65,7 @@ export function addContexts(all: Named[], max: number): void {
       for (let each = flatParent(element); each && !shared.has(each); each = flatParent(each)) (seen.has(each) ? shared : seen).add(each);
     }
     for (const twin of twins) {
-      const skip = (each: Element): boolean => each === twin.element || everyTwin.has(each) || (!isRendered(each) && getComputedStyle(each).display === 'none');
+      const skip = (each: Element): boolean => each === twin.element || everyTwin.has(each) || isOtherChoice(each) || isGutter(each) || (!isRendered(each) && getComputedStyle(each).display !== 'contents');
       twin.context = summary(contextOf(twin.element, shared, skip).filter((piece: string): boolean => piece !== twin.name), max) || undefined;
     }
   }

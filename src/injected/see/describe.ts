@@ -4,7 +4,8 @@ import { hintFor } from '../hint';
 import { nameOf } from '../name';
 import { roleOf } from '../role';
 import { optionsOf, statesOf, valueOf } from '../state';
-import { tagOf } from '../tree';
+import { attribute, tagOf } from '../tree';
+import { oneLine } from '../wording';
 import type { Named } from './context';
 import type { Box } from './geometry';
 import { Reason } from './walk';
@@ -26,6 +27,9 @@ export function named(element: Element, reason: Reason, max: number): Named {
   else if (reason === Reason.Pane) role = 'scrollable';
   else if (declared === 'generic' || declared === 'none') role = reason === Reason.Picture && tagOf(element) !== 'canvas' && tagOf(element) !== 'video' ? 'image' : tagOf(element);
   const name = nameOf(element, declared, max, reason === Reason.Clickable);
+  // A lone symbol says less than its tooltip.
+  const tooltip = name.length > 0 && name.length <= 2 && !/[\p{L}\p{N}]/u.test(name) ? oneLine(attribute(element, 'title') ?? '', max) : '';
+  if (tooltip !== '') return { element, role, name: tooltip };
   return name !== '' || reason === Reason.Pane ? { element, role, name } : { element, role, name: hintFor(element, declared, max), hinted: true };
 }
 

@@ -1,12 +1,13 @@
 // Click handlers and shadow roots, as the probe or the browser has reported them.
 
 import { Mark } from '../channel';
-import { isConnected, noteClosedRoot, shadowOf } from '../tree';
+import { isConnected, matches, noteClosedRoot, shadowOf } from '../tree';
 import { WeakList } from '../weak-list';
 import { forgetAround } from './memo';
 
 const handled = new WeakMap<Element, boolean>();
 const handledList = new WeakList<Element>();
+const iconHolders = new WeakSet<Element>();
 const knownRoots = new WeakSet<ShadowRoot>();
 const rootList = new WeakList<ShadowRoot>();
 
@@ -19,11 +20,15 @@ export function noteMark(node: Node, mark: Mark): void {
   } else if (node instanceof Element) {
     if (!handled.has(node)) handledList.add(node);
     handled.set(node, mark === Mark.Handler);
+    if (isIconButton(node)) iconHolders.add(node.parentElement!);
     forgetAround(node);
   }
 }
 
 export const hasHandler = (element: Element): boolean => handled.get(element) === true;
+/** An icon with an action of its own inside another control, such as the cross on a chip or a tab. */
+export const isIconButton = (element: Element): boolean => hasHandler(element) && matches(element, ':is([role=button],[role=tab],[role=option],[role=treeitem]) > :is(svg,i):not(:only-child)');
+export const holdsIconButton = (element: Element): boolean => iconHolders.has(element);
 export const elementsWithHandlers = (): Element[] => handledList.list().filter(hasHandler);
 export const shadowRoots = (): ShadowRoot[] => rootList.list().filter(isConnected);
 

@@ -73,9 +73,12 @@ function follow({ type, target, addedNodes }: MutationRecord): boolean {
   return true;
 }
 
+/** Styling libraries add rules to an inline sheet with no mutation. */
+const ruleCounts = (): string => Array.from(document.styleSheets, (sheet: CSSStyleSheet): number => (sheet.href ? 0 : sheet.cssRules.length)).join();
+
 /** Forgets what may have changed since the last call, and goes on watching. */
 export function refreshMemos(shadowRoots: ShadowRoot[]): void {
-  const now = `${location.hash} ${innerWidth} ${innerHeight} ${document.styleSheets.length}`;
+  const now = `${location.hash} ${innerWidth} ${innerHeight} ${ruleCounts()}`;
   const changes = [...records, ...observer.takeRecords()];
   // Inherited styles cross into shadow trees, where `follow` does not look.
   const followable = changes.length <= MOST_RECORDS && (shadowRoots.length === 0 || changes.every(({ type }: MutationRecord): boolean => type !== 'attributes'));

@@ -19,7 +19,9 @@ let sweepAt = 1024;
 let retired: number[] = [];
 let lastUsed: number | undefined;
 
-function wasReused({ id, name, rows }: Identity, rowsNow: Row[]): boolean {
+function wasReused({ id, name, rows }: Identity, rowsNow: Row[], nameNow: string): boolean {
+  // With no row left to compare, only its name tells.
+  if (rows.length > 0 && rowsNow.length === 0) return name !== nameNow && id !== lastUsed && rows[0].siblings > 2;
   return rows.length === rowsNow.length
     ? rows.some((row: Row, index: number): boolean => showsAnotherRow(row, rowsNow[index], name, id === lastUsed))
     : rows.length > 0 && rowsNow.length > 0 && showsAnotherRow(rows.at(-1)!, rowsNow.at(-1)!, name, id === lastUsed);
@@ -30,7 +32,7 @@ export function identify(element: Element, name: string, reason: Reason, reader:
   const known = identities.get(element);
   if (known?.revision === revision && known.name === name) return known.id;
   const rows = reason === Reason.Pane ? [] : reader.around(element);
-  const reused = known && wasReused(known, rows);
+  const reused = known && wasReused(known, rows, name);
   if (reused) retire(known.id);
   const id = known && !reused ? known.id : nextId++;
   if (id !== known?.id) elements.set(id, new WeakRef(element));
@@ -70,8 +72,8 @@ export function resolve(id: number): Element | string {
   const element = elementWithId(id);
   if (!element || !isConnected(element)) return 'is no longer on the page';
   const identity = identities.get(element)!;
-  if (identity.reason !== Reason.Pane && wasReused(identity, new Rows(true).around(element))) return 'now stands for another row of its list';
   const { role, name } = named(element, identity.reason, LONGEST_NAME);
+  if (identity.reason !== Reason.Pane && wasReused(identity, new Rows(true).around(element), name)) return 'now stands for another row of its list';
   const [before, after] = [wordsOf(identity.name), wordsOf(name)];
   const unrecognisable = before.length > 0 && after.length > 0 && !after.some((word: string): boolean => before.includes(word));
   if (unrecognisable && (role === 'button' || role === 'link' || role === 'menuitem')) return 'has been given another label since it was listed';

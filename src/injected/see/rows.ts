@@ -17,6 +17,9 @@ const withoutDigits = (text: string): string => text.replace(/\d+/g, '');
 const hasLetters = (text: string): boolean => /\p{L}/u.test(text);
 const same = (a: string[], b: string[]): boolean => a.length === b.length && a.every((piece: string, index: number): boolean => piece === b[index]);
 
+/** Such rows are alike even when one holds an extra ripple or tick. */
+const isRoleOfBoth = (a: Element, b: Element): boolean => attribute(a, 'role') !== null && attribute(a, 'role') === attribute(b, 'role');
+
 /** Reads rows for one snapshot or one action, each at most once. */
 export class Rows {
   private readonly rows = new Map<Element, Row | undefined>();
@@ -52,7 +55,7 @@ export class Rows {
     const [mine, theirs] = [this.textOf(element), this.textOf(neighbour)];
     // Buttons side by side are rows only if they read alike: "Delete Ada", "Delete Bob".
     if (isControl && tagOf(element) === 'button') return mine.length > 0 && mine[0].split(' ', 1)[0] === theirs[0]?.split(' ', 1)[0];
-    return tagOf(element) !== 'p' && element.childElementCount === neighbour.childElementCount && mine.length === theirs.length;
+    return tagOf(element) !== 'p' && (element.childElementCount === neighbour.childElementCount || isRoleOfBoth(element, neighbour)) && mine.length === theirs.length;
   }
 
   /** The rows around `element`, up to the first that holds more text than the element does. */
@@ -61,7 +64,8 @@ export class Rows {
     let level: Element | undefined = element;
     for (let steps = 0; level && steps < MOST_LEVELS; steps++, level = flatParent(level)) {
       const row = this.asRow(level, level === element);
-      if (!row) continue;
+      // The parts of a date stand side by side like rows, but their text is their value.
+      if (!row || (tagOf(level) === 'span' && attribute(element, 'role') === 'spinbutton')) continue;
       found.push(row);
       if (level !== element && row.text.length > this.textOf(element).length) break;
     }

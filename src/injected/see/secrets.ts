@@ -12,5 +12,18 @@ export function rememberPasswordFields(): void {
 
 const UNTYPED = new Set(['hidden', 'checkbox', 'radio', 'submit', 'button', 'reset', 'image', 'file']);
 
+const LEAST_BOXES = 4;
+
 export const filledSecretFields = (): HTMLInputElement[] =>
   (queryAll('input') as HTMLInputElement[]).filter((input: HTMLInputElement): boolean => !!input.value && !UNTYPED.has(input.type) && isSecretField(input));
+
+/** A code spread over boxes is one secret. Taken one by one, its digits would be struck from every page. */
+export function secretValues(): string[] {
+  const values: string[] = [];
+  let code = '';
+  for (const field of filledSecretFields()) {
+    if (field.value.length === 1 && (field.maxLength === 1 || field.offsetWidth < 80)) code += field.value;
+    else values.push(field.value);
+  }
+  return code.length >= LEAST_BOXES ? [...values, code] : values;
+}

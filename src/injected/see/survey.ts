@@ -3,6 +3,7 @@
 import { forgetNames } from '../name';
 import { Census } from './census';
 import { forgetReveals } from './hover';
+import { isRestyledInput } from './kinds';
 import { shadowRoots } from './marks';
 import { refreshMemos } from './memo';
 import { inFrontOfModal } from './modal';
@@ -43,7 +44,10 @@ export function surveyWithin(root: Element): Survey {
   census.take(root);
   census.takeHandlers();
   const { found, hidden } = new Walk(census, Infinity).from(root);
-  return { candidates: found, above: 0, below: 0, hidden };
+  // A hidden input is found through its label.
+  const label = found.length === 0 && isRestyledInput(root) ? root.labels?.[0] : undefined;
+  const candidates = label ? surveyWithin(label).candidates.filter(({ element }: Candidate): boolean => element === root) : found;
+  return { candidates, above: 0, below: 0, hidden };
 }
 
 /** At least the `wanted` nearest candidates; all of them if that is Infinity. */

@@ -5,10 +5,10 @@ import type { Named } from './context';
 import { describe, type Description } from './describe';
 import { list, type Query } from './listing';
 import { shadowRoots } from './marks';
-import { noteHidden, takeMessages } from './messages';
+import { noteHidden, takeMessages, withoutEchoes } from './messages';
 import { identify, resolve, takeRetired } from './refs';
 import { Rows } from './rows';
-import { filledSecretFields } from './secrets';
+import { secretValues } from './secrets';
 import type { Candidate } from './walk';
 
 export interface ViewRequest extends Query {
@@ -32,8 +32,6 @@ export interface View {
   ordinary: boolean;
 }
 
-export const secretValues = (): string[] => filledSecretFields().map(({ value }: HTMLInputElement): string => value);
-
 const FEW = 40;
 let ordinary: boolean | undefined;
 
@@ -55,5 +53,5 @@ export function view(request: ViewRequest): View {
     const frame = frameIdOf(element);
     return frame === undefined ? [] : { frame, ...place };
   });
-  return { title: document.title.slice(0, 8 * request.max), entries, above, below, messages, secrets: secretValues(), retired: takeRetired(), ordinary: entries.length > FEW && isOrdinary() };
+  return { title: document.title.slice(0, 8 * request.max), entries, above, below, messages: withoutEchoes(messages, chosen), secrets: secretValues(), retired: takeRetired(), ordinary: entries.length > FEW && isOrdinary() };
 }

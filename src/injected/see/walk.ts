@@ -5,12 +5,13 @@ import { isEditingHost } from '../role';
 import { attribute, firstElement, matches, nextElement, shadowOf, tagOf } from '../tree';
 import type { Census, Noted } from './census';
 import { decideClickable, type Suspect } from './clickable';
-import { areaOf, drawnBox, gapBetween, isPainted, isRendered, isTiny, isVisible, overlap, plainBox, viewport, type Box } from './geometry';
+import { areaOf, drawnBox, gapBetween, isPainted, isRendered, isTiny, overlap, plainBox, viewport, type Box } from './geometry';
 import { hoverTriggerOf } from './hover';
 import { HANDLER_ATTRIBUTES, isPopup, isRestyledInput, Kind, NATIVE_CONTROLS } from './kinds';
-import { hasHandler, noteMark } from './marks';
+import { hasHandler, holdsIconButton, isIconButton, noteMark } from './marks';
 import { Memo } from './memo';
 import { clipping, isOutOfReach, placed, rootScope, scrolls, type Scope } from './scope';
+import { mappedImageBox, showsAllTheSame } from './unpainted';
 
 /** Why an element is listed. */
 export const enum Reason { Control, Clickable, Pane, Picture, Frame }
@@ -129,14 +130,14 @@ export class Walk {
     }
     const slotted = tag === 'slot' && element instanceof HTMLSlotElement && element.assignedNodes().length > 0 ? element.assignedElements().reverse() : undefined;
     const next = slotted ? (slotted.pop() ?? null) : shadow ? shadow.firstElementChild : firstElement(element);
-    if (control && (!next || tag === 'select' || (listed && !shadow && tag[0] !== 'h' && !holdingControls.get(element, (): boolean => !!element.querySelector(INNER_CONTROLS))))) return false;
-    if (tag === 'label') this.visitLabel(element as HTMLLabelElement, box, parent.scope);
+    if (control && (!next || tag === 'select' || (listed && !shadow && tag[0] !== 'h' && !holdsIconButton(element) && !holdingControls.get(element, (): boolean => !!element.querySelector(INNER_CONTROLS))))) return false;
+    const standsForInput = tag === 'label' && this.visitLabel(element as HTMLLabelElement, box, parent.scope);
 
     const styling = stylings.get(element, (): Styling => stylingOf(element));
     const { position, overflow } = styling;
-    const inControl = parent.inControl || (listed && tag[0] !== 'h' && (!isPopup(element) || isEditingHost(element)));
+    const inControl = parent.inControl || standsForInput || (listed && tag[0] !== 'h' && (!isPopup(element) || isEditingHost(element)));
     const pointer = !inControl && styling.pointer;
-    const handler = !!noted && !control && !inControl && (hasHandler(element) || matches(element, HANDLER_ATTRIBUTES));
+    const handler = !!noted && !control && (inControl ? isIconButton(element) : hasHandler(element) || matches(element, HANDLER_ATTRIBUTES));
     const suspicious = handler || (pointer && !parent.pointing && !control);
     const picture = PICTURES.has(tag) && !inControl && Math.min(box.right - box.left, box.bottom - box.top) >= SMALLEST_PICTURE;
 
@@ -181,14 +182,16 @@ export class Walk {
     return true;
   }
 
-  private visitLabel(label: HTMLLabelElement, box: Box, scope: Scope): void {
+  /** Returns whether the label is listed in place of its hidden input. */
+  private visitLabel(label: HTMLLabelElement, box: Box, scope: Scope): boolean {
     const input = label.control;
-    if (!isRestyledInput(input) || this.restyled.has(input) || isTiny(box) || isOutOfReach(box, scope) || !isPainted(label)) return;
+    if (!isRestyledInput(input) || this.restyled.has(input) || isTiny(box) || isOutOfReach(box, scope) || !isPainted(label)) return false;
     const own = plainBox(input);
-    if (isPainted(input) && !isTiny(own) && !isOutOfReach(own, scope)) return;
+    if (isPainted(input) && !isTiny(own) && !isOutOfReach(own, scope)) return false;
     this.restyled.add(input);
     this.visited.add(input);
     this.found.push(this.candidate(input, Reason.Control, box, scope));
+    return true;
   }
 
   private visitUndisplayed(element: Element, tag: string, { scope }: Level): void {
@@ -214,23 +217,4 @@ function overflows(element: Element, overflow: string, box: Box): boolean {
   if (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;
   const [across, down = across] = overflow.split(' ');
   return (scrolls(down) && element.scrollHeight > element.clientHeight + 4) || (scrolls(across) && element.scrollWidth > element.clientWidth + 4);
-}
-
-/** For a control that the browser says it does not paint. */
-function showsAllTheSame(element: Element, seenByContents: boolean): boolean {
-  const { display, opacity, visibility } = getComputedStyle(element);
-  if (seenByContents && display === 'contents') return visibility === 'visible';
-  // A transparent field laid over the page's own drawing of it.
-  const overlaid = opacity === '0' && matches(element, 'input,select') && isVisible(element) && !!element.parentElement && isPainted(element.parentElement);
-  return (overlaid && attribute(element, 'aria-hidden') !== 'true') || !!hoverTriggerOf(element);
-}
-
-export function mappedImage(area: Element): Element | null {
-  const name = area.closest('map')?.name;
-  return name ? document.querySelector(`img[usemap="#${CSS.escape(name)}"]`) : null;
-}
-
-function mappedImageBox(area: Element): Box | undefined {
-  const image = mappedImage(area);
-  return image && isPainted(image) ? plainBox(image) : undefined;
 }

@@ -14,6 +14,7 @@ use std::sync::atomic::Ordering;
 const LONGEST_FILL: usize = 1_000_000;
 const LONGEST_TYPED: usize = 5_000;
 const LONGEST_RETYPED: usize = 200;
+const MOST_STEPS: usize = 300;
 
 #[derive(Deserialize)]
 struct Plan {
@@ -32,6 +33,10 @@ enum Method {
     Editor,
     /// One box a character.
     Boxes,
+    /// A slider that the page draws, moved by arrow keys.
+    Steps,
+    /// A part of a date, which reads one key at a time.
+    Keys,
 }
 
 fn within_limit(text: &str, limit: usize, hint: &str) -> Result<()> {
@@ -78,10 +83,16 @@ impl Tab {
                 }
                 return Ok(true);
             }
+            Method::Steps => return self.step(op, handle).await,
+            Method::Keys if text.trim().is_empty() => {}
+            Method::Keys => return self.type_into(op, session, text.trim()).await,
             Method::Editor => {
                 let select_all = if self.around.on_mac.load(Ordering::Relaxed) { "meta+a" } else { "ctrl+a" };
                 self.deliver(op, self.keystroke(session, &Combo::parse(select_all)?)).await?;
                 self.call_committing(op, handle, "afterSelectionChange", ()).await?;
+                if matches!(self.ask(op, &handle.world, "pasteFill", ()).await, Ok(true)) || !self.takes_input() {
+                    return Ok(self.takes_input());
+                }
             }
             Method::Field | Method::Number => {}
         }
@@ -101,10 +112,23 @@ impl Tab {
         if !self.deliver(op, sent).await? {
             return Ok(false);
         }
+        if method == Method::Editor && text.contains('\n') {
+            self.call_committing(op, handle, "caretToEnd", ()).await?;
+        }
         let may_be_masked = method == Method::Field && text.len() <= LONGEST_RETYPED && !text.contains(['\n', '\t']);
         if may_be_masked && matches!(self.ask(op, &handle.world, "needsRetyping", ()).await, Ok(true)) {
             self.deliver(op, self.keystroke(session, &Combo::parse("Backspace")?)).await?;
             return self.type_into(op, session, text).await;
+        }
+        Ok(self.takes_input())
+    }
+
+    async fn step(&self, op: &Op, handle: &Handle) -> Result<bool> {
+        for _ in 0..MOST_STEPS {
+            let Ok(Some(key)) = self.ask::<Option<String>>(op, &handle.world, "nextStep", ()).await else { break };
+            if !self.deliver(op, self.keystroke(&handle.world.session, &Combo::parse(&key)?)).await? {
+                return Ok(false);
+            }
         }
         Ok(self.takes_input())
     }
