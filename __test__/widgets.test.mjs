@@ -79,6 +79,20 @@ describe('clicking', () => {
     assert.match((await failure(t.web.click(refOf(page, 'Edit')), 'COVERED')).message, /menu "Options"/);
   });
 
+  test('what a script reveals on hover, by way of its row', async () => {
+    const page = await t.load(`<p>Invoice <button hidden onclick="add('Archived')">Archive</button><p>Tooltip<p>Order <button>Open</button></p>
+      <script>document.querySelectorAll('p').forEach((row) => row.addEventListener('mouseenter', () => row.lastElementChild.hidden = false))</script>`);
+    assert.deepEqual(namesOf(page), ['Invoice', 'Open']);
+    const hovered = await t.web.hover(refOf(page, 'Invoice'));
+    assert.ok(elementNamed(await t.web.click(refOf(hovered, 'Archive')), 'Archived'));
+  });
+
+  test('in a lazy frame, once it has been scrolled to', async () => {
+    await t.load('<div style=height:9000px></div><iframe loading=lazy src=/comments></iframe>', { '/comments': '<button onclick="add(`Sent`)">Reply</button>' });
+    const page = await t.web.scroll({ direction: 'bottom' });
+    assert.ok(elementNamed(await t.web.click(refOf(page, 'Reply')), 'Sent'));
+  });
+
   test('an area of an image map, and not its neighbour', async () => {
     const area = (name, coords) => `<area href=#${name} alt=${name} coords=${coords}>`;
     const page = await t.load(`<img src=${PIXEL} width=100 height=100 usemap=#map><map name=map>${area('small', '12,12,20,20')}${area('large', '0,0,100,100')}</map>`);

@@ -1,6 +1,7 @@
 // Elements whose handlers a framework keeps to itself and serves from one listener higher up.
 
 import type { Passed } from './natives';
+import { mayReveal } from './reveals';
 
 const PLAIN_ELEMENTS = 'div,span,li,label,p,tr,td,th,img,svg,path,circle,rect,g,i,section,article,a:not([href])';
 const REACT_HANDLERS = ['onClick', 'onDoubleClick', 'onMouseDown', 'onPointerDown', 'onContextMenu'];
@@ -8,6 +9,7 @@ const MOST_SCANNED = 20_000;
 const MOST_ROOTS = 50;
 
 const roots: WeakRef<ParentNode>[] = [];
+const revealing = new WeakMap<Element, boolean>();
 let reactKey: string | undefined;
 let hearsDoubleClicks = false;
 let mayBeReact: WeakRef<ParentNode> | undefined;
@@ -37,6 +39,12 @@ function delegatedBySelector(): Element[] {
   });
 }
 
+function revealsOnHover(element: Element, props: Passed): boolean {
+  if (!props.onMouseEnter && !props.onMouseOver && !props.onPointerEnter) return false;
+  if (!revealing.has(element)) revealing.set(element, mayReveal(element));
+  return revealing.get(element)!;
+}
+
 /** React, Solid and Svelte leave each handler on its element, under a private name. */
 function holdingHandlers(): Element[] {
   reactKey ??= Object.keys(mayBeReact?.deref()?.firstElementChild ?? {}).find((key: string): boolean => key.startsWith('__reactProps$'));
@@ -46,7 +54,7 @@ function holdingHandlers(): Element[] {
   for (let index = 0; index < all.length && index < MOST_SCANNED; index++) {
     const element: Passed = all[index];
     const props = reactKey && element[reactKey];
-    if (props ? REACT_HANDLERS.some((name: string): boolean => props[name]) : element.$$click || element.__click) found.push(element);
+    if (props ? REACT_HANDLERS.some((name: string): boolean => props[name]) || revealsOnHover(element, props) : element.$$click || element.__click) found.push(element);
   }
   return found;
 }

@@ -4,14 +4,17 @@ import { Mark, type Channel } from '../channel';
 import { WeakList } from '../weak-list';
 import { frameworkClickables, frameworkHearsMotionEnd, noteFrameworkRoot } from './frameworks';
 import { apply, wrap, type Passed } from './natives';
+import { HOVER_EVENTS, mayReveal } from './reveals';
 
 const POINTER_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'dragstart']);
 const MOTION_EVENTS = new Set(['transitionend', 'animationend']);
+const MOST_HOVER_LISTENERS = 500;
 const NativeElement = Element;
 
 const handlers = new WeakMap<Element, Set<unknown>>();
 const motionListeners = new WeakSet<Element>();
 const unreported = new WeakList<Element>();
+const hoverListeners = new WeakList<Element>();
 const unreportedRoots = new WeakList<ShadowRoot>();
 const roots = new WeakList<ShadowRoot>();
 let byFramework = new WeakSet<Element>();
@@ -38,6 +41,7 @@ function noteHandler(element: Element, handler: unknown, present: boolean): void
 
 function report(channel: Channel): void {
   for (const root of unreportedRoots.take()) channel.sendMark(root, Mark.ShadowRoot);
+  for (const element of hoverListeners.take().slice(0, MOST_HOVER_LISTENERS)) if (mayReveal(element)) noteHandler(element, 'hover', true);
   const found = new WeakSet<Element>();
   for (const element of frameworkClickables()) {
     found.add(element);
@@ -53,7 +57,8 @@ export function keepMarks(channel: Channel): void {
     if (POINTER_EVENTS.has(type)) {
       noteFrameworkRoot(self, type);
       if (self instanceof NativeElement && args[1]) noteHandler(self, args[1], true);
-    } else if (type === 'load') loadHeard ||= (self ?? window) === window;
+    } else if (HOVER_EVENTS.has(type) && self instanceof NativeElement) hoverListeners.add(self);
+    else if (type === 'load') loadHeard ||= (self ?? window) === window;
     // A framework's root listens for every event there is.
     else if (MOTION_EVENTS.has(type) && self instanceof NativeElement && !Object.keys(self).some((key: string): boolean => key.startsWith('_reactListening'))) motionListeners.add(self);
     return apply(native, self, args);
