@@ -11,6 +11,8 @@ export interface SettleRequest {
   lingerMs: number;
   /** Whether scroll listeners and observers need a rendered frame first. */
   frame: boolean;
+  /** Whether there are frames in other processes, all with a probe that listens ahead of its page. */
+  flush: boolean;
 }
 
 export interface SettleReport {

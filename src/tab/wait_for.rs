@@ -7,7 +7,7 @@ use crate::error::{Code, Error, Result};
 use crate::op::Op;
 use crate::wording::quoted;
 use futures_util::FutureExt;
-use futures_util::future::select_all;
+use futures_util::future::{join, select_all};
 use serde::Deserialize;
 use tokio::time::Instant;
 
@@ -53,7 +53,7 @@ impl Tab {
             }
             // A page that never stops changing keeps at least half of its time.
             let rest = tokio::time::sleep(started.elapsed());
-            let _ = self.unless_blocked(async { Ok(tokio::join!(select_all(changes), rest).1) }).await;
+            let _ = self.unless_blocked(join(select_all(changes), rest).map(|_| Ok(()))).await;
         }
     }
 

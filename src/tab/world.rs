@@ -45,7 +45,7 @@ impl From<Error> for Fault {
 pub struct Refusal {
     pub cause: Cause,
     pub detail: String,
-    pub cover: Option<Match>,
+    pub cover: Option<Box<Match>>,
     /// The document that `cover` is in.
     #[serde(skip)]
     pub document: String,

@@ -20,6 +20,6 @@ if (!channel.send('load')) {
   // A loop that only calls the browser passes no point at which the engine could stop it.
   for (const name of ['alert', 'confirm', 'prompt']) wrap(window, name, (native: Passed, self: unknown, args: unknown[]): unknown => apply(native, self, args));
   keepMarks(channel);
-  answerSettling(channel);
+  answerSettling(channel, `settling ${token.slice(0, 6)}`);
   channel.send('load');
 }

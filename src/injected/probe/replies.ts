@@ -102,5 +102,5 @@ export function followReplies(): void {
       return apply(native, self, args);
     });
   }
-  for (const type of ['message', 'hashchange']) listen(window, type, noteActivity);
+  listen(window, 'hashchange', noteActivity);
 }

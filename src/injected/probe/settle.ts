@@ -5,6 +5,7 @@ import { begin, currentCause, finish, ledger, noteActivity, reset, unfinished, t
 import { hearsLoad } from './marks';
 import { causedMotion, ignoreCurrentMotion } from './motion';
 import { listen, nextTask, now, startTimer, stopTimer } from './natives';
+import { Neighbours } from './neighbours';
 import { limitOf, worthReporting } from './patience';
 import { Content, contentShown, progress, stopWatchingProgress, watchProgress } from './progress';
 import { expectFrame } from './timers';
@@ -13,14 +14,15 @@ import { expectFrame } from './timers';
 const EXPIRY_MS = 20_000;
 const EXPIRY_GRACE_MS = 2000;
 
-interface Question { capAt: number; lingerUntil: number; askedAtActivity: number }
+interface Question { capAt: number; lingerUntil: number; askedAtActivity: number; flush: 'owed' | 'under way' | 'done' }
 
-export function answerSettling(channel: Channel): void {
+export function answerSettling(channel: Channel, marker: string): void {
   let question: Question | undefined;
   let checkQueued = false;
   let wakeTimer = 0;
   let expiryTimer = 0;
   let reportedActivity = 0;
+  const neighbours = new Neighbours(marker, (): boolean => reportedActivity !== ledger.activity, noteActivity);
   const followedMotion = new WeakSet<Animation>();
 
   function release(): void {
@@ -71,7 +73,8 @@ export function answerSettling(channel: Channel): void {
     return undefined;
   }
 
-  function check({ capAt, lingerUntil, askedAtActivity }: Question, quiet: boolean): void {
+  function check(asked: Question, quiet: boolean): void {
+    const { capAt, lingerUntil, askedAtActivity } = asked;
     const time = now();
     let limit = nextLimit(time);
     if (limit === undefined && ledger.armed) {
@@ -82,7 +85,17 @@ export function answerSettling(channel: Channel): void {
     stopTimer(wakeTimer);
     if (time < capAt && limit !== undefined) wakeTimer = startTimer(queueCheck, Math.ceil(Math.min(limit, capAt) - time));
     else if (time < capAt && !quiet) queueCheck();
-    else answer(time);
+    else if (time >= capAt || asked.flush === 'done') answer(time);
+    else if (asked.flush === 'owed') flush(asked);
+  }
+
+  function flush(asked: Question): void {
+    asked.flush = 'under way';
+    neighbours.flush((news: boolean): void => {
+      asked.flush = 'done';
+      if (news) ledger.activity++;
+      queueCheck();
+    });
   }
 
   function answer(time: number): void {
@@ -103,8 +116,8 @@ export function answerSettling(channel: Channel): void {
     ignoreCurrentMotion();
     watchProgress();
   });
-  channel.on('settle', ({ capMs, lingerMs, frame }: SettleRequest): void => {
-    question = { capAt: now() + capMs, lingerUntil: now() + lingerMs, askedAtActivity: ledger.activity };
+  channel.on('settle', ({ capMs, lingerMs, frame, flush: owed }: SettleRequest): void => {
+    question = { capAt: now() + capMs, lingerUntil: now() + lingerMs, askedAtActivity: ledger.activity, flush: owed ? 'owed' : 'done' };
     if (frame) expectFrame();
     queueCheck();
   });

@@ -111,11 +111,13 @@ impl Action<'_> {
         let tab = self.tab;
         let others: Vec<World> =
             tab.worlds().into_iter().filter(|world| world.frame != main.frame && !tab.is_stuck(world)).collect();
+        let flush = self.tab.state.borrow().has_probes_across_processes();
         let ask = |world: &World, cap: Instant, look: Option<&ViewRequest>| {
             let question = json!({
                 "capMs": cap.saturating_duration_since(Instant::now()).as_secs_f64() * 1000.0,
                 "lingerMs": linger.as_millis() as u64,
                 "frame": self.scrolled,
+                "flush": flush,
                 "skipIfUnseen": self.navigates,
                 "max": tab.around.fetch_length(LONGEST_NAME),
             });

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::frames::{Frames, Navigation};
+use super::frames::{Frame, Frames, Navigation};
 use super::page::Dialog;
 use crate::cdp::events::{self, Event};
 use crate::error::Error;
@@ -90,6 +90,14 @@ impl State {
         self.frames.main()?.navigation.as_ref()
     }
 
+    /// Whether frames run in several processes, and each had its probe before its own scripts.
+    pub fn has_probes_across_processes(&self) -> bool {
+        let is_probed = |(id, frame): (&String, &Frame)| {
+            self.frames.document(id).is_some() && (frame.committed.is_some() || !frame.url.starts_with("http"))
+        };
+        self.sessions.len() > 1 && self.frames.all().all(is_probed)
+    }
+
     pub fn expect_navigation(&mut self, url: String, now: Instant) {
         if let Some(main) = self.frames.main_id().map(str::to_owned) {
             self.navigate(&main, url, None, now);
@@ -166,9 +174,8 @@ impl State {
 
             Event::RequestSent(sent) => self.request(sent, now),
             Event::RequestFinished(finished) => {
-                if self.loads.remove(&finished.request_id).is_some_and(|load| load.is_script) {
-                    self.script_arrived = Some((now, finished.encoded_data_length));
-                }
+                let script = self.loads.remove(&finished.request_id).filter(|load| load.is_script);
+                self.script_arrived = script.map(|_| (now, finished.encoded_data_length)).or(self.script_arrived);
             }
             Event::RequestFailed(failed) => self.fail(failed, now),
 

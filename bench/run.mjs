@@ -1,0 +1,20 @@
+// npm run bench -- [steps pages features huge costs] [--drivers "intentic,Playwright"] [--page FILE]
+// Prints Markdown tables. docs/performance.md explains the method.
+
+import { parseArgs } from 'node:util';
+import { startSite } from '../__test__/support/site.mjs';
+import { DRIVERS } from './lib/drivers.mjs';
+import { costs } from './parts/costs.mjs';
+import { features } from './parts/features.mjs';
+import { huge, pages } from './parts/pages.mjs';
+import { steps } from './parts/steps.mjs';
+
+const PARTS = { steps, pages, features, huge, costs };
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { drivers: { type: 'string' }, page: { type: 'string' } } });
+const drivers = values.drivers?.split(',') ?? Object.keys(DRIVERS);
+const unknown = [...positionals.filter((name) => !PARTS[name]), ...drivers.filter((name) => !DRIVERS[name])];
+if (unknown.length > 0) throw new Error(`Unknown: ${unknown}. Parts: ${Object.keys(PARTS)}. Drivers: ${Object.keys(DRIVERS)}.`);
+
+const site = await startSite();
+for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) await PARTS[name](site, drivers, values);
+process.exit(0);

@@ -1,0 +1,65 @@
+// npm run soak -- [steps]: 20,000 mixed steps, with a navigation every 40 and a tab opened and closed
+// every 100. Fails if memory or descriptors grow, or if a process is left. Linux only.
+
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { command, isRunning, processIds } from '../__test__/support/debugging-port.mjs';
+import { startSite } from '../__test__/support/site.mjs';
+import { ourOptions } from './lib/drivers.mjs';
+import { printTable, rounded } from './lib/figures.mjs';
+import { app } from './lib/pages.mjs';
+import { product } from './lib/product.mjs';
+
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
+const total = Number(process.argv[2] ?? 20_000);
+const site = await startSite();
+site.pages.set('/app', app(10, `run.onclick = () => { document.querySelector('table').innerHTML += ''; console.log('ran', { count }); fetch('/say').then(result) }; query.oninput = () => setTimeout(result)`));
+const options = ourOptions();
+const web = product.browser(options);
+let page = await web.open(`${site.origin}/app`);
+const ref = (name) => page.elements.find((element) => element.name === name).ref;
+
+async function sample() {
+  const inTab = async (method) => command(options.profileDir, method, {}, (await web.tabs()).find(({ active }) => active).id);
+  await inTab('HeapProfiler.collectGarbage');
+  site.requests.length = 0;
+  collectGarbage();
+  const { rss, heapUsed } = process.memoryUsage();
+  return {
+    'Node RSS, MB': rss / 1e6,
+    'Node heap, MB': heapUsed / 1e6,
+    'descriptors': readdirSync('/proc/self/fd').length,
+    'page heap, MB': (await inTab('Runtime.getHeapUsage')).usedSize / 1e6,
+    'DOM nodes': (await inTab('Memory.getDOMCounters')).nodes,
+  };
+}
+
+const MIX = [
+  () => web.click(ref('Run')),
+  (step) => web.fill(ref('Query'), `tea ${step}`),
+  () => web.snapshot(),
+  () => web.check(ref('Select 3')),
+  () => web.text().then(() => page),
+  () => web.press('Tab'),
+  () => web.snapshot({ find: 'message 4' }).then(() => page),
+];
+const samples = {};
+for (let step = 1; step <= total; step++) {
+  if (step % 100 === 50) await web.open(`${site.other}/app`).then(() => web.closeTab());
+  page = step % 40 === 1 ? await web.navigate(`${site.origin}/app?${step}`) : await MIX[step % MIX.length](step);
+  assert.equal(page.pending, undefined);
+  if (step % (total / 5) === 0) samples[`${rounded(step)} steps`] = await sample();
+}
+
+const pids = [...await processIds(options.profileDir, 'browser'), ...await processIds(options.profileDir, 'renderer')];
+await web.close();
+await new Promise((rested) => setTimeout(rested, 1000));
+printTable('Soak', Object.fromEntries(Object.entries(samples).map(([name, cells]) => [name, Object.fromEntries(Object.entries(cells).map(([what, value]) => [what, rounded(value)]))])));
+const [first, last] = [Object.values(samples)[0], Object.values(samples).at(-1)];
+for (const what of Object.keys(first)) assert.ok(last[what] <= 1.25 * first[what] + 2, `${what} grew`);
+assert.deepEqual(pids.filter(isRunning), []);
+console.log('\nNothing grew, and no process is left.');
+site.close();
