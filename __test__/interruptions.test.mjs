@@ -39,6 +39,11 @@ describe('dialogs', () => {
     assert.deepEqual(namesOf(await t.web.answerDialog(true)), ['true']);
   });
 
+  test('the print dialog never opens', async () => {
+    assert.match((await click('<button onclick="print()">Go</button>')).events.join(), /asked to be printed/);
+    assert.equal((await t.web.pdf()).subarray(0, 4).toString(), '%PDF');
+  });
+
   test('beforeunload can be declined, then accepted', async () => {
     await click('<button onclick="onbeforeunload = () => true">Go</button>', { '/next': '<button>Next</button>' });
     assert.equal((await t.web.navigate(`${t.site.origin}/next`)).dialog.type, 'beforeunload');

@@ -116,6 +116,13 @@ describe('at the cap', () => {
     assert.match(renderPage(await stuck("fetch('/hang?token=1')")), /Still pending: a request to http:\S+\/hang\./);
   });
 
+  test('a document that never ends is pending, and does not hold up actions on it', async () => {
+    t.site.pages.set('/endless', (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).write('<input aria-label=Early>'.padEnd(2000)));
+    const page = await t.web.navigate(`${t.site.origin}/endless`, { timeoutMs: 1500 });
+    assert.deepEqual(page.pending, ['the rest of the document']);
+    assert.equal((await t.web.fill(refOf(page, 'Early'), 'x')).elements[0].value, 'x');
+  });
+
   test('a navigation is pending, and the next one works', async () => {
     const page = await stuck("location = '/hang'");
     assert.deepEqual([namesOf(page), /navigation/.test(page.pending)], [['Go'], true]);

@@ -115,7 +115,7 @@ impl Browser {
         let link = self.link(call, true).await?;
         let Some(url) = url else {
             link.current_or_new().await?;
-            return self.snapshot(call, None).await;
+            return self.settle_after_action(call).await;
         };
         let tab = link.fresh_tab().await?;
         self.in_turn(call, &link, &tab, tab.navigate(&call.op, &url)).await

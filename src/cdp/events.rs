@@ -76,7 +76,7 @@ events! {
 
 shapes! {
     TargetInfo { target_id: String, r#type: String, title: String, url: String, opener_id: Option<String>, subtype: Option<String> }
-    FrameInfo { id: String, parent_id: Option<String>, loader_id: String, url: String, url_fragment: String, unreachable_url: Option<String> }
+    FrameInfo { id: String, parent_id: Option<String>, loader_id: String, mime_type: String, url: String, url_fragment: String, unreachable_url: Option<String> }
     ContextInfo { id: i64, unique_id: String, name: String, aux_data: ContextPlace }
     ContextPlace { frame_id: String }
     Request { url: String }

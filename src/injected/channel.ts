@@ -20,6 +20,8 @@ export interface SettleReport {
   /** Whether anything happened since the last report, which other frames may be reacting to. */
   worked: boolean;
   hasContent: boolean;
+  /** The page asked to be printed. */
+  printed: boolean;
 }
 
 export interface Messages {

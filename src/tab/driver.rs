@@ -106,6 +106,9 @@ impl Tab {
                 if navigated.frame.parent_id.is_none() {
                     self.console.lock().note_navigation(&navigated.frame.url);
                     self.renew_screencast();
+                    if navigated.frame.mime_type == "application/pdf" {
+                        self.around.announce("This is a PDF. It has no text to read: take a screenshot.".into());
+                    }
                 }
             }
             Event::Ended(_) if session.id() == self.session.id() => {

@@ -186,6 +186,9 @@ impl Tab {
         page.messages =
             all.messages.iter().take(MOST_MESSAGES).map(|text| redactor.clip(text, LONGEST_MESSAGE)).collect();
         page.pending = all.pending;
+        if self.state.borrow().frames.all().count() > MOST_FRAMES {
+            page.pending.push(format!("frames beyond the first {MOST_FRAMES}, which are not used"));
+        }
         Ok(page)
     }
 
@@ -269,6 +272,8 @@ impl Tab {
     pub(super) fn stalled_page(&self) -> PageState {
         let heading_to = self.state.borrow().main_navigation().map(|navigation| self.around.quote(&navigation.url));
         let pending = vec![heading_to.map_or("the page's document".into(), |url| format!("a navigation to {url}"))];
-        PageState { pending, ..self.last_seen.lock().clone() }
+        let url = self.around.redactor.clip(&self.url(), LONGEST_URL);
+        let last = Some(self.last_seen.lock().clone()).filter(|last| last.url == url);
+        PageState { url, pending, ..last.unwrap_or_default() }
     }
 }

@@ -4,7 +4,7 @@ import type { Channel, SettleRequest } from '../channel';
 import { begin, currentCause, finish, ledger, noteActivity, reset, unfinished, type Work } from './ledger';
 import { hearsLoad } from './marks';
 import { causedMotion, ignoreCurrentMotion } from './motion';
-import { listen, nextTask, now, startTimer, stopTimer } from './natives';
+import { apply, listen, nextTask, now, startTimer, stopTimer, wrap, type Passed } from './natives';
 import { Neighbours } from './neighbours';
 import { limitOf, worthReporting } from './patience';
 import { Content, contentShown, progress, stopWatchingProgress, watchProgress } from './progress';
@@ -22,6 +22,7 @@ export function answerSettling(channel: Channel, marker: string): void {
   let wakeTimer = 0;
   let expiryTimer = 0;
   let reportedActivity = 0;
+  let printed = false;
   const neighbours = new Neighbours(marker, (): boolean => reportedActivity !== ledger.activity, noteActivity);
   const followedMotion = new WeakSet<Animation>();
 
@@ -37,6 +38,7 @@ export function answerSettling(channel: Channel, marker: string): void {
   function arm(): void {
     release();
     reset(true);
+    printed = false;
     reportedActivity = ledger.activity;
     // In two steps, because an open dialog makes the first one overdue.
     expiryTimer = startTimer((): void => { expiryTimer = startTimer((): void => { if (!question) release(); }, EXPIRY_GRACE_MS); }, EXPIRY_MS);
@@ -65,7 +67,7 @@ export function answerSettling(channel: Channel, marker: string): void {
 
   /** The earliest time at which waiting could end by itself, or undefined if nothing is worth waiting for. */
   function nextLimit(time: number): number | undefined {
-    if (document.readyState === 'loading' || (progress.loading && progress.parsedAt === Infinity)) return Infinity;
+    if (progress.loading && progress.parsedAt === Infinity) return Infinity;
     for (const work of unfinished) {
       const limit = limitOf(work);
       if (limit > time && limit >= work.due) return limit;
@@ -105,9 +107,14 @@ export function answerSettling(channel: Channel, marker: string): void {
     const worked = reportedActivity !== ledger.activity;
     reportedActivity = ledger.activity;
     question = undefined;
-    channel.send('settled', { pending, worked, hasContent: !progress.loading || contentShown() !== Content.None });
+    channel.send('settled', { pending, worked, printed, hasContent: !progress.loading || contentShown() !== Content.None });
   }
 
+  // The browser's print dialog would block the page, and nothing in the protocol can answer it.
+  wrap(window, 'print', (native: Passed, self: unknown, args: unknown[]): void => {
+    if (currentCause()) printed = true;
+    else apply(native, self, args);
+  });
   ledger.onActivity = queueCheck;
   channel.on('release', release);
   channel.on('caused', (): boolean => currentCause() !== null);

@@ -34,6 +34,10 @@ impl Action<'_> {
             around.announce(format!("{field} now holds {value}, not the text that it was given."));
         }
 
+        if reports.iter().any(|report| report.printed) {
+            around.announce("The page asked to be printed, and was not. Use pdf for that.".into());
+        }
+
         let abandoned = self.tab.state.borrow().abandoned_at.filter(|at| *at >= self.since);
         let begins_by = match abandoned {
             _ if reports.iter().any(|report| report.downloading) => Instant::now() + DOWNLOAD_START,

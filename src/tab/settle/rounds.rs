@@ -24,6 +24,7 @@ pub struct Report {
     parsing: bool,
     missed: bool,
     pub downloading: bool,
+    pub printed: bool,
     pub kept: Option<Kept>,
     view: Option<View>,
 }
