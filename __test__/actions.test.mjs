@@ -85,6 +85,11 @@ test('hover opens a menu, and clickAt hits a point of a canvas', async () => {
   await failure(t.web.clickAt(9000, 10), 'INVALID_VALUE');
 });
 
+test('a name that hovering changes is read again', async () => {
+  const page = await t.load('<style>button:not(:hover) b{display:none}</style><p style="margin-top:400px"><button>Hint <b>shown</b></button>');
+  assert.deepEqual(namesOf(await t.web.hover(refOf(page, 'Hint'))), ['Hint shown']);
+});
+
 describe('fill', () => {
   test('fires key, input and change events, change only once', async () => {
     const page = await t.load(`<input aria-label=Field value=old><button>Next</button><script>const log = []; for (const type of ['keydown', 'input', 'keyup', 'change']) addEventListener(type, () => log.push(type))</script>`);

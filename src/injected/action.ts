@@ -1,20 +1,28 @@
 // One action as the isolated world sees it: begin, wait for the probe, report, end.
 
-import { commitFill, endFill, keptInstead } from './act/fill';
-import { takeMiss } from './act/landing';
+import { commitFill, endFill, keptInstead, needsRetyping } from './act/fill';
+import { isPressAwaited, takeMiss } from './act/landing';
 import { Channel, type SettleReport, type SettleRequest } from './channel';
 import { noteMark } from './see/marks';
 import { startListening, stopListening } from './see/messages';
 import { view, type View, type ViewRequest } from './see/view';
 
 export interface Settled extends Partial<SettleReport> {
-  /** The click did not happen, and may be tried again. */
+  /** The click did not happen and may be tried again, or the text has to be typed key by key. */
   missed?: boolean;
   /** There is no probe to wait for the parser. */
   parsing?: boolean;
   downloading?: boolean;
   kept?: { value?: string };
   view?: View;
+}
+
+interface Question extends SettleRequest {
+  skipIfUnseen: boolean;
+  max: number;
+  /** The question was sent right behind the input, and may have overtaken it. */
+  afterInput: boolean;
+  mayRetype: boolean;
 }
 
 /** The parameter of the function that this bundle is the body of. */
@@ -24,6 +32,7 @@ const SMALLEST_WATCHED_FRAME = 20;
 const channel = new Channel(token);
 let waiting: ((report: SettleReport | undefined) => void)[] = [];
 let downloading = false;
+let input = Promise.withResolvers<void>();
 
 channel.onMark(noteMark);
 channel.on('settled', (report: SettleReport): void => answer(report));
@@ -31,6 +40,18 @@ channel.on('settled', (report: SettleReport): void => answer(report));
 (window as { navigation?: EventTarget }).navigation?.addEventListener('navigate', (event: Event): void => {
   downloading ||= (event as { downloadRequest?: string | null }).downloadRequest !== null;
 });
+
+// The last event of a click or a keystroke. The page's own listeners for it are still to run.
+for (const type of ['pointerup', 'keyup']) {
+  addEventListener(type, ({ isTrusted }: Event): void => {
+    if (isTrusted && !isPressAwaited()) void scheduler.postTask(input.resolve, { priority: 'user-blocking' });
+  }, true);
+}
+
+/** The browser's word that the input has been handled, for when no event of it was heard here. */
+export function inputDelivered(): void {
+  input.resolve();
+}
 
 function answer(report: SettleReport | undefined): void {
   for (const done of waiting) done(report);
@@ -43,6 +64,7 @@ export function refreshMarks(): void {
 
 export function begin(): void {
   downloading = false;
+  input = Promise.withResolvers();
   refreshMarks();
   channel.send('arm');
   startListening((): boolean => channel.send('caused'));
@@ -53,6 +75,7 @@ export function end(): void {
   endFill();
   stopListening();
   channel.send('release');
+  input.resolve();
   answer(undefined);
 }
 
@@ -64,8 +87,9 @@ function askProbe(request: SettleRequest): Promise<SettleReport | undefined> {
   });
 }
 
-export async function settle(request: SettleRequest & { skipIfUnseen: boolean; max: number }, look: ViewRequest | null): Promise<Settled> {
-  if (takeMiss()) return { missed: true };
+export async function settle(request: Question, look: ViewRequest | null): Promise<Settled> {
+  if (request.afterInput) await input.promise;
+  if (takeMiss() || (request.mayRetype && needsRetyping())) return { missed: true };
   commitFill();
   const unseen = window !== top && request.skipIfUnseen && Math.min(innerWidth, innerHeight) < SMALLEST_WATCHED_FRAME;
   const report = unseen ? undefined : await askProbe(request);

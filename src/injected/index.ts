@@ -9,7 +9,7 @@ import { elementFor, Refusal } from './act/refusal';
 import { scroll, type Direction, type Scrolled } from './act/scroll';
 import { drawRefs, frameForPicture, maskSecrets, unstage } from './act/stage';
 import { nextStep } from './act/stepper';
-import { begin, end, refreshMarks, settle } from './action';
+import { begin, end, inputDelivered, refreshMarks, settle } from './action';
 import { Mark } from './channel';
 import { describeDisplay, timeFrames } from './frame-rate';
 import { fillPassword, fillUsername, findLogin } from './login/fill';
@@ -35,7 +35,7 @@ function use(id: number): Element {
 const FILE_INPUT = 'input[type=file]';
 
 const calls = {
-  begin, end, settle, secretValues,
+  begin, end, inputDelivered, settle, secretValues,
   bindFrame, outOfFrame, aimThroughFrame,
   checkPoint, watchForDrag, nativeDragBegan,
   fillDirectly, focusBox, needsRetyping, focusIsSecret, pasteFill, caretToEnd, nextStep,

@@ -62,6 +62,8 @@ export function expectPress(element: Element): void {
   expected = element.matches?.('iframe,frame,object,embed,video,audio') ? undefined : { element, until: performance.now() + EXPECTED_WITHIN_MS, missed: false };
 }
 
+export const isPressAwaited = (): boolean => expected !== undefined;
+
 /** Whether the expected click certainly did not happen. */
 export function takeMiss(): boolean {
   const missed = !!expected && (expected.missed || (!expected.pressedIn && listeningFirst && performance.now() <= expected.until));

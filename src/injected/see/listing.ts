@@ -32,7 +32,7 @@ const UNMARKED: Record<string, string> = { 'ł': 'l', 'ø': 'o', 'đ': 'd', 'ß'
 
 const SELF_NAMED = new Set(['link', 'button', 'heading', 'option', 'tab', 'menuitem', 'treeitem']);
 const NAMED_FROM_OUTSIDE = '[aria-labelledby],input,select,textarea,slot';
-const ownNames = new Memo<Named & { max: number }>();
+const ownNames = new Memo<Named & { max: number }>(true);
 
 function remembered({ element, reason }: Candidate, max: number): Named {
   const known = ownNames.facts.get(element);

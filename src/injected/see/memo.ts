@@ -16,6 +16,9 @@ let records: MutationRecord[] = [];
 let trusted = false;
 let observed = new WeakSet<Node>();
 let surroundings = '';
+/** Where the pointer and the focus were at the last call. */
+let touched: Element[] = [];
+let hovered: Element | undefined;
 
 /** Rises whenever anything has been forgotten. */
 export let revision = 0;
@@ -23,7 +26,8 @@ export let revision = 0;
 export class Memo<Fact> {
   facts = new WeakMap<Element, Fact>();
 
-  constructor() {
+  /** `followsPointer` is for a fact that :hover and :focus styles can change. */
+  constructor(readonly followsPointer: boolean = false) {
     memos.push(this);
   }
 
@@ -76,6 +80,18 @@ function follow({ type, target, addedNodes }: MutationRecord): boolean {
 /** Styling libraries add rules to an inline sheet with no mutation. */
 const ruleCounts = (): string => Array.from(document.styleSheets, (sheet: CSSStyleSheet): number => (sheet.href ? 0 : sheet.cssRules.length)).join();
 
+addEventListener('pointerover', (event: Event): void => { hovered = event.composedPath()[0] as Element; }, true);
+
+function forgetAroundPointer(): void {
+  const now = [hovered, document.activeElement].filter((each: Element | null | undefined): each is Element => !!each && each !== document.body && each !== document.documentElement);
+  for (const element of [...touched, ...now]) {
+    const region = Element.prototype.closest.call(element, 'li,tr,article,[role=row]') ?? Element.prototype.closest.call(element, 'a,button,[role]') ?? element;
+    const inside = Element.prototype.querySelectorAll.call(region, 'a,button,[role]');
+    for (const { facts, followsPointer } of memos) if (followsPointer) for (const each of [region, ...inside]) facts.delete(each);
+  }
+  touched = now;
+}
+
 /** Forgets what may have changed since the last call, and goes on watching. */
 export function refreshMemos(shadowRoots: ShadowRoot[]): void {
   const now = `${location.hash} ${innerWidth} ${innerHeight} ${ruleCounts()}`;
@@ -86,6 +102,7 @@ export function refreshMemos(shadowRoots: ShadowRoot[]): void {
     revision++;
     for (const memo of memos) memo.facts = new WeakMap();
   }
+  forgetAroundPointer();
   [records, surroundings, trusted] = [[], now, shadowRoots.length <= MOST_ROOTS];
   for (const root of trusted ? [document, ...shadowRoots] : []) {
     if (observed.has(root)) continue;

@@ -97,14 +97,23 @@ impl Tab {
         let mut action = self.begin_action(Some(&handle.world));
         let mut retries = Retries::default();
         loop {
-            match self.aim(op, handle, "prepareClick").await? {
+            let page = match self.aim(op, handle, "prepareClick").await? {
                 Some(spot) => {
                     action.scrolled = spot.scrolled;
-                    self.deliver(op, input::click(&spot.session, spot.point, button, count, &modifiers)).await?;
+                    let sent = input::click(&spot.session, spot.point, button, count, &modifiers);
+                    if count == 1 && modifiers.is_empty() {
+                        action.page_after(op, sent).await?
+                    } else {
+                        self.deliver(op, sent).await?;
+                        action.page_unless_missed(op).await?
+                    }
                 }
-                None => self.call_committing(op, handle, "clickDirectly", (handle.id,)).await?,
-            }
-            if let Some(page) = action.page_unless_missed(op).await? {
+                None => {
+                    self.call_committing(op, handle, "clickDirectly", (handle.id,)).await?;
+                    action.page_unless_missed(op).await?
+                }
+            };
+            if let Some(page) = page {
                 self.note_chooser_opener(handle, action.since);
                 return Ok(page);
             }

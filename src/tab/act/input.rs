@@ -91,7 +91,7 @@ impl Tab {
 
     /// Waits until the page has handled the input. Returns false if that led it to open a dialog or to
     /// close, so that no more should be sent.
-    pub(super) async fn deliver(&self, op: &Op, sent: Sent) -> Result<bool> {
+    pub(in crate::tab) async fn deliver(&self, op: &Op, sent: Sent) -> Result<bool> {
         op.commit();
         let handled = async {
             for reply in sent {

@@ -11,7 +11,7 @@ mod write;
 
 pub use click::ClickOptions;
 pub use gesture::Gesture;
-pub use input::Point;
+pub use input::{Point, Sent};
 pub use scroll::ScrollOptions;
 pub use upload::CHOOSER_OPENED;
 

@@ -1,10 +1,10 @@
 //! Filling fields, typing, and pressing keys.
 
-use super::input::key_event;
+use super::input::{Sent, key_event};
 use crate::cdp::Session;
 use crate::cdp::commands::InsertText;
 use crate::error::{Code, Error, Result};
-use crate::keys::Combo;
+use crate::keys::{Combo, Key};
 use crate::op::Op;
 use crate::tab::refs::Handle;
 use crate::tab::{PageState, Tab, Target};
@@ -56,81 +56,102 @@ impl Tab {
         if plan.secret {
             self.around.redactor.track(text);
         }
-        let entered = self.enter(op, &handle, plan.method, &text.replace("\r\n", "\n")).await?;
-        if submit && entered {
-            self.deliver(op, self.keystroke(&handle.world.session, &Combo::for_char('\n'))).await?;
-        } else {
-            action.filled = Some(handle.reference.clone());
+        let (session, text) = (&handle.world.session, text.replace("\r\n", "\n"));
+        let text = if plan.method == Method::Number { text.trim() } else { &text };
+        let may_be_masked =
+            plan.method == Method::Field && (1..=LONGEST_RETYPED).contains(&text.len()) && !text.contains(['\n', '\t']);
+        action.filled = (!submit).then(|| handle.reference.clone());
+
+        let mut retype = false;
+        match self.enter(op, &handle, plan.method, text).await? {
+            Some(sent) if submit => {
+                let delivered = self.deliver(op, sent).await?;
+                retype = delivered
+                    && may_be_masked
+                    && matches!(self.ask(op, &handle.world, "needsRetyping", ()).await, Ok(true));
+            }
+            Some(sent) => {
+                action.may_retype = may_be_masked;
+                match action.page_after(op, sent).await? {
+                    Some(page) => return Ok(page),
+                    None => retype = true,
+                }
+            }
+            None => {}
+        }
+        if retype {
+            self.deliver(op, self.keystroke(session, &Combo::parse("Backspace")?)).await?;
+            self.type_into(op, session, text).await?;
+        }
+        if submit && self.takes_input() {
+            self.deliver(op, self.keystroke(session, &Combo::for_char('\n'))).await?;
         }
         action.page(op).await
     }
 
-    /// Returns false if the page can take no more keys.
-    async fn enter(&self, op: &Op, handle: &Handle, method: Method, text: &str) -> Result<bool> {
+    /// Returns the last keystroke, where it is still on its way.
+    async fn enter(&self, op: &Op, handle: &Handle, method: Method, text: &str) -> Result<Option<Sent>> {
         let session = &handle.world.session;
         match method {
-            Method::Direct => {
-                return self.call_committing(op, handle, "fillDirectly", ()).await.map(|()| self.takes_input());
-            }
+            Method::Direct => return self.call_committing(op, handle, "fillDirectly", ()).await.map(|()| None),
             Method::Boxes => {
                 for (index, character) in text.chars().filter(|each| !each.is_whitespace()).enumerate() {
                     self.call_committing(op, handle, "focusBox", (index,)).await?;
                     if !self.takes_input()
                         || !self.deliver(op, self.keystroke(session, &Combo::for_char(character))).await?
                     {
-                        return Ok(false);
+                        break;
                     }
                 }
-                return Ok(true);
+                return Ok(None);
             }
-            Method::Steps => return self.step(op, handle).await,
+            Method::Steps => return self.step(op, handle).await.map(|()| None),
             Method::Keys if text.trim().is_empty() => {}
-            Method::Keys => return self.type_into(op, session, text.trim()).await,
+            Method::Keys => return self.type_into(op, session, text.trim()).await.map(|_| None),
             Method::Editor => {
                 let select_all = if self.around.on_mac.load(Ordering::Relaxed) { "meta+a" } else { "ctrl+a" };
                 self.deliver(op, self.keystroke(session, &Combo::parse(select_all)?)).await?;
                 self.call_committing(op, handle, "afterSelectionChange", ()).await?;
                 if matches!(self.ask(op, &handle.world, "pasteFill", ()).await, Ok(true)) || !self.takes_input() {
-                    return Ok(self.takes_input());
+                    return Ok(None);
                 }
             }
             Method::Field | Method::Number => {}
         }
-        let text = if method == Method::Number { text.trim() } else { text };
-        let Some(last) = text.chars().last() else {
-            return self.deliver(op, self.keystroke(session, &Combo::parse("Backspace")?)).await;
+        let sent = match text.chars().last() {
+            None => self.keystroke(session, &Combo::parse("Backspace")?),
+            // One edit, so that the page searches once, between the events of a key, so that its listeners hear.
+            Some(last) => {
+                let key =
+                    Combo::for_char(if last.is_alphanumeric() && method != Method::Editor { last } else { '\u{fffd}' })
+                        .key;
+                let key = if key.key_code == 0 { Key { key: "Unidentified".into(), ..key } } else { key };
+                let edit = InsertText { text: text.to_owned() };
+                vec![
+                    session.send(key_event("rawKeyDown", &key, 0)),
+                    session.send(edit),
+                    session.send(key_event("keyUp", &key, 0)),
+                ]
+            }
         };
-        // One edit, so that the page searches once, between the events of a key, so that its listeners hear.
-        let key =
-            Combo::for_char(if last.is_alphanumeric() && method != Method::Editor { last } else { '\u{fffd}' }).key;
-        let key = if key.key_code == 0 { crate::keys::Key { key: "Unidentified".into(), ..key } } else { key };
-        let sent = vec![
-            session.send(key_event("rawKeyDown", &key, 0)),
-            session.send(InsertText { text: text.to_owned() }),
-            session.send(key_event("keyUp", &key, 0)),
-        ];
-        if !self.deliver(op, sent).await? {
-            return Ok(false);
+        if !matches!(method, Method::Editor | Method::Keys) {
+            return Ok(Some(sent));
         }
-        if method == Method::Editor && text.contains('\n') {
+        // The keys that selected an editor's text would be taken for this keystroke.
+        if self.deliver(op, sent).await? && text.contains('\n') {
             self.call_committing(op, handle, "caretToEnd", ()).await?;
         }
-        let may_be_masked = method == Method::Field && text.len() <= LONGEST_RETYPED && !text.contains(['\n', '\t']);
-        if may_be_masked && matches!(self.ask(op, &handle.world, "needsRetyping", ()).await, Ok(true)) {
-            self.deliver(op, self.keystroke(session, &Combo::parse("Backspace")?)).await?;
-            return self.type_into(op, session, text).await;
-        }
-        Ok(self.takes_input())
+        Ok(None)
     }
 
-    async fn step(&self, op: &Op, handle: &Handle) -> Result<bool> {
+    async fn step(&self, op: &Op, handle: &Handle) -> Result<()> {
         for _ in 0..MOST_STEPS {
             let Ok(Some(key)) = self.ask::<Option<String>>(op, &handle.world, "nextStep", ()).await else { break };
             if !self.deliver(op, self.keystroke(&handle.world.session, &Combo::parse(&key)?)).await? {
-                return Ok(false);
+                break;
             }
         }
-        Ok(self.takes_input())
+        Ok(())
     }
 
     fn takes_input(&self) -> bool {

@@ -7,6 +7,7 @@ mod outcome;
 mod rounds;
 
 use super::Tab;
+use super::act::Sent;
 use super::page::PageState;
 use super::state::{Failure, State};
 use super::world::{Fault, World};
@@ -34,6 +35,10 @@ pub struct Action<'a> {
     pub navigates: bool,
     /// Whether to say so if a filled field kept something else.
     pub filled: Option<String>,
+    /// Whether the next question to the page may overtake the action's input.
+    input_on_its_way: bool,
+    /// Whether the page may answer that a mask has mangled the text.
+    pub may_retype: bool,
     /// Left open, the probes go on following this action for a later `settle`.
     pub left_open: bool,
 }
@@ -50,7 +55,17 @@ impl Tab {
     /// An action whose work is already being followed, or is a new document's.
     pub(super) fn resume_action(&self) -> Action<'_> {
         let (since, frame, filled) = (Instant::now(), None, None);
-        Action { tab: self, since, frame, scrolled: false, navigates: false, filled, left_open: false }
+        Action {
+            tab: self,
+            since,
+            frame,
+            scrolled: false,
+            navigates: false,
+            filled,
+            left_open: false,
+            input_on_its_way: false,
+            may_retype: false,
+        }
     }
 
     /// Starts following work in every frame but `acted_on`, which starts as it prepares the action.
@@ -111,7 +126,29 @@ impl Action<'_> {
         }
     }
 
-    /// `None` if the page says that the click did not happen.
+    /// Settles after one click or keystroke. Where the page is one frame, the question goes out right
+    /// behind the input, which saves a round trip and is answered before the page is next drawn.
+    pub async fn page_after(&mut self, op: &Op, sent: Sent) -> Result<Option<PageState>> {
+        let tab = self.tab;
+        let Ok([world]) = <[World; 1]>::try_from(tab.worlds()) else {
+            tab.deliver(op, sent).await?;
+            return self.page_unless_missed(op).await;
+        };
+        self.input_on_its_way = true;
+        op.commit();
+        let delivery = async {
+            tab.deliver(op, sent).await?;
+            world.notify("inputDelivered", ());
+            std::future::pending().await
+        };
+        tokio::select! {
+            biased;
+            page = self.page_unless_missed(op) => page,
+            failed = delivery => failed,
+        }
+    }
+
+    /// `None` if the page says that the click did not happen, or that the text has to be retyped.
     pub async fn page_unless_missed(&mut self, op: &Op) -> Result<Option<PageState>> {
         let tab = self.tab;
         let page = match self.wait(op).await {

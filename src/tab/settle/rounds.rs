@@ -45,7 +45,9 @@ impl Action<'_> {
             let request = tab.view_request(Some(!self.navigates && self.arrived(&tab.state.borrow()).is_some()));
             let moves = tab.state.borrow().moves;
             op.waiting_for("the page to finish");
-            let mut reports = match self.round(op, &main, cap, std::mem::take(&mut linger), &request).await {
+            let reports = self.round(op, &main, cap, std::mem::take(&mut linger), &request).await;
+            (self.input_on_its_way, self.may_retype) = (false, false);
+            let mut reports = match reports {
                 Err(Fault::Gone) => {
                     sleep(BETWEEN_DOCUMENTS).await;
                     continue;
@@ -119,6 +121,8 @@ impl Action<'_> {
                 "lingerMs": linger.as_millis() as u64,
                 "frame": self.scrolled,
                 "flush": flush,
+                "afterInput": self.input_on_its_way && world.frame == main.frame,
+                "mayRetype": self.may_retype,
                 "skipIfUnseen": self.navigates,
                 "max": tab.around.fetch_length(LONGEST_NAME),
             });
