@@ -80,7 +80,7 @@ describe('clicking', () => {
   });
 
   test('what a script reveals on hover, by way of its row', async () => {
-    const page = await t.load(`<p>Invoice <button hidden onclick="add('Archived')">Archive</button><p>Tooltip<p>Order <button>Open</button></p>
+    const page = await t.load(`<p style=margin-top:500px>Invoice <button hidden onclick="add('Archived')">Archive</button><p>Tooltip<p>Order <button>Open</button></p>
       <script>document.querySelectorAll('p').forEach((row) => row.addEventListener('mouseenter', () => row.lastElementChild.hidden = false))</script>`);
     assert.deepEqual(namesOf(page), ['Invoice', 'Open']);
     const hovered = await t.web.hover(refOf(page, 'Invoice'));
@@ -153,6 +153,17 @@ describe('filling', () => {
 });
 
 describe('waiting', () => {
+  test('on a page whose polyfill has replaced DOM methods', async () => {
+    const page = await t.load(`<p>${'Words. '.repeat(100)}</p><button onclick="setTimeout(add, 50, 'Done')">Go</button><script>
+      var errors = [];
+      onerror = (message) => errors.push(message);
+      document.addEventListener('dblclick', () => {});
+      Document.prototype.querySelectorAll = () => ({ length: 0 });
+    </script>`);
+    assert.ok(elementNamed(await t.web.click(refOf(page, 'Go')), 'Done'));
+    assert.deepEqual(await read('errors'), []);
+  });
+
   test('not for the timer that takes a ripple away', async () => {
     const page = await t.load(`<style>@keyframes ripple{to{opacity:0}}i{animation:ripple 950ms}</style>
       <button onclick="this.append(document.createElement('i')); setTimeout(add, 950, 'Tidied')">Go</button>`);

@@ -143,7 +143,7 @@ function fromChildren(naming: Naming, element: Element, style: CSSStyleDeclarati
   }
   if (generates) text += generatedText(element, '::after');
   // A popup that a button owns is no part of what the button is called.
-  const owned = attribute(element, 'aria-owns') === null || matches(element, '[aria-haspopup],[aria-expanded]') ? [] : referencedBy(element, 'aria-owns');
+  const owned = element !== naming.root || attribute(element, 'aria-owns') === null || matches(element, '[aria-haspopup],[aria-expanded]') ? [] : referencedBy(element, 'aria-owns');
   for (const each of owned) text += ` ${fromChild(naming, each, path, depth)}`;
   return text;
 }

@@ -3,7 +3,7 @@
 import { Mark, type Channel } from '../channel';
 import { WeakList } from '../weak-list';
 import { frameworkClickables, frameworkHearsMotionEnd, noteFrameworkRoot } from './frameworks';
-import { apply, wrap, type Passed } from './natives';
+import { apply, orElse, wrap, type Passed } from './natives';
 import { HOVER_EVENTS, mayReveal } from './reveals';
 
 const POINTER_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'dragstart']);
@@ -41,9 +41,9 @@ function noteHandler(element: Element, handler: unknown, present: boolean): void
 
 function report(channel: Channel): void {
   for (const root of unreportedRoots.take()) channel.sendMark(root, Mark.ShadowRoot);
-  for (const element of hoverListeners.take().slice(0, MOST_HOVER_LISTENERS)) if (mayReveal(element)) noteHandler(element, 'hover', true);
+  for (const element of hoverListeners.take().slice(0, MOST_HOVER_LISTENERS)) if (orElse((): boolean => mayReveal(element), false)) noteHandler(element, 'hover', true);
   const found = new WeakSet<Element>();
-  for (const element of frameworkClickables()) {
+  for (const element of orElse(frameworkClickables, [])) {
     found.add(element);
     if (!byFramework.has(element)) channel.sendMark(element, Mark.Handler);
   }

@@ -1,6 +1,7 @@
 // Finite transitions and animations that the action started and that can change what is on show.
 
 import { hearsMotionEnd, shadowRoots } from './marks';
+import { orElse } from './natives';
 import { expectFrame } from './timers';
 
 const LONGEST_FOLLOWED_MS = 1500;
@@ -24,7 +25,7 @@ function running(): Animation[] {
 }
 
 export function ignoreCurrentMotion(): void {
-  earlier = new WeakSet(running());
+  earlier = new WeakSet(orElse(running, []));
 }
 
 /** Whether it only fades, grows or shakes its element into the place where it stays. */
@@ -84,9 +85,11 @@ export function rippleLengths(): number[] {
   });
 }
 
-export function causedMotion(loadedInFull: boolean): Animation[] {
+function findCaused(loadedInFull: boolean): Animation[] {
   const caused = running().filter((animation: Animation): boolean => matters(animation, loadedInFull));
   // A view transition spends its first frames taking pictures, with no animation to show for it.
   if (caused.length === 0 && document.documentElement?.matches(':is(:active-view-transition)')) expectFrame('view transition');
   return caused;
 }
+
+export const causedMotion = (loadedInFull: boolean): Animation[] => orElse((): Animation[] => findCaused(loadedInFull), []);

@@ -49,6 +49,15 @@ export function onConstruct<Made>(name: string, made: (instance: Made) => void):
   globals[name] = Native.prototype.constructor = StandIn;
 }
 
+/** A page may have replaced any DOM method, as polyfills do. That must neither leave us mute nor raise an error in it. */
+export function orElse<Result>(read: () => Result, fallback: Result): Result {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}
+
 /** The prototype of a global class that this document may lack. */
 export const prototypeOf = (name: string): object | undefined => (window as Passed)[name]?.prototype;
 

@@ -2,6 +2,7 @@
 
 import type { Work } from './ledger';
 import { rippleLengths } from './motion';
+import { orElse } from './natives';
 import { Content, contentShown, progress } from './progress';
 
 const BRIEF_MS = 120;
@@ -26,7 +27,7 @@ const tidying = new WeakMap<Work, boolean>();
 function tidiesUp(work: Work): boolean {
   const delay = Math.round(work.due - work.started);
   if (delay <= SHORT_MS || delay % 100 === 0 || work.label !== 'a timer') return false;
-  if (!tidying.has(work)) tidying.set(work, rippleLengths().includes(delay));
+  if (!tidying.has(work)) tidying.set(work, orElse(rippleLengths, []).includes(delay));
   return tidying.get(work)!;
 }
 

@@ -1,7 +1,7 @@
 // Whether the page has anything to show yet, and whether the action's work is getting anywhere.
 
 import { currentCause, noteActivity } from './ledger';
-import { now, Observer } from './natives';
+import { now, Observer, orElse } from './natives';
 
 export const enum Content { None, Some, Full }
 
@@ -56,4 +56,4 @@ function measureContent(): Content {
   return [...document.querySelectorAll(BUSY)].some(showsBusy) ? Content.Some : Content.Full;
 }
 
-export const contentShown = (): Content => (content ??= measureContent());
+export const contentShown = (): Content => (content ??= orElse(measureContent, Content.Some));

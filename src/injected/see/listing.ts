@@ -31,7 +31,7 @@ export const folded = (text: string): string =>
 const UNMARKED: Record<string, string> = { 'ł': 'l', 'ø': 'o', 'đ': 'd', 'ß': 'ss', 'ı': 'i', '’': "'", '‘': "'" };
 
 const SELF_NAMED = new Set(['link', 'button', 'heading', 'option', 'tab', 'menuitem', 'treeitem']);
-const NAMED_FROM_OUTSIDE = '[aria-labelledby],input,select,textarea,slot';
+const NAMED_FROM_OUTSIDE = '[aria-labelledby],[aria-owns],input,select,textarea,slot';
 const ownNames = new Memo<Named & { max: number }>(true);
 
 function remembered({ element, reason }: Candidate, max: number): Named {
