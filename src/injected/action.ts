@@ -65,7 +65,6 @@ export function refreshMarks(): void {
 export function begin(): void {
   downloading = false;
   input = Promise.withResolvers();
-  refreshMarks();
   channel.send('arm');
   startListening((): boolean => channel.send('caused'));
 }

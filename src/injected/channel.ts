@@ -47,7 +47,7 @@ export class Channel {
   /** Returns whether the other side is there and did not answer `false`. */
   send<Name extends keyof Messages>(name: Name, body?: Messages[Name]): boolean {
     // A page's toJSON would otherwise rewrite the lists.
-    const detail = stringify(body ?? null, function (this: Record<string, unknown>, key: string): unknown { return this[key]; });
+    const detail = body === undefined ? 'null' : stringify(body, function (this: Record<string, unknown>, key: string): unknown { return this[key]; });
     return !apply(dispatch, line, [new Custom(this.token + name, { detail, cancelable: true })]);
   }
 

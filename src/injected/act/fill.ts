@@ -9,6 +9,7 @@ import { isDisabled, isReadonly } from '../state';
 import { flatClosest, flatContains, flatParent, isConnected, matches, rootOf, textContent } from '../tree';
 import { approach, obstruction } from './aim';
 import { choose, optionsFor } from './choose';
+import { hearsEventsFirst } from './landing';
 import { announce, pickerValue } from './picker';
 import { meant } from './pointer';
 import { Refusal } from './refusal';
@@ -18,7 +19,7 @@ type Field = HTMLInputElement | HTMLTextAreaElement | HTMLElement;
 
 export interface FillPlan { method: 'direct' | 'field' | 'number' | 'editor' | 'boxes' | 'steps' | 'keys'; secret: boolean }
 
-interface Filling { field: Field; text: string; boxes?: HTMLInputElement[]; changeHeard: boolean; stop: AbortController }
+interface Filling { field: Field; text: string; boxes?: HTMLInputElement[]; unselected?: HTMLInputElement | HTMLTextAreaElement; changeHeard: boolean; stop: AbortController }
 
 const FIELDS = 'input:not([type=hidden],[type=checkbox],[type=radio],[type=file],[type=button],[type=submit],[type=reset],[type=image]),textarea,select,[contenteditable]:not([contenteditable=false])';
 const STEPPERS = ':is([role=slider],[role=spinbutton]):not(input)';
@@ -59,6 +60,13 @@ function boxesFrom(first: Field, length: number): HTMLInputElement[] | undefined
   }
   return undefined;
 }
+
+// Selecting makes the browser draw a frame, which the keys would have to wait for. So a field that
+// already has the focus is selected as the key arrives.
+addEventListener('keydown', (): void => {
+  if (filling?.unselected && filling.unselected === focusedElement()) filling.unselected.select();
+  if (filling) filling.unselected = undefined;
+}, true);
 
 function focus(field: Field): void {
   field.focus({ preventScroll: true });
@@ -117,8 +125,10 @@ export function prepareFill(element: Element, given: string, max: number): FillP
   const text = isNumber ? given.trim() : given;
   if (isNumber && !/^([-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)?$/i.test(text)) throw new Refusal('invalid', 'takes a number, such as 42 or 3.5');
   const boxes = boxesFrom(field, text.replace(/\s/g, '').length);
-  if (!boxes) focus(field);
+  const ready = !boxes && isNative(field) && focusedElement() === field && hearsEventsFirst();
+  if (!boxes && !ready) focus(field);
   begin(field, boxes ? text.replace(/\s/g, '') : text, boxes);
+  if (ready) filling!.unselected = field;
   return { method: boxes ? 'boxes' : isNumber ? 'number' : isNative(field) ? 'field' : 'editor', secret: secret || (!!boxes && boxes.length >= 4) };
 }
 

@@ -53,6 +53,8 @@ function isListening(): boolean {
   return heard;
 }
 
+export const hearsEventsFirst = (): boolean => listeningFirst && isListening();
+
 export function expectPress(element: Element): void {
   if (!isListening()) {
     listeningFirst = false;

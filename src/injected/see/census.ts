@@ -12,7 +12,7 @@ export interface Noted {
   readonly kind: Kind;
   /** Frames and popups are looked at wherever they are. */
   readonly pinned: boolean;
-  /** Only if this census measured it. */
+  /** Only if this census has just measured it. */
   box?: Box;
   gap: number;
   /** Whether it counts as left out if the walk never reaches it. */
@@ -50,7 +50,8 @@ export class Census {
   readonly all: Noted[] = [];
   private readonly taken = new Set<ParentNode>();
   private readonly screen = viewport();
-  private readonly layout: string;
+  /** Changes with scrolling and with the height of the page. Empty if nothing is measured. */
+  readonly layout: string;
   private passedViewport = false;
 
   /** `measuring` is pointless for a walk that goes everywhere. */

@@ -2,12 +2,15 @@
 
 import { attribute, flatContains, flatParent, matches, parentNode, shadowOf, textContent } from '../tree';
 import { isRendered } from './geometry';
+import { edition, Memo } from './memo';
 import { piecesOf } from './pieces';
 
 export interface Named { element: Element; role: string; name: string; context?: string; /** The name is a guess from nearby. */ hinted?: boolean }
 
 const ROWS = 'tr,li,article,fieldset,[role=row],[role=listitem]';
 const ENOUGH = 48;
+
+const contexts = new Memo<{ stamp: string; context?: string }>();
 
 function summary(pieces: string[], max: number): string {
   let text = '';
@@ -59,6 +62,11 @@ export function addContexts(all: Named[], max: number): void {
     .filter((twins: Named[]): boolean => twins.length > 1 && !interchangeable(twins));
   const everyTwin = new Set(groups.flatMap((twins: Named[]): Element[] => twins.filter(({ role }: Named): boolean => role === 'button' || role === 'link').map(({ element }: Named): Element => element)));
   for (const twins of groups) {
+    const stamp = `${edition} ${twins.length} ${max}`;
+    if (twins.every(({ element }: Named): boolean => contexts.facts.get(element)?.stamp === stamp)) {
+      for (const twin of twins) twin.context = contexts.facts.get(twin.element)!.context;
+      continue;
+    }
     const seen = new Set<Element>();
     const shared = new Set<Element>();
     for (const { element } of twins) {
@@ -67,6 +75,7 @@ export function addContexts(all: Named[], max: number): void {
     for (const twin of twins) {
       const skip = (each: Element): boolean => each === twin.element || everyTwin.has(each) || isOtherChoice(each) || isGutter(each) || (!isRendered(each) && getComputedStyle(each).display !== 'contents');
       twin.context = summary(contextOf(twin.element, shared, skip).filter((piece: string): boolean => piece !== twin.name), max) || undefined;
+      contexts.facts.set(twin.element, { stamp, context: twin.context });
     }
   }
 }

@@ -4,7 +4,7 @@ import { valueOf } from '../state';
 import { firstElement, matches } from '../tree';
 import { addContexts, type Named } from './context';
 import { named } from './describe';
-import { Memo } from './memo';
+import { Depends, Memo } from './memo';
 import { byRank, forgetCaches, isListed, surveyPage, surveyWithin } from './survey';
 import type { Candidate } from './walk';
 
@@ -32,7 +32,7 @@ const UNMARKED: Record<string, string> = { 'ł': 'l', 'ø': 'o', 'đ': 'd', 'ß'
 
 const SELF_NAMED = new Set(['link', 'button', 'heading', 'option', 'tab', 'menuitem', 'treeitem']);
 const NAMED_FROM_OUTSIDE = '[aria-labelledby],[aria-owns],input,select,textarea,slot';
-const ownNames = new Memo<Named & { max: number }>(true);
+const ownNames = new Memo<Named & { max: number }>(Depends.OnPointer);
 
 function remembered({ element, reason }: Candidate, max: number): Named {
   const known = ownNames.facts.get(element);

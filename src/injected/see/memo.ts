@@ -1,5 +1,5 @@
 // Facts about elements that stay true until the DOM around them changes. A step usually changes little,
-// so the next snapshot reuses them. What is on show, where, and in what state is always read afresh,
+// so the next snapshot reuses them. Whether a control shows, and in what state, is always read afresh,
 // and no action relies on a memo.
 
 import { flatParent } from '../tree';
@@ -20,14 +20,18 @@ let surroundings = '';
 let touched: Element[] = [];
 let hovered: Element | undefined;
 
-/** Rises whenever anything has been forgotten. */
+/** Rises with every change but one of text alone. */
 export let revision = 0;
+/** Rises with every change. */
+export let edition = 0;
+
+/** What a fact depends on, besides elements and their attributes. Each includes the one before. */
+export const enum Depends { OnStructure, OnText, OnPointer }
 
 export class Memo<Fact> {
   facts = new WeakMap<Element, Fact>();
 
-  /** `followsPointer` is for a fact that :hover and :focus styles can change. */
-  constructor(readonly followsPointer: boolean = false) {
+  constructor(readonly depends: Depends = Depends.OnStructure) {
     memos.push(this);
   }
 
@@ -56,14 +60,25 @@ function forget(element: Element): void {
 
 /** For a change that is no mutation, such as a new click handler. */
 export function forgetAround(element: Element | undefined): void {
-  revision++;
+  revision = ++edition;
   for (; element; element = flatParent(element)) forget(element);
 }
 
+function forgetTextAround(element: Element | undefined): void {
+  edition++;
+  for (; element; element = flatParent(element)) for (const { facts, depends } of memos) if (depends >= Depends.OnText) facts.delete(element);
+}
+
+const isOneText = (nodes: NodeList): boolean => nodes.length === 1 && nodes[0].nodeType === Node.TEXT_NODE;
+
 /** Returns false if the change reaches too far to follow. */
-function follow({ type, target, addedNodes }: MutationRecord): boolean {
+function follow({ type, target, addedNodes, removedNodes }: MutationRecord): boolean {
   const changed = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : flatParent(target);
   if (!changed || changed instanceof HTMLStyleElement || Element.prototype.closest.call(changed, 'head,label')) return changed instanceof HTMLTitleElement;
+  if (type === 'characterData' || (isOneText(addedNodes) && isOneText(removedNodes))) {
+    forgetTextAround(changed);
+    return true;
+  }
   forgetAround(changed);
   // An attribute can restyle an element's siblings as well as its contents.
   const restyled = type === 'attributes' ? [flatParent(changed) ?? changed] : [...addedNodes].filter((node: Node): node is Element => node instanceof Element);
@@ -87,7 +102,7 @@ function forgetAroundPointer(): void {
   for (const element of [...touched, ...now]) {
     const region = Element.prototype.closest.call(element, 'li,tr,article,[role=row]') ?? Element.prototype.closest.call(element, 'a,button,[role]') ?? element;
     const inside = Element.prototype.querySelectorAll.call(region, 'a,button,[role]');
-    for (const { facts, followsPointer } of memos) if (followsPointer) for (const each of [region, ...inside]) facts.delete(each);
+    for (const { facts, depends } of memos) if (depends === Depends.OnPointer) for (const each of [region, ...inside]) facts.delete(each);
   }
   touched = now;
 }
@@ -99,7 +114,7 @@ export function refreshMemos(shadowRoots: ShadowRoot[]): void {
   // Inherited styles cross into shadow trees, where `follow` does not look.
   const followable = changes.length <= MOST_RECORDS && (shadowRoots.length === 0 || changes.every(({ type }: MutationRecord): boolean => type !== 'attributes'));
   if (!trusted || now !== surroundings || !followable || !shadowRoots.every((root: ShadowRoot): boolean => observed.has(root)) || !changes.every(follow)) {
-    revision++;
+    revision = ++edition;
     for (const memo of memos) memo.facts = new WeakMap();
   }
   forgetAroundPointer();

@@ -4,7 +4,7 @@ import { isConnected } from '../tree';
 import { named } from './describe';
 import { Kind, kindOf } from './kinds';
 import { revision } from './memo';
-import { Rows, showsAnotherRow, type Row } from './rows';
+import { readsTheSame, Rows, showsAnotherRow, type Row } from './rows';
 import { Reason } from './walk';
 
 /** An element as it read when it was last listed. */
@@ -30,7 +30,7 @@ function wasReused({ id, name, rows }: Identity, rowsNow: Row[], nameNow: string
 /** The element's number: the one it had, unless a list has since reused it. */
 export function identify(element: Element, name: string, reason: Reason, reader: Rows, peek: boolean = false): number {
   const known = identities.get(element);
-  if (known?.revision === revision && known.name === name) return known.id;
+  if (known?.revision === revision && known.name === name && known.rows.every(readsTheSame)) return known.id;
   const rows = reason === Reason.Pane ? [] : reader.around(element);
   const reused = known && wasReused(known, rows, name);
   if (reused) retire(known.id);
@@ -47,7 +47,6 @@ export function identifyAlone(element: Element, reader: Rows = new Rows()): numb
 }
 
 export const reasonFor = (element: Element): Reason => identities.get(element)?.reason ?? (kindOf(element) === Kind.Control ? Reason.Control : Reason.Clickable);
-export const knownId = (element: Element): number | undefined => identities.get(element)?.id;
 export const elementWithId = (id: number): Element | undefined => elements.get(id)?.deref();
 
 function retire(id: number): void {

@@ -1,21 +1,23 @@
 // Notices when a list has reused an element for another row.
 
 import { attribute, flatParent, nextElement, previousElement, tagOf } from '../tree';
-import { Memo } from './memo';
+import { Depends, Memo } from './memo';
 import { piecesOf } from './pieces';
 
 /** A row as it read when one of its elements was last listed. */
-export interface Row { text: string[]; neighbour: string[]; siblings: number }
+export interface Row { element: Element; text: string[]; neighbour: string[]; siblings: number }
 
 const MOST_LEVELS = 7;
 const MOST_PIECES = 8;
 const ROW_ROLES = new Set(['row', 'listitem', 'option', 'treeitem', 'article']);
 
-const texts = new Memo<string[]>();
+const texts = new Memo<string[]>(Depends.OnText);
 
 const withoutDigits = (text: string): string => text.replace(/\d+/g, '');
 const hasLetters = (text: string): boolean => /\p{L}/u.test(text);
 const same = (a: string[], b: string[]): boolean => a.length === b.length && a.every((piece: string, index: number): boolean => piece === b[index]);
+
+export const readsTheSame = ({ element, text }: Row): boolean => texts.facts.get(element) === text;
 
 /** Such rows are alike even when one holds an extra ripple or tick. */
 const isRoleOfBoth = (a: Element, b: Element): boolean => attribute(a, 'role') !== null && attribute(a, 'role') === attribute(b, 'role');
@@ -43,7 +45,7 @@ export class Rows {
       if (declared || (neighbour && this.repeats(element, neighbour, isControl))) {
         const list = flatParent(element);
         if (!this.sizes.has(list)) this.sizes.set(list, list?.childElementCount ?? 0);
-        row = { text: this.textOf(element), neighbour: neighbour ? this.textOf(neighbour) : [], siblings: this.sizes.get(list)! };
+        row = { element, text: this.textOf(element), neighbour: neighbour ? this.textOf(neighbour) : [], siblings: this.sizes.get(list)! };
       }
     }
     this.rows.set(element, row);

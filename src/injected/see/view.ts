@@ -1,7 +1,6 @@
 // One frame's part of a snapshot.
 
 import { frameIdOf } from '../act/frames';
-import type { Named } from './context';
 import { describe, type Description } from './describe';
 import { list, type Query } from './listing';
 import { shadowRoots } from './marks';
@@ -9,7 +8,6 @@ import { noteHidden, takeMessages, withoutEchoes } from './messages';
 import { identify, resolve, takeRetired } from './refs';
 import { Rows } from './rows';
 import { secretValues } from './secrets';
-import type { Candidate } from './walk';
 
 export interface ViewRequest extends Query {
   within?: number;
@@ -47,11 +45,12 @@ export function view(request: ViewRequest): View {
   const { chosen, above, below, hidden } = list(request, typeof within === 'string' ? undefined : within);
   if (!within && !request.peek) noteHidden(hidden);
   const rows = new Rows();
-  const entries = chosen.flatMap(([{ element, reason, box, rank }, named]: [Candidate, Named | undefined]): Entry | [] => {
-    const place = { rank: rank > 0 ? Math.round(rank) : rank, above: box.bottom <= 0 || undefined };
-    if (named) return { ...place, id: identify(element, named.name, reason, rows, request.peek), element: describe(named, reason, box, request.max) };
-    const frame = frameIdOf(element);
-    return frame === undefined ? [] : { frame, ...place };
-  });
+  const entries: Entry[] = [];
+  for (const [{ element, reason, box, rank: exact }, named] of chosen) {
+    const [rank, above] = [exact > 0 ? Math.round(exact) : exact, box.bottom <= 0 || undefined];
+    const frame = named ? undefined : frameIdOf(element);
+    if (named) entries.push({ rank, above, id: identify(element, named.name, reason, rows, request.peek), element: describe(named, reason, box, request.max) });
+    else if (frame !== undefined) entries.push({ rank, above, frame });
+  }
   return { title: document.title.slice(0, 8 * request.max), entries, above, below, messages: withoutEchoes(messages, chosen), secrets: secretValues(), retired: takeRetired(), ordinary: entries.length > FEW && isOrdinary() };
 }

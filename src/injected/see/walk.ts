@@ -9,7 +9,7 @@ import { areaOf, drawnBox, gapBetween, isPainted, isRendered, isTiny, overlap, p
 import { hoverTriggerOf } from './hover';
 import { HANDLER_ATTRIBUTES, isPopup, isRestyledInput, Kind, NATIVE_CONTROLS } from './kinds';
 import { hasHandler, holdsIconButton, isIconButton, noteMark } from './marks';
-import { Memo } from './memo';
+import { Memo, revision } from './memo';
 import { clipping, isOutOfReach, placed, rootScope, scrolls, type Scope } from './scope';
 import { mappedImageBox, showsAllTheSame } from './unpainted';
 
@@ -52,6 +52,7 @@ const NO_CONTENT = new Set(['head', 'script', 'style', 'template', 'noscript', '
 
 const stylings = new Memo<Styling>();
 const plainSubtrees = new Memo<true>();
+const boxes = new Memo<{ box: Box; layout: string; revision: number }>();
 const holdingControls = new Memo<boolean>();
 
 function stylingOf(element: Element): Styling {
@@ -105,7 +106,7 @@ export class Walk {
       plainSubtrees.facts.set(element, true);
       return true;
     }
-    const box = noted?.box ?? plainBox(element);
+    const box = this.boxOf(element, noted, parent.scope);
     const boxless = box.right === box.left && box.bottom === box.top;
     if (!boxless && !parent.scope.popup && !noted?.pinned && gapBetween(box, this.screen) > this.radius && !this.leadsNearer(element)) return false;
     if (noted) this.visited.add(element);
@@ -114,6 +115,17 @@ export class Walk {
     else if (boxless && tag !== 'area' && !isRendered(element) && getComputedStyle(element).display !== 'contents') this.visitUndisplayed(element, tag, parent);
     else return this.visitDisplayed(element, tag, box, noted, parent);
     return false;
+  }
+
+  /** In the plain flow of a page that has kept its structure and height, a box only serves to rank. */
+  private boxOf(element: Element, noted: Noted | undefined, scope: Scope): Box {
+    const { layout } = this.census;
+    const flows = layout !== '' && !scope.layer && scope.reach.bottom === Infinity;
+    const known = flows ? boxes.facts.get(element) : undefined;
+    if (known?.revision === revision && known.layout === layout) return known.box;
+    const box = noted?.box ?? plainBox(element);
+    if (flows && !isTiny(box) && !isOutOfReach(box, scope)) boxes.facts.set(element, { box, layout, revision });
+    return box;
   }
 
   private leadsNearer(element: Element): boolean {
@@ -135,6 +147,7 @@ export class Walk {
 
     const styling = stylings.get(element, (): Styling => stylingOf(element));
     const { position, overflow } = styling;
+    if (position !== 'static' || overflow !== 'visible') boxes.facts.delete(element);
     const inControl = parent.inControl || standsForInput || (listed && tag[0] !== 'h' && (!isPopup(element) || isEditingHost(element)));
     const pointer = !inControl && styling.pointer;
     const handler = !!noted && !control && (inControl ? isIconButton(element) : hasHandler(element) || matches(element, HANDLER_ATTRIBUTES));
