@@ -197,6 +197,44 @@ test('select opens a list that the page draws itself', async () => {
   assert.deepEqual(t.site.seen, ['Large']);
 });
 
+test('select keeps to its own list, and never presses a plain button', async () => {
+  const list = (name, option) => `<ul role=listbox aria-label=${name} onclick="saw(1)"><li role=option>${option}</ul>`;
+  const page = await t.load(`<button ${HIT}>Delete</button>${list('Fruit', 'Pear')}${list('Cars', 'Fiat')}`);
+  await failure(t.web.select(refOf(page, 'Delete'), 'Pear'), 'WRONG_ELEMENT');
+  assert.match((await failure(t.web.select(refOf(page, 'Fruit'), 'Fiat'), 'INVALID_VALUE')).message, /shows "Pear"/);
+  assert.deepEqual(t.site.seen, []);
+});
+
+test('check on a row ticks its box', async () => {
+  await t.load(`<div id=row onclick="saw(event.target.localName)">Task of the day <input type=checkbox></div>`);
+  await t.web.check({ selector: '#row' });
+  assert.deepEqual(t.site.seen, ['input']);
+});
+
+test('a control that moves itself when pressed is pressed once', async () => {
+  const page = await t.load(`<button onmousedown="saw('press'); insertAdjacentHTML('beforebegin', '<p style=height:90px>Row</p>')">Add</button>`);
+  await t.web.click(refOf(page, 'Add'));
+  assert.deepEqual(t.site.seen, ['press']);
+});
+
+test('submit is left out when the text alone has sent the form', async () => {
+  const page = await t.load('<form onsubmit="saw(1); return false"><input aria-label=Pin oninput="form.requestSubmit()"></form>');
+  assert.match((await t.web.fill(refOf(page, 'Pin'), '12', true)).events.join(), /Enter was not pressed/);
+  assert.deepEqual(t.site.seen, ['1']);
+});
+
+test('typing stops, and says so, when the page leaves', async () => {
+  await t.web.click(refOf(await t.load('<form action=/next><input aria-label=One></form>', { '/next': '<input autofocus aria-label=Two>' }), 'One'));
+  const page = await t.web.type('a\nbc');
+  assert.deepEqual([valueOf(page, 'Two'), /stopped early/.test(page.events)], [undefined, true]);
+});
+
+test('evaluate does not disturb an action that is settling', async () => {
+  const page = await t.load(`<button onclick="fetch('/say?wait=400').then(() => add('Done'))">Go</button>`);
+  const [after] = await Promise.all([t.web.click(refOf(page, 'Go')), sleep(150).then(() => t.web.evaluate('1'))]);
+  assert.ok(namesOf(after).includes('Done'));
+});
+
 test('check clicks only when it has to, and notices a box that refuses', async () => {
   const page = await t.load('<label><input type=checkbox onchange="saw(checked)">Box</label><input type=checkbox aria-label=Stuck onclick="return false">');
   for (const on of [true, undefined, false, false]) await t.web.check(refOf(page, 'Box'), on);

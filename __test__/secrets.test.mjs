@@ -37,6 +37,13 @@ test('so is one that was typed key by key', async () => {
   assert.doesNotMatch(await everyOutput(await t.web.press('7')), /walrus/);
 });
 
+test('so is one that was typed after a Tab, and an old one beside a new one', async () => {
+  const page = await t.load('<form action=/say><input aria-label=User><input name=key type=password><button></button></form>');
+  await t.web.click(refOf(page, 'User'));
+  assert.doesNotMatch(await everyOutput(await t.web.type('ada\tpelican9\n')), /pelican/);
+  assert.doesNotMatch(await everyOutput(await t.load('<input type=password value=ostrich4><input type=password value=ostrich45>')), /ostrich/);
+});
+
 test('a secret is redacted before text is cut', async () => {
   const secret = `tok_${'Xy7'.repeat(100)}`;
   t.web.trackRedactionSecret(secret);

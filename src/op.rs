@@ -4,7 +4,7 @@ use crate::error::{Code, Error, Result};
 use futures_util::FutureExt;
 use futures_util::future::select_all;
 use parking_lot::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -20,7 +20,7 @@ pub struct Op {
     /// Any of them aborts the call.
     cancels: Vec<CancellationToken>,
     waiting_for: Mutex<String>,
-    committed: AtomicBool,
+    commits: AtomicU32,
 }
 
 impl Op {
@@ -31,7 +31,7 @@ impl Op {
             default_timeout: Mutex::new(DEFAULT_TIMEOUT),
             cancels,
             waiting_for: Mutex::new("the browser".into()),
-            committed: AtomicBool::new(false),
+            commits: AtomicU32::new(0),
         }
     }
 
@@ -75,11 +75,11 @@ impl Op {
 
     /// Call just before sending something that cannot be taken back.
     pub fn commit(&self) {
-        self.committed.store(true, Ordering::Relaxed);
+        self.commits.fetch_add(1, Ordering::Relaxed);
     }
 
-    pub fn has_committed(&self) -> bool {
-        self.committed.load(Ordering::Relaxed)
+    pub fn commits(&self) -> u32 {
+        self.commits.load(Ordering::Relaxed)
     }
 
     /// Drops `work` at the deadline or on cancellation, so its clean-up belongs in drop guards.
@@ -98,7 +98,7 @@ impl Op {
                 "Take a snapshot to see where the page stands, or allow more time with timeoutMs.",
             )),
         };
-        outcome.map_err(|error| Error { effect_may_have_committed: self.has_committed(), ..error })
+        outcome.map_err(|error| Error { effect_may_have_committed: self.commits() > 0, ..error })
     }
 }
 

@@ -35,10 +35,17 @@ impl Browser {
     where
         F: Future<Output = Result<PageState>>,
     {
-        let tab = self.tab(call).await?;
-        self.in_turn(call, &*self.link(call, false).await?, &tab, action(tab.clone())).await
+        loop {
+            let tab = self.tab(call).await?;
+            let _turn = self.take_turn(call, &tab).await;
+            // While this call stood in line, another tab may have become current, or this one gone where it may not.
+            if Arc::ptr_eq(&tab, &self.tab(call).await?) {
+                return self.following_tabs(call, &*self.link(call, false).await?, &tab, action(tab.clone())).await;
+            }
+        }
     }
 
+    /// For a navigation, which may leave any page.
     async fn in_turn(
         &self,
         call: &Call,
@@ -46,16 +53,21 @@ impl Browser {
         tab: &Tab,
         action: impl Future<Output = Result<PageState>>,
     ) -> Result<PageState> {
-        call.op.waiting_for("an earlier action on this tab to finish");
-        let mut _turn = tab.turn.lock().await;
-        // A person may have taken over while this call stood in line, and needs the turn meanwhile.
-        while self.holds(call) {
-            drop(_turn);
-            self.unpaused(call).await;
-            _turn = tab.turn.lock().await;
-        }
-        let _agents = (!call.by_person).then(|| self.around.logins.agent_action());
+        let _turn = self.take_turn(call, tab).await;
         self.following_tabs(call, link, tab, action).await
+    }
+
+    async fn take_turn<'a>(&'a self, call: &Call, tab: &'a Tab) -> impl Sized + use<'a> {
+        loop {
+            call.op.waiting_for("an earlier action on this tab to finish");
+            let turn = tab.turn.lock().await;
+            // A person may have taken over while this call stood in line, and needs the turn meanwhile.
+            if !self.holds(call) {
+                return ((!call.by_person).then(|| self.around.logins.agent_action()), turn);
+            }
+            drop(turn);
+            self.unpaused(call).await;
+        }
     }
 
     async fn following_tabs(
@@ -67,6 +79,7 @@ impl Browser {
     ) -> Result<PageState> {
         link.downloads.claim(&link.connection.root());
         let (since, (windows_before, _)) = (Instant::now(), tab.windows_asked_for());
+        let commits_before = call.op.commits();
         let mut outcome = action.await;
         let (windows, url) = tab.windows_asked_for();
         if windows > windows_before && outcome.as_ref().is_ok_and(|page| page.dialog.is_none()) {
@@ -77,7 +90,7 @@ impl Browser {
         }
         match (outcome, link.current()) {
             // A window that closes itself, as one for signing in does, has done its job.
-            (Err(error), Some(opener)) if error.code == Code::TabClosed && call.op.has_committed() => {
+            (Err(error), Some(opener)) if error.code == Code::TabClosed && call.op.commits() > commits_before => {
                 opener.settle_since(&call.op, since).await
             }
             (outcome, _) => outcome,

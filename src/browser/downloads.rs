@@ -116,7 +116,7 @@ impl Link {
         };
         if download.from_our_tab {
             self.around.announce(format!("The download of {} {outcome}.", self.around.quote(&download.name)));
-            self.around.downloads.send_modify(|it| it.running -= 1);
+            self.around.downloads.send_modify(|it| it.running = it.running.saturating_sub(1));
         }
     }
 }

@@ -38,6 +38,8 @@ impl Link {
         stop: &CancellationToken,
         op: &Op,
     ) -> Result<Arc<Link>> {
+        // The end of an earlier link's downloads will never be heard of.
+        around.downloads.send_replace(Default::default());
         let (mut lease, mut guard) = (None, None);
         let start_guard = |upstream: &Option<_>| {
             let told = around.clone();

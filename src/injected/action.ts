@@ -41,11 +41,13 @@ channel.on('settled', (report: SettleReport): void => answer(report));
   downloading ||= (event as { downloadRequest?: string | null }).downloadRequest !== null;
 });
 
-// The last event of a click or a keystroke. The page's own listeners for it are still to run.
-for (const type of ['pointerup', 'keyup']) {
-  addEventListener(type, ({ isTrusted }: Event): void => {
-    if (isTrusted && !isPressAwaited()) void scheduler.postTask(input.resolve, { priority: 'user-blocking' });
-  }, true);
+/** Hears the last event of a click or a keystroke, after the click guard and before the page. */
+export function listenForInput(): void {
+  for (const type of ['pointerup', 'keyup']) {
+    addEventListener(type, ({ isTrusted }: Event): void => {
+      if (isTrusted && !isPressAwaited()) void scheduler.postTask(input.resolve, { priority: 'user-blocking' });
+    }, true);
+  }
 }
 
 /** The browser's word that the input has been handled, for when no event of it was heard here. */
@@ -66,6 +68,7 @@ export function begin(): void {
   downloading = false;
   input = Promise.withResolvers();
   channel.send('arm');
+  answer(undefined);
   startListening((): boolean => channel.send('caused'));
 }
 

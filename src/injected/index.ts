@@ -1,15 +1,16 @@
 // Everything that Rust calls in a frame's isolated world, where page scripts cannot reach.
 
 import { isOnShow } from './act/aim';
-import { caretToEnd, fillDirectly, focusBox, focusIsSecret, needsRetyping, pasteFill, prepareChoice, prepareFill, type FillPlan } from './act/fill';
+import { beforeSubmit, caretToEnd, fillDirectly, focusBox, focusIsSecret, needsRetyping, pasteFill, prepareChoice, prepareFill, type FillPlan } from './act/fill';
 import { aimThroughFrame, bindFrame, outOfFrame } from './act/frames';
 import { guardClicks } from './act/landing';
-import { checkPoint, isChecked, meant, nativeDragBegan, prepareClick, prepareDrop, prepareHover, watchForDrag, type Prepared } from './act/pointer';
+import { isClosedList, optionOf } from './act/list';
+import { checkPoint, meant, nativeDragBegan, prepareClick, prepareDrop, prepareHover, toggleToClick, watchForDrag, type Prepared } from './act/pointer';
 import { elementFor, Refusal } from './act/refusal';
 import { scroll, type Direction, type Scrolled } from './act/scroll';
 import { drawRefs, frameForPicture, maskSecrets, unstage } from './act/stage';
 import { nextStep } from './act/stepper';
-import { begin, end, inputDelivered, refreshMarks, settle } from './action';
+import { begin, end, inputDelivered, listenForInput, refreshMarks, settle } from './action';
 import { Mark } from './channel';
 import { describeDisplay, timeFrames } from './frame-rate';
 import { fillPassword, fillUsername, findLogin } from './login/fill';
@@ -38,7 +39,7 @@ const calls = {
   begin, end, inputDelivered, settle, secretValues,
   bindFrame, outOfFrame, aimThroughFrame,
   checkPoint, watchForDrag, nativeDragBegan,
-  fillDirectly, focusBox, needsRetyping, focusIsSecret, pasteFill, caretToEnd, nextStep,
+  beforeSubmit, fillDirectly, focusBox, needsRetyping, focusIsSecret, pasteFill, caretToEnd, nextStep,
   findLogin, fillUsername, fillPassword, isPastLogin,
   drawRefs, maskSecrets, unstage, nextChange,
   timeFrames, describeDisplay,
@@ -79,14 +80,15 @@ const calls = {
   prepareDrop: (id: number): Prepared => prepareDrop(elementFor(id)),
   clickDirectly: (id: number): void => (elementFor(id) as HTMLElement).click(),
   prepareFill: (id: number, text: string, max: number): FillPlan => prepareFill(use(id), text, max),
-  isChecked: (id: number, wanted: boolean): boolean => isChecked(elementFor(id), wanted),
+  toggleToClick: (id: number, wanted: boolean): number | undefined => toggleToClick(elementFor(id), wanted),
   /** Returns false for a list that the page draws itself. */
   prepareChoice(id: number, wanted: string[], max: number): boolean {
     const select = meant(use(id), 'select:not([aria-hidden=true])');
     if (select instanceof HTMLSelectElement) prepareChoice(select, wanted, max);
     return !!select;
   },
-  isClosedList: (id: number): boolean => elementFor(id).ariaExpanded !== 'true' && elementFor(id).role !== 'listbox',
+  isClosedList: (id: number): boolean => isClosedList(elementFor(id)),
+  optionOf: (id: number, label: string, max: number): number | undefined => optionOf(elementFor(id), label, max),
   /** Returns false for a button that opens a file chooser by script. */
   prepareUpload(id: number, files: number): boolean {
     const input = meant(elementFor(id), FILE_INPUT) as HTMLInputElement | undefined;
@@ -119,6 +121,7 @@ function call(name: keyof typeof calls, ...args: unknown[]): unknown {
 }
 
 guardClicks();
+listenForInput();
 rememberPasswordFields();
 watchLogins();
 Object.assign(globalThis, { call });

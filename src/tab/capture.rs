@@ -69,11 +69,14 @@ pub struct Metrics {
 }
 
 /// The page with its secrets masked and its refs drawn, until this is dropped.
-pub struct Staged(Vec<World>);
+pub struct Staged<'a> {
+    worlds: Vec<World>,
+    _alone: tokio::sync::MutexGuard<'a, ()>,
+}
 
-impl Drop for Staged {
+impl Drop for Staged<'_> {
     fn drop(&mut self) {
-        self.0.iter().for_each(|world| world.notify("unstage", ()));
+        self.worlds.iter().for_each(|world| world.notify("unstage", ()));
     }
 }
 
@@ -83,9 +86,9 @@ pub fn decode(data: &str) -> Result<Vec<u8>> {
 }
 
 impl Tab {
-    pub(super) async fn stage(&self, op: &Op, labelled: &[Handle], whole_page: bool) -> Attempt<(Staged, Metrics)> {
-        let staged = Staged(self.worlds());
-        for world in &staged.0 {
+    pub(super) async fn stage(&self, op: &Op, labelled: &[Handle], whole_page: bool) -> Attempt<(Staged<'_>, Metrics)> {
+        let staged = Staged { _alone: self.staging.lock().await, worlds: self.worlds() };
+        for world in &staged.worlds {
             let own = labelled.iter().filter(|handle| handle.world.frame == world.frame);
             let own: Vec<_> = own.map(|handle| (handle.id, &handle.reference)).collect();
             if !own.is_empty() {
@@ -93,6 +96,10 @@ impl Tab {
             }
         }
         let mut metrics = self.read_frames::<Metrics>(op, "maskSecrets", ()).await?;
+        if !self.around.redactor.is_empty() && staged.worlds.iter().any(|world| self.is_stuck(world)) {
+            let message = "A frame is not answering, so a secret in it could not be masked.";
+            return Err(Error::new(Code::PageUnresponsive, message, "Wait and try again, or reload.").into());
+        }
         let (_, metrics) = metrics.drain(..).next().ok_or(super::world::Fault::Gone)?;
         Ok((staged, metrics))
     }

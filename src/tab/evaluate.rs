@@ -38,7 +38,10 @@ impl Tab {
     async fn evaluate_to_json(&self, op: &Op, expression: String) -> Attempt<String> {
         self.track_secret_fields(op).await?;
         self.refuse_scripts_near_secret()?;
-        self.begin_action(None).left_open = true;
+        // An action that is under way keeps the probes to itself.
+        if self.turn.try_lock().is_ok() {
+            self.begin_action(None).left_open = true;
+        }
         op.waiting_for("the expression to finish");
         op.commit();
         // The browser stops a script that is still running just after the call has timed out.

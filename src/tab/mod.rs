@@ -63,6 +63,8 @@ pub struct Tab {
     screencast: screencast::Screencast,
     typing: Mutex<login::Typing>,
     around: Arc<Surroundings>,
+    /// Held while secrets are masked for a picture, so that the end of one does not unmask another.
+    staging: tokio::sync::Mutex<()>,
     /// Held for the whole of an action, so that input from two calls never interleaves.
     pub turn: tokio::sync::Mutex<()>,
 }
@@ -83,6 +85,7 @@ impl Tab {
             screencast: Default::default(),
             typing: Mutex::default(),
             around,
+            staging: tokio::sync::Mutex::default(),
             turn: tokio::sync::Mutex::default(),
         });
         tab.set_up(&tab.session);

@@ -52,6 +52,10 @@ impl Tab {
         }
     }
 
+    pub(super) fn handle_in(&self, world: &World, id: u64) -> Handle {
+        Handle { reference: self.ref_for(&world.document.id, id), id, world: world.clone() }
+    }
+
     pub(super) fn handle_for(&self, number: u64) -> Result<Handle> {
         let reference = format!("e{number}");
         let worlds = self.worlds();

@@ -236,7 +236,15 @@ impl Tab {
     }
 
     pub(super) fn track_secrets(&self, values: &[String]) {
-        values.iter().for_each(|value| self.around.redactor.track_typed(value));
+        let redactor = &self.around.redactor;
+        // An old password beside a new one that adds a character is not an unfinished one.
+        let is_extended = |value: &&String| {
+            values
+                .iter()
+                .any(|other| other.len() > value.len() && other.len() <= value.len() + 4 && other.starts_with(*value))
+        };
+        values.iter().filter(is_extended).for_each(|value| redactor.track(value));
+        values.iter().for_each(|value| redactor.track_typed(value));
     }
 
     fn present(&self, r#ref: String, element: PageElement) -> PageElement {

@@ -91,10 +91,8 @@ impl Surroundings {
 
     /// Refuses an address that a page or a person went to, where the agent may not follow.
     pub fn check_address(&self, url: &str) -> Result<()> {
-        match Url::parse(url) {
-            Ok(url) if !matches!(url.scheme(), "blob" | "about") && !url.as_str().contains("://newtab") => {
-                self.policy.check_url(&url)
-            }
+        match Url::parse(url.strip_prefix("blob:").unwrap_or(url)) {
+            Ok(url) if url.scheme() != "about" && !is_new_tab_page(&url) => self.policy.check_url(&url),
             _ => Ok(()),
         }
     }
@@ -138,6 +136,10 @@ impl Surroundings {
         let concerns = |refusal: &&Refusal| (refusal.host.trim_end_matches('.'), refusal.port) == place;
         self.refusals.lock().iter().find(concerns).map(|refusal| refusal.error.clone())
     }
+}
+
+fn is_new_tab_page(url: &Url) -> bool {
+    matches!(url.scheme(), "chrome" | "edge" | "brave") && matches!(url.host_str(), Some("newtab" | "new-tab-page"))
 }
 
 fn is_browser_service(host: &str) -> bool {

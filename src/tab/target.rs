@@ -98,10 +98,6 @@ impl Tab {
         Ok(all)
     }
 
-    pub(super) fn handle_of(&self, (world, found): (World, Match)) -> Handle {
-        Handle { reference: self.ref_for(&world.document.id, found.id), id: found.id, world }
-    }
-
     /// The one element that `target` names. What is not there yet gets a short while to appear.
     pub(super) async fn find(&self, op: &Op, target: &Target) -> Result<Handle> {
         self.unless_blocked(async { Ok(()) }).await.map_err(|fault| self.explain(fault, "The page"))?;
@@ -125,7 +121,11 @@ impl Tab {
                 .join(", ")
         };
         match matches.count {
-            1 => Ok(self.handle_of(matches.found.remove(0))),
+            1 => Ok(matches
+                .found
+                .pop()
+                .map(|(world, found)| self.handle_in(&world, found.id))
+                .ok_or_else(|| self.explain(Fault::Gone, "The element"))?),
             0 => {
                 let similar = if matches.similar.is_empty() {
                     String::new()

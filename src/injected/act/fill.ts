@@ -19,7 +19,7 @@ type Field = HTMLInputElement | HTMLTextAreaElement | HTMLElement;
 
 export interface FillPlan { method: 'direct' | 'field' | 'number' | 'editor' | 'boxes' | 'steps' | 'keys'; secret: boolean }
 
-interface Filling { field: Field; text: string; boxes?: HTMLInputElement[]; unselected?: HTMLInputElement | HTMLTextAreaElement; changeHeard: boolean; stop: AbortController }
+interface Filling { field: Field; text: string; boxes?: HTMLInputElement[]; unselected?: HTMLInputElement | HTMLTextAreaElement; submitted?: boolean; changeHeard: boolean; stop: AbortController }
 
 const FIELDS = 'input:not([type=hidden],[type=checkbox],[type=radio],[type=file],[type=button],[type=submit],[type=reset],[type=image]),textarea,select,[contenteditable]:not([contenteditable=false])';
 const STEPPERS = ':is([role=slider],[role=spinbutton]):not(input)';
@@ -81,6 +81,7 @@ function begin(field: Field, text: string, boxes?: HTMLInputElement[]): void {
   const current: Filling = (filling = { field, text, boxes, changeHeard: false, stop: new AbortController() });
   const options = { capture: true, signal: current.stop.signal };
   field.addEventListener('change', (): void => { current.changeHeard = true; }, options);
+  addEventListener('submit', (): void => { current.submitted = true; }, options);
   // If the focus is stolen first, the text must not land elsewhere.
   addEventListener('beforeinput', (event: InputEvent): void => {
     const focused = focusedElement();
@@ -174,6 +175,14 @@ export function needsRetyping(): boolean {
   const mangled = field.value !== '' && !essence(field.value).includes(essence(text)) && field.value.length !== field.maxLength;
   if (mangled) field.select();
   return mangled;
+}
+
+/** Whether Enter would still go to the field, and what the field holds if that is not its text. */
+export function beforeSubmit(max: number): [boolean, ReturnType<typeof keptInstead> | null] {
+  const focused = focusedElement();
+  const holdsFocus = (field: Element): boolean => !!focused && flatContains(field, focused);
+  const ready = !filling || (!filling.submitted && (filling.boxes ?? [filling.field]).some(holdsFocus));
+  return [ready, keptInstead(max) ?? null];
 }
 
 /** Fires `change` now, as leaving the field would, and drops the browser's own when it is left. */

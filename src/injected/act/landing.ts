@@ -3,10 +3,11 @@
 
 import { holds, plainBox, isPainted, type Box } from '../see/geometry';
 import { elementAt } from '../see/hit';
+import { focusedElement } from '../see/marks';
 import { isConnected } from '../tree';
 import { landing } from './aim';
 
-interface Expected { element: Element; until: number; pressedIn?: Box; missed: boolean }
+interface Expected { element: Element; until: number; pressedIn?: Box; focusedField?: Element | null; missed: boolean }
 
 const EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 /** After this, a press is somebody else's. */
@@ -20,8 +21,9 @@ let expected: Expected | undefined;
 /** Whether a press that we did not hear cannot have happened. */
 let listeningFirst = document.readyState === 'loading';
 
-/** Pressing can shift the layout, say by a message on the field that lost focus. */
-function slippedAway({ element, pressedIn }: Expected, event: MouseEvent): boolean {
+/** A field that loses the focus can shift the layout with a message. Any other shift is the press's own doing. */
+function slippedAway({ element, pressedIn, focusedField }: Expected, event: MouseEvent): boolean {
+  if (!focusedField || focusedField === focusedElement()) return false;
   const box = plainBox(element);
   return !!pressedIn && holds(pressedIn, event) && isConnected(element) && isPainted(element) && !holds(box, event) && landing(element, elementAt(event)) === 0;
 }
@@ -31,6 +33,7 @@ function check(event: Event): void {
   if (event.type === 'pointerdown' && !expected.pressedIn) {
     expected.missed = landing(expected.element, elementAt(event)) === 0;
     expected.pressedIn = plainBox(expected.element);
+    expected.focusedField = focusedElement()?.matches(':read-write') ? focusedElement() : null;
   } else if (event.type === 'pointerup' && !expected.missed) {
     if (slippedAway(expected, event)) expected.missed = true;
     else expected = undefined;

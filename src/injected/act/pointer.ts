@@ -4,6 +4,7 @@ import { roleOf } from '../role';
 import { areaOf, centreOf, isPainted, overlap, plainBox, viewport, type Point } from '../see/geometry';
 import { elementAt } from '../see/hit';
 import { isRestyledInput } from '../see/kinds';
+import { identifyAlone } from '../see/refs';
 import { isDisabled, isReadonly, valueOf } from '../state';
 import { flatContains, flatParent, shadowOf } from '../tree';
 import { aim, aimAtTrigger, approach, isOnShow, obstruction, surfaceOf, type Aim } from './aim';
@@ -72,16 +73,16 @@ export function meant(element: Element, selector: string): Element | undefined {
 
 const TOGGLES = 'input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]';
 
-/** Whether the toggle already is as wanted. */
-export function isChecked(element: Element, wanted: boolean): boolean {
+/** The number of the toggle that `element` is or holds, unless it already is as wanted. */
+export function toggleToClick(element: Element, wanted: boolean): number | undefined {
   const toggle = meant(element, TOGGLES);
   if (!toggle) throw new Refusal('unsuitable', 'is not a checkbox, radio button or switch; use click');
   const role = roleOf(toggle);
   const state = toggle.ariaPressed === null ? valueOf(toggle, role, 20) : toggle.ariaPressed === 'true' ? 'checked' : 'unchecked';
-  if (state === (wanted ? 'checked' : 'unchecked')) return true;
+  if (state === (wanted ? 'checked' : 'unchecked')) return undefined;
   if (!wanted && role.endsWith('radio')) throw new Refusal('unsuitable', 'is a radio button, which is only unchecked by checking another');
   if (isReadonly(toggle)) throw new Refusal('readonly');
-  return false;
+  return identifyAlone(toggle);
 }
 
 export function checkPoint(point: Point): void {

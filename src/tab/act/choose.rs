@@ -23,24 +23,28 @@ impl Tab {
     async fn select_by_clicking(&self, op: &Op, list: &Handle, wanted: Vec<String>) -> Result<PageState> {
         let mut page = Err(Error::invalid("No option was given.", "Give the label of at least one."));
         for name in wanted {
-            if matches!(self.ask(op, &list.world, "isClosedList", (list.id,)).await, Ok(true)) {
+            if self.retrying(op, list, || self.ask(op, &list.world, "isClosedList", (list.id,))).await? {
                 self.click_handle(op, list, ClickOptions::default()).await?;
             }
-            let option = Target::Named { name, role: Some("option".into()) };
-            page = Ok(self.click(op, &option, ClickOptions::default()).await?);
+            let inside = || self.ask(op, &list.world, "optionOf", (list.id, &name, self.name_length()));
+            let option = match self.retrying(op, list, inside).await? {
+                Some(id) => self.handle_in(&list.world, id),
+                None => self.find(op, &Target::Named { name, role: Some("option".into()) }).await?,
+            };
+            page = Ok(self.click_handle(op, &option, ClickOptions::default()).await?);
         }
         page
     }
 
     pub async fn check(&self, op: &Op, target: &Target, on: bool) -> Result<PageState> {
         let handle = self.find(op, target).await?;
-        let is_as_wanted = || self.ask::<bool>(op, &handle.world, "isChecked", (handle.id, on));
-        if self.retrying(op, &handle, is_as_wanted).await? {
+        let to_click = || self.ask::<Option<u64>>(op, &handle.world, "toggleToClick", (handle.id, on));
+        let Some(toggle) = self.retrying(op, &handle, to_click).await? else {
             return self.snapshot(op, Default::default()).await;
-        }
-        let page = self.click_handle(op, &handle, ClickOptions::default()).await?;
+        };
+        let page = self.click_handle(op, &self.handle_in(&handle.world, toggle), ClickOptions::default()).await?;
         // A box that has gone, or whose page has, cannot be asked.
-        if page.pending.is_empty() && matches!(is_as_wanted().await, Ok(false)) {
+        if page.pending.is_empty() && matches!(to_click().await, Ok(Some(_))) {
             let state = if on { "unchecked" } else { "checked" };
             let said: String =
                 page.messages.iter().map(|text| format!(" The page says {}.", self.around.quote(text))).collect();

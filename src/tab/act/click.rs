@@ -153,9 +153,9 @@ impl Tab {
 
     pub async fn click_at(&self, op: &Op, x: f64, y: f64) -> Result<PageState> {
         let (main, point) = (self.require_page(op).await?, Point { x, y });
+        let action = self.begin_action(None);
         let checked = self.ask::<()>(op, &main, "checkPoint", (point,)).await;
         checked.map_err(|fault| self.explain(fault, &format!("The point {x}, {y}")))?;
-        let action = self.begin_action(None);
         self.deliver(op, input::click(&self.session, point, Button::Left, 1, &[])).await?;
         action.page(op).await
     }

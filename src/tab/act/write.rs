@@ -7,11 +7,13 @@ use crate::error::{Code, Error, Result};
 use crate::keys::{Combo, Key};
 use crate::op::Op;
 use crate::tab::refs::Handle;
+use crate::tab::settle::Kept;
 use crate::tab::{PageState, Tab, Target};
 use serde::Deserialize;
 use std::sync::atomic::Ordering;
 
 const LONGEST_FILL: usize = 1_000_000;
+const FIELD_ENDS: [char; 3] = ['\t', '\n', '\r'];
 const LONGEST_TYPED: usize = 5_000;
 const LONGEST_RETYPED: usize = 200;
 const MOST_STEPS: usize = 300;
@@ -83,10 +85,24 @@ impl Tab {
             self.deliver(op, self.keystroke(session, &Combo::parse("Backspace")?)).await?;
             self.type_into(op, session, text).await?;
         }
-        if submit && self.takes_input() {
-            self.deliver(op, self.keystroke(session, &Combo::for_char('\n'))).await?;
+        if submit {
+            self.submit(op, &handle).await?;
         }
         action.page(op).await
+    }
+
+    /// Presses Enter, unless the text alone has sent the form, moved the focus or opened a dialog.
+    async fn submit(&self, op: &Op, handle: &Handle) -> Result<()> {
+        let is_leaving = || self.state.borrow().main_navigation().is_some();
+        let asked = self.ask::<(bool, Option<Kept>)>(op, &handle.world, "beforeSubmit", (self.name_length(),));
+        let (ready, kept) = if is_leaving() { (false, None) } else { asked.await.unwrap_or_default() };
+        kept.iter().for_each(|kept| self.announce_kept(&handle.reference, kept));
+        if ready && !is_leaving() {
+            self.deliver(op, self.keystroke(&handle.world.session, &Combo::for_char('\n'))).await?;
+        } else {
+            self.around.announce(format!("Enter was not pressed: the page had moved on from {}.", handle.reference));
+        }
+        Ok(())
     }
 
     /// Returns the last keystroke, where it is still on its way.
@@ -107,7 +123,7 @@ impl Tab {
             }
             Method::Steps => return self.step(op, handle).await.map(|()| None),
             Method::Keys if text.trim().is_empty() => {}
-            Method::Keys => return self.type_into(op, session, text.trim()).await.map(|_| None),
+            Method::Keys => return self.type_into(op, session, text.trim()).await.map(|()| None),
             Method::Editor => {
                 let select_all = if self.around.on_mac.load(Ordering::Relaxed) { "meta+a" } else { "ctrl+a" };
                 self.deliver(op, self.keystroke(session, &Combo::parse(select_all)?)).await?;
@@ -159,23 +175,32 @@ impl Tab {
     }
 
     /// Stops if the page leaves, so that the rest does not land on the next one.
-    async fn type_into(&self, op: &Op, session: &Session, text: &str) -> Result<bool> {
+    async fn type_into(&self, op: &Op, session: &Session, text: &str) -> Result<()> {
         let loader = || self.state.borrow().frames.main().map(|main| (main.loader.clone(), main.navigation.is_some()));
-        let before = loader();
-        for character in text.chars() {
-            if loader() != before || !self.deliver(op, self.keystroke(session, &Combo::for_char(character))).await? {
-                return Ok(false);
+        let (before, mut in_new_field) = (loader(), true);
+        for (at, character) in text.char_indices() {
+            let can_go_on = || loader() == before && self.takes_input();
+            if in_new_field && can_go_on() && self.focus_is_secret(op).await {
+                text[at..].split(FIELD_ENDS).take(1).for_each(|secret| self.around.redactor.track(secret));
             }
+            if !can_go_on() {
+                self.around.announce("Typing stopped early: the page left or opened a dialog.".into());
+                break;
+            }
+            self.deliver(op, self.keystroke(session, &Combo::for_char(character))).await?;
+            in_new_field = FIELD_ENDS.contains(&character);
         }
-        Ok(true)
+        Ok(())
+    }
+
+    /// The answer also shows that every frame's probe is listening.
+    async fn focus_is_secret(&self, op: &Op) -> bool {
+        self.read_frames::<bool>(op, "focusIsSecret", ()).await.is_ok_and(|all| all.iter().any(|(_, secret)| *secret))
     }
 
     pub async fn type_text(&self, op: &Op, text: &str) -> Result<PageState> {
         within_limit(text, LONGEST_TYPED, "Use fill, which enters any length at once.")?;
-        let focused = self.read_frames::<bool>(op, "focusIsSecret", ()).await;
-        if focused.map_err(|fault| self.explain(fault, "The page"))?.iter().any(|(_, secret)| *secret) {
-            text.split(['\n', '\r', '\t']).take(1).for_each(|secret| self.around.redactor.track(secret));
-        }
+        self.require_page(op).await?;
         let action = self.begin_action(None);
         self.type_into(op, &self.session, &text.replace("\r\n", "\n")).await?;
         action.page(op).await

@@ -6,6 +6,8 @@ mod loads;
 mod outcome;
 mod rounds;
 
+pub use rounds::Kept;
+
 use super::Tab;
 use super::act::Sent;
 use super::page::PageState;

@@ -1,7 +1,8 @@
 //! What a settled action has to say besides the page: pending work, a changed value, a download.
 
 use super::Action;
-use super::rounds::Report;
+use super::rounds::{Kept, Report};
+use crate::tab::Tab;
 use crate::tab::page::PageState;
 use crate::tab::snapshot::LONGEST_NAME;
 use crate::tab::surroundings::DownloadActivity;
@@ -12,6 +13,13 @@ const DOWNLOAD_START: Duration = Duration::from_millis(2000);
 /// The browser announces a download just after it drops the navigation that led to it.
 const DOWNLOAD_AFTER_NAVIGATION: Duration = Duration::from_millis(100);
 const DOWNLOAD_END: Duration = Duration::from_millis(1000);
+
+impl Tab {
+    pub(in crate::tab) fn announce_kept(&self, field: &str, kept: &Kept) {
+        let value = kept.value.as_ref().map_or("something else".into(), |value| self.around.quote(value));
+        self.around.announce(format!("{field} now holds {value}, not the text that it was given."));
+    }
+}
 
 impl Action<'_> {
     pub(super) async fn conclude(
@@ -30,8 +38,7 @@ impl Action<'_> {
             }
         }
         if let Some((field, kept)) = self.filled.as_ref().zip(reports.iter().find_map(|report| report.kept.as_ref())) {
-            let value = kept.value.as_ref().map_or("something else".into(), |value| around.quote(value));
-            around.announce(format!("{field} now holds {value}, not the text that it was given."));
+            self.tab.announce_kept(field, kept);
         }
 
         if reports.iter().any(|report| report.printed) {
