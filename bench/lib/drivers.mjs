@@ -55,7 +55,7 @@ export const DRIVERS = {
     const web = product.browser(ourOptions(options));
     await web.open();
     const rendered = (method) => (...args) => web[method](...args).then((page) => product.renderPage(page));
-    return { refIn: /^\[(e\d+)\]/, web, open: rendered('navigate'), look: rendered('snapshot'), click: rendered('click'), fill: rendered('fill'), stop: web.close };
+    return { refIn: /^\[(e\d+)\]/, web, open: rendered('navigate'), look: () => rendered('snapshot')(), click: rendered('click'), fill: rendered('fill'), stop: web.close };
   },
 
   async 'intentic tools'(options) {
