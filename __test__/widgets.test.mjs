@@ -80,7 +80,7 @@ describe('clicking', () => {
   });
 
   test('what a script reveals on hover, by way of its row', async () => {
-    const page = await t.load(`<p style=margin-top:500px>Invoice <button hidden onclick="add('Archived')">Archive</button><p>Tooltip<p>Order <button>Open</button></p>
+    const page = await t.load(`<p style="margin:500px 0 0 1000px">Invoice <button hidden onclick="add('Archived')">Archive</button><p>Tooltip<p>Order <button>Open</button></p>
       <script>document.querySelectorAll('p').forEach((row) => row.addEventListener('mouseenter', () => row.lastElementChild.hidden = false))</script>`);
     assert.deepEqual(namesOf(page), ['Invoice', 'Open']);
     const hovered = await t.web.hover(refOf(page, 'Invoice'));

@@ -115,7 +115,7 @@ export function takeMessages(arrived: boolean, max: number): string[] {
   return [...new Set([...urgent, ...other])].slice(0, MOST_MESSAGES);
 }
 
-/** Drops what only repeats the name of a clickable that is listed. */
+/** Drops what only repeats the name of a clickable, or the context of a twin, that is listed. */
 export function withoutEchoes(messages: string[], listed: [unknown, Named | undefined][]): string[] {
-  return messages.filter((text: string): boolean => !listed.some(([, each]: [unknown, Named | undefined]): boolean => each?.role === 'clickable' && each.name === text));
+  return messages.filter((text: string): boolean => !listed.some(([, each]: [unknown, Named | undefined]): boolean => each?.context === text || (each?.role === 'clickable' && each.name === text)));
 }
