@@ -69,6 +69,6 @@ export function limitOf(work: Work): number {
 
 /** Whether giving up on `work` may have left the page unfinished. */
 export function worthReporting(work: Work): boolean {
-  if (work.kind === 'timer') return !loadedInFull() && work.generation > 1 && advances(work);
+  if (work.kind === 'timer') return work.generation > 1 && (loadedInFull() ? progress.grewAt >= work.series.lastRan - BRIEF_MS : advances(work));
   return work.kind === 'request' || work.kind === 'task' || (work.kind === 'foreign request' && !progress.loading);
 }

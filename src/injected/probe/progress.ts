@@ -15,6 +15,8 @@ export const progress = {
   changed: false,
   /** When something other than a number last changed. */
   advancedAt: -Infinity,
+  /** When an element was last added. */
+  grewAt: -Infinity,
 };
 
 const withoutDigits = (text: string | null | undefined): string => (text ?? '').replace(/[\d.,:]+/g, '');
@@ -29,6 +31,7 @@ const observer = new Observer((records: MutationRecord[]): void => {
   if (content !== Content.Full) content = undefined;
   if (!currentCause()) return;
   if (!records.every(onlyTicks)) progress.advancedAt = now();
+  if (records.some(({ addedNodes }: MutationRecord): boolean => addedNodes[0]?.nodeType === 1)) progress.grewAt = now();
   if (!progress.changed) noteActivity();
   progress.changed = true;
 });

@@ -4,7 +4,7 @@ import type { Channel, SettleRequest } from '../channel';
 import { begin, currentCause, finish, ledger, noteActivity, reset, unfinished, type Work } from './ledger';
 import { hearsLoad } from './marks';
 import { causedMotion, ignoreCurrentMotion } from './motion';
-import { apply, listen, nextTask, now, startTimer, stopTimer, wrap, type Passed } from './natives';
+import { apply, listen, nextTask, now, orElse, startTimer, stopTimer, wrap, type Passed } from './natives';
 import { Neighbours } from './neighbours';
 import { limitOf, worthReporting } from './patience';
 import { Content, contentShown, progress, stopWatchingProgress, watchProgress } from './progress';
@@ -15,6 +15,14 @@ const EXPIRY_MS = 20_000;
 const EXPIRY_GRACE_MS = 2000;
 
 interface Question { capAt: number; lingerUntil: number; askedAtActivity: number; flush: 'owed' | 'under way' | 'done' }
+
+const WORK_OF_ITS_OWN = 'script,object,embed,iframe[loading=lazy],meta[http-equiv=refresh i],[onload],[onerror]';
+
+/** Whether this is a parsed document that has nothing with which to go on by itself. */
+function isStatic(): boolean {
+  if (!progress.loading || progress.parsedAt === Infinity || unfinished.size > 0) return false;
+  return !document.querySelector(WORK_OF_ITS_OWN);
+}
 
 export function answerSettling(channel: Channel, marker: string): void {
   let question: Question | undefined;
@@ -45,6 +53,8 @@ export function answerSettling(channel: Channel, marker: string): void {
   }
 
   function queueCheck(): void {
+    // Waiting for a later task would let the browser paint first, which takes as long as the listing.
+    if (question && orElse(isStatic, false)) return check(question, true);
     if (!question || checkQueued) return;
     checkQueued = true;
     const activity = ledger.activity;

@@ -20,6 +20,13 @@ function beginTimer(label: string, callback: unknown, delayMs: number): Work | u
 
 const delayOf = (value: unknown): number => (typeof value === 'number' || typeof value === 'string' ? Math.max(0, Number(value) | 0) : 0);
 
+/** Chromium now and then begins no idle period until it has drawn another frame. */
+function askForIdleTime(work: Work): void {
+  startTimer((): void => {
+    if (unfinished.has(work)) requestFrame((): void => askForIdleTime(work));
+  }, 2 * FRAME_MS);
+}
+
 function followOnce(start: string, open: Open, label: string, fixedDelayMs?: number): void {
   wrap(window, start, (native: Passed, self: unknown, args: Passed[]): unknown => {
     const callback = args[0];
@@ -37,6 +44,7 @@ function followOnce(start: string, open: Open, label: string, fixedDelayMs?: num
     }
     const id: unknown = apply(native, self, args);
     if (work) open.set(id, work);
+    if (work && start === 'requestIdleCallback') askForIdleTime(work);
     return id;
   });
 }
