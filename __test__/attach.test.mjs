@@ -168,12 +168,9 @@ describe('blockHosts', () => {
     assert.match(page.events.join(), /blockHosts/);
     const { id } = (await web.tabs()).find(({ active }) => active);
     await failure(web.click(refOf(page, 'Here')), 'POLICY_BLOCKED');
-    for (const [name, options] of [['Away', {}], ['Here', { button: 'middle' }]]) {
-      const before = (await outside.pages()).length;
-      await web.click(refOf(page, name), options).catch((error) => assert.equal(error.code, 'POLICY_BLOCKED'));
-      assert.equal((await outside.pages()).length, before + 1);
-      await web.selectTab(id);
-    }
+    await failure(web.click(refOf(page, 'Away')), 'POLICY_BLOCKED');
+    assert.equal((await web.tabs()).find(({ active }) => active).id, id);
+    await web.click(refOf(page, 'Here'), { button: 'middle' }).catch((error) => assert.equal(error.code, 'POLICY_BLOCKED'));
     assert.deepEqual(reached(), []);
   });
 

@@ -2,17 +2,22 @@
 
 use super::{envelope, from_json, promise};
 use crate::browser::{Browser, Request};
+use futures_util::future::{OptionFuture, poll_immediate};
 use napi::Env;
 use napi::bindgen_prelude::Object;
 use napi_derive::napi;
 use parking_lot::Mutex;
 use std::collections::HashMap;
+use std::pin::pin;
 use std::sync::Arc;
+use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
 #[napi]
 pub struct Engine {
     pub(super) browser: Arc<Browser>,
+    /// Tasks start in no fixed order. So each call waits until the one before has joined its first queue.
+    latest_start: Mutex<Option<oneshot::Receiver<()>>>,
     calls: Arc<Mutex<HashMap<u32, CancellationToken>>>,
 }
 
@@ -23,7 +28,7 @@ impl Engine {
     pub fn new(options: String) -> napi::Result<Self> {
         let browser = from_json("browser", "options", &options).and_then(Browser::new);
         let browser = browser.map_err(|error| napi::Error::from_reason(envelope(Err(error))))?;
-        Ok(Self { browser: Arc::new(browser), calls: Arc::default() })
+        Ok(Self { browser: Arc::new(browser), latest_start: Mutex::default(), calls: Arc::default() })
     }
 
     #[napi]
@@ -40,9 +45,20 @@ impl Engine {
         if aborted {
             cancel.cancel();
         }
+        let (started, has_started) = oneshot::channel::<()>();
+        let earlier = self.latest_start.lock().replace(has_started);
         promise(env, async move {
+            OptionFuture::from(earlier).await;
             let outcome = match from_json(&method, "an argument", &args) {
-                Ok(args) => browser.call(Request { method, args, cancel, by_person: false }).await,
+                Ok(args) => {
+                    let mut call = pin!(browser.call(Request { method, args, cancel, by_person: false }));
+                    let at_once = poll_immediate(&mut call).await;
+                    drop(started);
+                    match at_once {
+                        Some(outcome) => outcome,
+                        None => call.await,
+                    }
+                }
                 Err(error) => Err(error),
             };
             calls.lock().remove(&id);

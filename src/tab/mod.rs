@@ -43,7 +43,7 @@ pub use text::TextOptions;
 pub use wait_for::WaitForOptions;
 
 use crate::cdp::Session;
-use crate::cdp::commands::InterceptFileChooser;
+use crate::cdp::commands::{GetFrameTree, InterceptFileChooser};
 use crate::error::{Error, Result};
 use parking_lot::Mutex;
 use state::State;
@@ -89,6 +89,11 @@ impl Tab {
             turn: tokio::sync::Mutex::default(),
         });
         tab.set_up(&tab.session);
+        let (told, answered) = (Arc::downgrade(&tab), tab.session.send(GetFrameTree {}));
+        tokio::spawn(async move {
+            let _ = answered.await;
+            told.upgrade().inspect(|tab| tab.state.send_modify(|state| state.is_set_up = true));
+        });
         Ok(tab)
     }
 

@@ -13,6 +13,7 @@ use std::time::Duration;
 use tokio::time::{Instant, timeout};
 use url::Url;
 
+const SET_UP: Duration = Duration::from_secs(10);
 /// A script that holds the page for this long when we want to leave is stopped.
 const BUSY: Duration = Duration::from_millis(1000);
 
@@ -145,7 +146,10 @@ impl Tab {
         {
             self.session.send(StopLoading {}).await?;
         }
-        self.unless_blocked(async { Ok(()) }).await
+        // Navigating ahead of the set-up loses some of it, and can crash a renderer that is still starting.
+        self.unless_blocked(async { Ok(timeout(SET_UP, self.until(|state| state.is_set_up.then_some(()))).await) })
+            .await
+            .map(drop)
     }
 
     /// Asks the old page a question at once, and stops its script if no answer comes.

@@ -16,7 +16,10 @@ impl Action<'_> {
     pub(super) fn limit_for_frame(&self, world: &World, cap: Instant) -> Instant {
         let state = self.tab.state.borrow();
         match state.frames.get(&world.frame) {
-            Some(frame) if self.frame.as_ref() != Some(&world.frame) => self.limit_for(&state, &frame.url, cap, true),
+            Some(frame) if self.frame.as_ref() != Some(&world.frame) => {
+                let to_parse = frame.committed.map_or(self.since, |at| at + FOREIGN_ON_LOAD / 2);
+                self.limit_for(&state, &frame.url, cap, true).max(to_parse).min(cap)
+            }
             _ => cap,
         }
     }
@@ -45,10 +48,12 @@ impl Action<'_> {
             .all()
             .filter(|(_, frame)| frame.parent.is_some() && (!frame.failed || frame.navigation.is_some()))
             .filter_map(|(id, frame)| {
-                if let Some(at) = frame
-                    .renewed
-                    .filter(|at| *at >= self.since && frame.navigation.is_none() && state.frames.document(id).is_none())
-                {
+                // Its server has answered, so this waits for our own machine and not for a tracker.
+                let is_starting = |at: &Instant| match &frame.navigation {
+                    Some(navigation) => navigation.since <= *at && frame.committed < Some(*at),
+                    None => state.frames.document(id).is_none(),
+                };
+                if let Some(at) = frame.renewed.filter(|at| *at >= self.since && is_starting(at)) {
                     return Some((&frame.url, cap.min(at + FRAME_PATIENCE)));
                 }
                 let navigation = frame.navigation.as_ref().filter(|it| it.since >= self.since && it.error.is_none())?;

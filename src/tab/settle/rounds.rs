@@ -132,7 +132,7 @@ impl Action<'_> {
         let of_others = join_all(others.iter().map(|world| {
             let limit = self.limit_for_frame(world, cap);
             let report =
-                timeout_at(limit.max(Instant::now()) + FRAME_PATIENCE / 3, tab.within(world, ask(world, limit, None)));
+                timeout_at(limit.max(Instant::now()) + FRAME_PATIENCE, tab.within(world, ask(world, limit, None)));
             async move {
                 match report.await {
                     Ok(Ok(report)) if limit < cap && self.navigates => Report { pending: Vec::new(), ..report },

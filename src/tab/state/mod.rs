@@ -65,6 +65,8 @@ pub struct State {
     pub windows_asked_for: (u64, String),
     /// Counts changes of address and of document, in any frame.
     pub moves: u64,
+    /// The page has answered the last command of its set-up.
+    pub is_set_up: bool,
     pub crashed: bool,
     pub ended: Option<Error>,
 }
