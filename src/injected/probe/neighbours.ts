@@ -12,7 +12,7 @@ const silent = new WeakSet<Window>();
 // A page can assign to `parent`.
 const parentWindow = parent;
 let awaited = new Set<Window>();
-let onAnswer = (_: boolean): void => {};
+let onAnswer: (news: boolean) => void = (): void => {};
 
 function isForeign(other: Window): boolean {
   // The prototype of another origin's window is hidden.
