@@ -145,6 +145,11 @@ describe('fill', () => {
     await failure(t.web.fill({ name: 'C' }, 'x'), 'COVERED');
   });
 
+  test('fills a field that is read-only until it has the focus', async () => {
+    const page = await t.load('<input aria-label=User readonly onfocus="readOnly = false">');
+    assert.equal((await t.web.fill(refOf(page, 'User'), 'Ada')).elements[0].value, 'Ada');
+  });
+
   test('says so when the page keeps something else', async () => {
     const page = await t.web.fill(refOf(await t.load('<input aria-label=Field maxlength=3>'), 'Field'), 'abcdef');
     assert.match(page.events.join(), /holds "abc", not/);

@@ -14,6 +14,10 @@ describe('what is listed', () => {
     'a pointer cursor, once': ['<div style=cursor:pointer><b>Open</b> <i>card</i></div>', ['Open card']],
     'a listener, a handler property and a handler attribute': [`<p id=a>A<p id=b>B<p onmousedown=1>C<p>D</p>${listen('#a')}<script>b.onclick = () => {}</script>`, ['A', 'B', 'C']],
     'not a listener that was removed': ['<p id=a>A</p><script>a.addEventListener("click", add); a.removeEventListener("click", add)</script>', []],
+    'not a listener whose signal has fired': ['<p id=a>A</p><script>const stop = new AbortController(); a.addEventListener("click", add, { signal: stop.signal }); stop.abort()</script>', []],
+    'what a listener on the document picks by attribute': ['<p phx-click=a>A<p data-action=b>B<p tabindex=0>C<p data-action="resize->x#y">D</p><pre tabindex=0>E</pre><script>document.addEventListener("click", () => {})</script>', ['A', 'B', 'C']],
+    "what another origin's sheet reveals on hover": [`<link rel=stylesheet href="$OTHER/say?type=text/css&text=${encodeURIComponent('button{display:none}p:hover .x{display:inline}')}"><p>Row <button class=x>A</button><button>B</button>`, ['A']],
+    'not what a clip path hides': ['<button style="clip-path:inset(50%)">A</button><nav style="clip-path:circle(0)"><a href=#>B</a></nav><a href=# style="position:absolute;clip:rect(0,0,0,0)">C</a><button style="clip-path:inset(2px round 4px)">D</button>', ['D']],
     'not a delegating root': [`<main><p>Text</p><button>A</button></main>${listen('main,body')}`, ['A']],
     'the items of a delegating list': [`<ul><li>A<li>B<li><a href=#>C</a></ul>${listen('ul')}`, ['A', 'B', 'C']],
     'a card and the button in it': ['<div style=cursor:pointer>Card <button>Star</button></div>', ['Card Star', 'Star']],
@@ -48,6 +52,18 @@ test('renders values, states, options, sizes, panes and context', async () => {
     'button "Delete" in "Ada, Lunch on Friday?"',
     'button "Delete" in "Bob, Taxes"',
   ]);
+});
+
+test('a custom element has the role and state of its internals', async () => {
+  const page = await t.load(`<x-switch style="display:block;width:30px;height:20px"></x-switch><script>customElements.define('x-switch', class extends HTMLElement {
+    own = Object.assign(this.attachInternals(), { role: 'switch', ariaLabel: 'Dark', ariaChecked: 'false' }); connectedCallback() { onclick = () => { this.own.ariaChecked = 'true' } } })</script>`);
+  assert.match(renderPage(page), /switch "Dark" = "unchecked"/);
+  assert.match(renderPage(await t.web.check(refOf(page, 'Dark'))), /switch "Dark" = "checked"/);
+});
+
+test('a frame in design mode is a text box', async () => {
+  const page = await t.load('<iframe id=editor></iframe><script>editor.contentDocument.designMode = "on"</script>');
+  assert.equal((await t.web.fill(refOf(page, /textbox/), 'Hello')).elements[0].value, 'Hello');
 });
 
 describe('a long page', () => {
@@ -120,6 +136,16 @@ describe('a ref', () => {
       await rewrite(after);
       assert.equal((await t.web.click(ref)).elements[0].ref, ref);
       assert.equal(t.site.seen.length, 1);
+    });
+  }
+
+  for (const [before, after, stale] of [['Keep draft', 'Delete draft', true], ['Pay Ada', 'Pay Bob', true], ['Add 2 teas', 'Remove 2 teas', true], ['Resend in 1 second', 'Resend now', false], ['Save', 'Save changes', false]]) {
+    test(`${stale ? 'is refused' : 'holds'} when "${before}" becomes "${after}"`, async () => {
+      const page = await t.load(`<button onclick="saw(1)">${before}</button>`);
+      await t.web.evaluate(`document.querySelector('button').textContent = '${after}'`);
+      const clicked = t.web.click(refOf(page, before));
+      await (stale ? failure(clicked, 'STALE_REF') : clicked);
+      assert.deepEqual(t.site.seen, stale ? [] : ['1']);
     });
   }
 

@@ -20,7 +20,7 @@ function stream(type, chunks) {
     response.on('close', () => clearInterval(timer));
   };
 }
-const PAGES = { '/slow-body': stream('text/plain', 4), '/events': stream('text/event-stream', Infinity), '/next': `${HELPERS}<script>get(150).then(done)</script>` };
+const PAGES = { '/slow-body': stream('text/plain', 4), '/chat': stream('text/event-stream', 4), '/events': stream('text/event-stream', Infinity), '/next': `${HELPERS}<script>get(150).then(done)</script>` };
 
 async function afterClick(handler, html = '') {
   const page = await t.load(`${HELPERS}<button id=go>Go</button>${html}<script>go.onclick = async () => { ${handler} }</script>`, PAGES);
@@ -66,6 +66,20 @@ describe('an action waits for', () => {
     'going back within the page': ['history.pushState(0, "", "?a"); onpopstate = () => get(50).then(done); history.back()'],
     'a redirect, and what the new page fetches': ['location = "/go?wait=100&to=$OTHER/next"'],
     'a form that is submitted later': ['setTimeout(() => document.forms[0].submit(), 100)', '<form action=/next method=post></form>'],
+    'long pauses in a row': ['await pause(800); await pause(800); done()'],
+    'a long poll for a job, under a sign that says so': ['add("Saving…"); for (let i = 0; i < 5; i++) { await get(10); await pause(250) } done()'],
+    'a gauge that fills': ['const id = setInterval(() => { if (++bar.value == 6) { clearInterval(id); done() } }, 250)', '<progress id=bar max=6 value=0></progress>'],
+    'a slow request to another site, under a spinner': ['go.className = "is-loading"; await fetch("$OTHER/say?wait=1700"); done()'],
+    'a result that is pushed, under a sign': ['go.textContent = "Working"; let left = 4; events.onmessage = () => --left || (go.textContent = "Done")', '<script>const events = new EventSource("/events")</script>'],
+    'the first event of a stream, while there is nothing else': ['const events = new EventSource("/events"); events.onmessage = () => { events.close(); done() }'],
+    'events that answer a post': ['add("Asked"); for await (const _ of (await fetch("/chat", { method: "POST" })).body); done()'],
+    'a piped body': ['await (await fetch("/slow-body")).body.pipeTo(new WritableStream()); done()'],
+    'a lock, and the request made under it': ['add("Asked"); await navigator.locks.request("session", () => get(80)); done()'],
+    'files and cookies': ['add("Asked"); const file = await (await navigator.storage.getDirectory()).getFileHandle("a", { create: true }); await (await file.createWritable()).close(); await cookieStore.set("a", "b"); done()'],
+    'a picture that is made and read back': ['add("Asked"); const canvas = document.createElement("canvas"); canvas.toBlob((blob) => Object.assign(new Image(), { onload: ({ target }) => createImageBitmap(target).then(done), src: URL.createObjectURL(blob) }))'],
+    'the listeners of a pane that it scrolls': ['pane.onscroll = () => get(50).then(done); pane.scrollTop = 90', '<div id=pane style="height:50px;overflow:auto"><p style=height:500px></div>'],
+    'a button that a transition shows late': ['late.style.visibility = "visible"', '<button id=late style="visibility:hidden;transition:visibility 0s .3s">Done</button>'],
+    'a transition whose end the document listens for': ['document.addEventListener("transitionend", done); go.style.color = "red"', '<style>#go{transition:color .2s}</style>'],
     'its own work on a noisy page': ['await get(200); await pause(100); done()', NOISE],
   };
   for (const [what, [handler, html]] of Object.entries(cases)) test(what, async () => assertDone(await afterClick(handler, html)));
@@ -80,12 +94,18 @@ describe('an action does not wait for', () => {
     'an endless animation': 'go.animate({ rotate: ["0deg", "9deg"] }, { duration: 200, iterations: Infinity })',
     'an event stream': 'new EventSource("/events"); for await (const _ of (await fetch("/events")).body);',
     'beacons and images': 'navigator.sendBeacon("/hang"); new Image().src = "/hang?image"; fetch("$OTHER/hang", { mode: "no-cors" })',
+    'a spinner beside the result': 'document.body.insertAdjacentHTML("beforeend", "<p class=spinner>Loading…"); new EventSource("/events")',
+    'a lock that is never given back': 'navigator.locks.request("leader", () => new Promise(() => {}))',
     'an aborted request': 'fetch("/hang", { signal: AbortSignal.timeout(50) }).catch(() => {})',
     'a socket that does not answer': 'new MessageChannel().port1.postMessage(1)',
     'a navigation with no content': 'location = "/nothing"',
     'a navigation that the page cancels': 'navigation.onnavigate = (event) => event.preventDefault(); location = "/next"',
   };
   for (const [what, handler] of Object.entries(cases)) test(what, async () => assertDone(await afterClick(`done(); ${handler}`)));
+
+  test('a report to its own site that is meant to outlive the page', async () => {
+    assert.ok(namesOf(await afterClick('done(); fetch("/hang", { method: "POST", keepalive: true })')).includes('Done'));
+  });
 
   test('a poll, which it reports', async () => {
     const page = await afterClick('done(); for (;;) { await get(20); await pause(100) }');
@@ -102,6 +122,8 @@ describe('opening a page', () => {
     'waits for its own data even when it is full': `<p>${'Words. '.repeat(200)}</p><script>get(400).then(done)</script>`,
     'follows a script that redirects': '<script>setTimeout(() => location.replace("/next"), 50)</script>',
     'follows a refresh header in its markup': '<meta http-equiv=refresh content="0;url=/next">',
+    'follows a refresh after a second': '<meta http-equiv=refresh content="1; url=/next">Taking you there',
+    'waits for data from another site while it says that it is loading': '<h1>Shop</h1><p>Loading…</p><script>fetch("$OTHER/say?wait=1400").then(done)</script>',
     'does not wait for images': `${ARTICLE}<img src=/hang><script>onload = () => {}</script>`,
     "does not wait for other sites' scripts, frames and requests": `${ARTICLE}<script async src=$OTHER/hang></script><iframe src=$OTHER/hang?frame></iframe><script>fetch('$OTHER/hang?fetch')</script>`,
     'does not wait for its noise': ARTICLE + NOISE,

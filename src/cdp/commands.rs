@@ -92,6 +92,7 @@ commands! {
     EmulateFocus = "Emulation.setFocusEmulationEnabled" { enabled: bool } -> Done;
 
     NetworkEnable = "Network.enable" { max_total_buffer_size: u32, max_resource_buffer_size: u32, max_post_data_size: u32 } -> Done;
+    GetResponse = "Network.getResponseBody" { request_id: String } -> Body;
     SearchResponse = "Network.searchInResponseBody" { request_id: String, query: Word } -> Found;
     BypassServiceWorker = "Network.setBypassServiceWorker" { bypass: bool } -> Done;
     EmulateNetwork = "Network.emulateNetworkConditionsByRule" { matched_network_conditions: Vec<Value> } -> Done;
@@ -137,6 +138,7 @@ responses! {
     Navigated { loader_id: Option<String>, error_text: Option<String> }
     History { current_index: i64, entries: Vec<HistoryEntry> }
     HistoryEntry { id: i64, url: String, title: String }
+    Body { body: String }
     Encoded { data: String }
     Evaluated { result: RemoteObject, exception_details: Option<ExceptionDetails> }
     Found { result: Vec<IgnoredAny> }

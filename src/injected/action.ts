@@ -2,8 +2,8 @@
 
 import { commitFill, endFill, keptInstead, needsRetyping } from './act/fill';
 import { isPressAwaited, takeMiss } from './act/landing';
-import { Channel, type SettleReport, type SettleRequest } from './channel';
-import { noteMark } from './see/marks';
+import { Channel, Mark, type SettleReport, type SettleRequest } from './channel';
+import { noteCustomRole, noteMark } from './see/marks';
 import { startListening, stopListening } from './see/messages';
 import { view, type View, type ViewRequest } from './see/view';
 
@@ -33,8 +33,10 @@ const channel = new Channel(token);
 let waiting: ((report: SettleReport | undefined) => void)[] = [];
 let downloading = false;
 let input = Promise.withResolvers<void>();
+let defaults: Record<string, string | null> = {};
 
-channel.onMark(noteMark);
+channel.on('defaults', (given: typeof defaults): void => { defaults = given; });
+channel.onMark((node: Node, mark: Mark): void => (mark === Mark.Defaults ? noteCustomRole(node as Element, defaults) : noteMark(node, mark)));
 channel.on('settled', (report: SettleReport): void => answer(report));
 // The browser announces a download link's click only once the server has answered.
 (window as { navigation?: EventTarget }).navigation?.addEventListener('navigate', (event: Event): void => {

@@ -3,7 +3,7 @@
 // hold a random token, so the page cannot listen in.
 
 /** What the probe knows about an element that the isolated world cannot see. */
-export const enum Mark { Handler, NoHandler, ShadowRoot }
+export const enum Mark { Handler, NoHandler, ShadowRoot, Defaults }
 
 export interface SettleRequest {
   capMs: number;
@@ -31,6 +31,8 @@ export interface Messages {
   settle: SettleRequest;
   settled: SettleReport;
   marks: undefined;
+  /** The ARIA attributes that the element of the next mark has without showing them. */
+  defaults: Record<string, string | null>;
   caused: undefined;
 }
 

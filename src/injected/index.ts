@@ -15,6 +15,7 @@ import { Mark } from './channel';
 import { describeDisplay, timeFrames } from './frame-rate';
 import { fillPassword, fillUsername, findLogin } from './login/fill';
 import { isPastLogin, watchLogins } from './login/watch';
+import { learnSheet } from './see/hover';
 import { locate, type Located, type Wanted } from './see/locate';
 import { noteMark } from './see/marks';
 import { outlinesOf, viewportSize } from './see/outlines';
@@ -43,7 +44,7 @@ const calls = {
   findLogin, fillUsername, fillPassword, isPastLogin,
   drawRefs, maskSecrets, unstage, nextChange,
   timeFrames, describeDisplay,
-  outlinesOf, viewportSize,
+  outlinesOf, viewportSize, learnSheet,
   ping: (): void => {},
   progress: (): [boolean, number] => [document.readyState !== 'loading', document.getElementsByTagName('*').length],
   noteHandler: (node: Node): void => noteMark(node, Mark.Handler),

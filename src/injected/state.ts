@@ -12,6 +12,7 @@ const RANGES = new Set(['slider', 'spinbutton', 'scrollbar', 'progressbar', 'met
 const TEXTUAL = new Set(['textbox', 'searchbox', 'combobox']);
 const LISTED_OPTIONS = 8;
 
+export const isCheckable = (role: string): boolean => CHECKABLE.has(role);
 const isTrue = (value: string | null): boolean => value !== null && value.toLowerCase() === 'true';
 
 function checkedness(element: Element): string {
@@ -72,7 +73,7 @@ export function optionsOf(element: Element, max: number): string[] | undefined {
 
 /** Whether `element` is disabled: natively, by its fieldset, or by `aria-disabled` on it or around it. */
 export function isDisabled(element: Element): boolean {
-  if (matches(element, ':disabled')) return true;
+  if (matches(element, ':disabled') || isTrue(attribute(element, 'aria-disabled'))) return true;
   for (let from: Element | undefined = element; from; ) {
     if (Element.prototype.closest.call(from, '[aria-disabled=true]')) return true;
     const root = rootOf(from);

@@ -19,10 +19,19 @@ export const tagOf = getter<string>(Element.prototype, 'localName');
 const openRoot = getter<ShadowRoot | null>(Element.prototype, 'shadowRoot');
 const openSlot = getter<HTMLSlotElement | null>(Element.prototype, 'assignedSlot');
 
-export const attribute = unbound(Element.prototype.getAttribute);
+const ownAttribute = unbound(Element.prototype.getAttribute);
 export const boxOf = unbound(Element.prototype.getBoundingClientRect);
 export const matches: (element: Element, selector: string) => boolean = unbound(Element.prototype.matches);
 export const rootOf = (node: Node): Document | ShadowRoot => Node.prototype.getRootNode.call(node) as Document | ShadowRoot;
+
+let defaults: WeakMap<Element, Record<string, string | null>> | undefined;
+
+/** A custom element can have a role and ARIA states that no attribute shows. */
+export function noteDefaults(element: Element, attributes: Record<string, string | null>): void {
+  (defaults ??= new WeakMap()).set(element, attributes);
+}
+
+export const attribute = (element: Element, name: string): string | null => ownAttribute(element, name) ?? defaults?.get(element)?.[name] ?? null;
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 

@@ -1,7 +1,12 @@
 //! The ways one secret is written by the time a page, a URL or a server shows it again.
 
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::collections::BTreeSet;
+
+/// The base64 of anything shorter could turn up by chance.
+const SHORTEST_IN_BASE64: usize = 8;
 
 // What a URL parser escapes in each part of a URL. Parsers disagree about `^` and `|` in paths.
 const FRAGMENT: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
@@ -46,6 +51,17 @@ pub fn encodings(spelling: &str) -> BTreeSet<String> {
     let nested: Vec<_> = forms.iter().flat_map(|form| [json(form), percent(form, COMPONENT)]).collect();
     forms.extend(nested);
     forms
+}
+
+/// The letters that a secret alone decides, wherever it starts in the encoded bytes: `user:password` is one such.
+pub fn in_base64(secret: &str) -> Vec<String> {
+    let starts = if secret.len() < SHORTEST_IN_BASE64 { 0..0 } else { 0..3 };
+    let encode = |skipped: usize| {
+        let bytes = [&[0; 2][..skipped], secret.as_bytes()].concat();
+        let decided = (8 * skipped).div_ceil(6)..8 * bytes.len() / 6;
+        [STANDARD_NO_PAD, URL_SAFE_NO_PAD].map(|alphabet| alphabet.encode(&bytes)[decided.clone()].to_owned())
+    };
+    starts.flat_map(encode).collect()
 }
 
 fn in_urls(text: &str) -> Vec<String> {

@@ -32,6 +32,8 @@ impl Matcher {
             patterns.extend(forms::encodings(&spelling));
             scopes.resize(patterns.len(), scope);
         }
+        patterns.extend(secrets.iter().flat_map(|secret| forms::in_base64(secret)));
+        scopes.resize(patterns.len(), Scope::Anywhere);
         let longest_form = patterns.iter().map(|form| form.encode_utf16().count()).max().unwrap_or(0);
         // The default for few patterns is a DFA, which is slow to rebuild on each key and huge for a long secret.
         let automaton = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(&patterns).ok();

@@ -24,6 +24,17 @@ fn without_secrets_text_is_borrowed() {
 }
 
 #[test]
+fn base64_is_found_wherever_the_secret_starts() {
+    use base64::Engine;
+    let redactor = tracking(&["hunter2-x9", "short"]);
+    let shown = |text: &str| redactor.redact(&base64::engine::general_purpose::STANDARD.encode(text)).into_owned();
+    assert_eq!(shown("hunter2-x9"), "[redacted]Q==");
+    assert_eq!(shown("ada:hunter2-x9"), "YWRhOm[redacted]k=");
+    assert_eq!(shown("anna:hunter2-x9"), "YW5uYTp[redacted]");
+    assert_eq!(shown("short"), "c2hvcnQ=");
+}
+
+#[test]
 fn every_encoding_is_found() {
     let redactor = tracking(&["p&ß  \"<w'/~|😀"]);
     for form in [

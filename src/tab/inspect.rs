@@ -1,10 +1,10 @@
-//! Tells each document what only the browser knows: which element holds which frame, and the closed
-//! shadow roots and handlers that the probe could not see being made.
+//! Tells each document what only the browser knows: which element holds which frame, what other origins'
+//! style sheets say, and the closed shadow roots and handlers that the probe could not see being made.
 
 use super::Tab;
 use super::world::{Attempt, World};
 use crate::cdp::Reply;
-use crate::cdp::commands::{CaptureDom, DomSnapshot, Found, GetFrameOwner, SearchResponse};
+use crate::cdp::commands::{CaptureDom, DomSnapshot, Found, GetFrameOwner, GetResponse, SearchResponse};
 use crate::op::Op;
 use futures_util::FutureExt;
 use futures_util::future::join_all;
@@ -86,6 +86,17 @@ impl Tab {
         let nodes = unseen_nodes(&snapshot, &world.frame, before_probe);
         let tell = |(node, name): &(i64, &'static str)| world.call_with_node(*node, name, ());
         !join_all(nodes.iter().take(MOST_NODES_TOLD).map(tell)).await.is_empty()
+    }
+
+    /// Returns whether any of them reveals something on hover. `Page.getResourceContent` would fetch them again.
+    pub(super) async fn hand_over_sheets(&self, world: &World, urls: &[String]) -> bool {
+        let hand_over = async |url: &String| -> Attempt<bool> {
+            let loaded = self.state.borrow().sheets.iter().find(|(address, _)| address == url).cloned();
+            let Some((_, request_id)) = loaded else { return Ok(false) };
+            let sheet = world.session.send(GetResponse { request_id }).await?.body;
+            Ok(sheet.contains(":hover") && world.call("learnSheet", (url, sheet)).await?)
+        };
+        join_all(urls.iter().map(hand_over)).await.into_iter().any(|it| matches!(it, Ok(true)))
     }
 
     /// A frame that has left a question unanswered is passed over until it answers one.

@@ -67,6 +67,8 @@ pub struct View {
     retired: Vec<u64>,
     /// Large, fully parsed, and without custom elements.
     ordinary: bool,
+    /// Other origins' style sheets that it needs and cannot read.
+    sheets: Vec<String>,
 }
 
 /// An element, or the place of a frame.
@@ -144,10 +146,11 @@ impl Tab {
         let learns = async |ordinary| {
             Ok(if ordinary { self.inform_without_waiting(root).await } else { self.inform(root).await })
         };
-        let mut view = match seen {
-            Some(view) if !self.promptly(op, learns(view.ordinary)).await? => view,
-            _ => self.read_informed(op, root, "view", (&asked,)).await?,
+        let seen = match seen {
+            Some(view) if !self.promptly(op, learns(view.ordinary)).await? => Some(view),
+            _ => None,
         };
+        let mut view = self.view(op, root, &asked, seen).await?;
         let title =
             if self.is_main(root) { std::mem::take(&mut view.title) } else { self.last_seen.lock().title.clone() };
         let mut all = self.gather(op, root, view, &ViewRequest { within: None, ..asked }).await;
@@ -192,6 +195,19 @@ impl Tab {
         Ok(page)
     }
 
+    async fn view(&self, op: &Op, world: &World, request: &ViewRequest, seen: Option<View>) -> Attempt<View> {
+        let read = || self.read_informed::<View>(op, world, "view", (request,));
+        let view = match seen {
+            Some(view) => view,
+            None => read().await?,
+        };
+        if view.sheets.is_empty() || !self.promptly(op, self.hand_over_sheets(world, &view.sheets).map(Ok)).await? {
+            return Ok(view);
+        }
+        self.forget_refs(&world.document.id, &view.retired);
+        read().await
+    }
+
     /// Puts the entries of each visible frame in that frame's place.
     fn gather<'a>(
         &'a self,
@@ -204,7 +220,7 @@ impl Tab {
         self.forget_refs(&world.document.id, &view.retired);
         let inside = move |frame: String| async move {
             let Some(child) = self.world(&frame) else { return Gathered::default() };
-            match self.read_informed(op, &child, "view", (request,)).await {
+            match self.view(op, &child, request, None).await {
                 Ok(view) => self.gather(op, &child, view, request).await,
                 Err(Fault::Failed(error)) if error.code == Code::PageUnresponsive => {
                     Gathered { pending: vec!["a frame that is not answering".into()], ..Gathered::default() }

@@ -24,7 +24,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ),
     ("Inspector", &["enable"]),
     ("Log", &["enable"]),
-    ("Network", &["enable", "searchInResponseBody", "setBypassServiceWorker", "setCookies"]),
+    ("Network", &["enable", "getResponseBody", "searchInResponseBody", "setBypassServiceWorker", "setCookies"]),
     (
         "Page",
         &[

@@ -44,9 +44,11 @@ function harmless(obstacle: Element, field: Element): boolean {
 
 function requireUsable(field: Element, max: number): void {
   if (isDisabled(field)) throw new Refusal('disabled');
-  if (isReadonly(field)) throw new Refusal('readonly');
   const found = approach(field);
   if (found instanceof Element && !harmless(found, field)) throw obstruction(field, found, max);
+  // To keep autofill out, forms make a field read-only until it has the focus.
+  if (isReadonly(field) && isNative(field) && field.value === '') field.focus({ preventScroll: true });
+  if (isReadonly(field)) throw new Refusal('readonly');
 }
 
 /** The row of one-character fields that starts with `first`. */

@@ -5,8 +5,8 @@ import { areaOf, centreOf, isPainted, overlap, plainBox, viewport, type Point } 
 import { elementAt } from '../see/hit';
 import { isRestyledInput } from '../see/kinds';
 import { identifyAlone } from '../see/refs';
-import { isDisabled, isReadonly, valueOf } from '../state';
-import { flatContains, flatParent, shadowOf } from '../tree';
+import { isCheckable, isDisabled, isReadonly, valueOf } from '../state';
+import { attribute, flatContains, flatParent, shadowOf } from '../tree';
 import { aim, aimAtTrigger, approach, isOnShow, obstruction, surfaceOf, type Aim } from './aim';
 import { expectPress } from './landing';
 import { Refusal } from './refusal';
@@ -75,10 +75,10 @@ const TOGGLES = 'input[type=checkbox],input[type=radio],[role=checkbox],[role=ra
 
 /** The number of the toggle that `element` is or holds, unless it already is as wanted. */
 export function toggleToClick(element: Element, wanted: boolean): number | undefined {
-  const toggle = meant(element, TOGGLES);
+  const toggle = isCheckable(roleOf(element)) ? element : meant(element, TOGGLES);
   if (!toggle) throw new Refusal('unsuitable', 'is not a checkbox, radio button or switch; use click');
-  const role = roleOf(toggle);
-  const state = toggle.ariaPressed === null ? valueOf(toggle, role, 20) : toggle.ariaPressed === 'true' ? 'checked' : 'unchecked';
+  const [role, pressed] = [roleOf(toggle), attribute(toggle, 'aria-pressed')];
+  const state = pressed === null ? valueOf(toggle, role, 20) : pressed === 'true' ? 'checked' : 'unchecked';
   if (state === (wanted ? 'checked' : 'unchecked')) return undefined;
   if (!wanted && role.endsWith('radio')) throw new Refusal('unsuitable', 'is a radio button, which is only unchecked by checking another');
   if (isReadonly(toggle)) throw new Refusal('readonly');

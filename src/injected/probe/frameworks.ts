@@ -5,6 +5,10 @@ import { mayReveal } from './reveals';
 
 const PLAIN_ELEMENTS = 'div,span,li,label,p,tr,td,th,img,svg,path,circle,rect,g,i,section,article,a:not([href])';
 const REACT_HANDLERS = ['onClick', 'onDoubleClick', 'onMouseDown', 'onPointerDown', 'onContextMenu'];
+/** Attributes by which a listener on the document picks its elements. Stimulus's `->` binds them itself. */
+const DELEGATING = `[phx-click],[jsaction*="click:"],[data-href],[data-action]:not(form,[data-action*="->"]),[data-dismiss],[data-bs-dismiss],
+  [data-toggle]:not([data-toggle=tooltip]),[data-bs-toggle]:not([data-bs-toggle=tooltip]),[tabindex="0"]:not(pre,code,[role],[contenteditable])`;
+const LONGEST_CAPTION = 80;
 const MOST_SCANNED = 20_000;
 const MOST_ROOTS = 50;
 
@@ -12,10 +16,12 @@ const roots: WeakRef<ParentNode>[] = [];
 const revealing = new WeakMap<Element, boolean>();
 let reactKey: string | undefined;
 let hearsDoubleClicks = false;
+let hearsAllClicks = false;
 let mayBeReact: WeakRef<ParentNode> | undefined;
 
 export function noteFrameworkRoot(target: Passed, type: string): void {
   hearsDoubleClicks ||= type === 'dblclick';
+  hearsAllClicks ||= type === 'click' && ((target ?? window) === window || target === document || target === document.body);
   if (!target?.querySelectorAll) return;
   // React listens for every event at its root, and few others listen for this one.
   if (type === 'contextmenu' && reactKey === undefined) mayBeReact = new WeakRef(target);
@@ -37,6 +43,11 @@ function delegatedBySelector(): Element[] {
       }
     });
   });
+}
+
+function delegatedByAttribute(): Element[] {
+  const isSmall = (element: Element): boolean => !element.getElementsByTagName('*')[20] && element.textContent!.trim().length <= LONGEST_CAPTION;
+  return hearsAllClicks ? [...document.querySelectorAll(DELEGATING)].filter((element: Element): boolean => !element.matches('a[href],button,input,select,textarea,summary') && (element.localName === 'tr' || isSmall(element))) : [];
 }
 
 function revealsOnHover(element: Element, props: Passed): boolean {
@@ -70,4 +81,4 @@ export function frameworkHearsMotionEnd(element: Passed): boolean {
   return !!(props?.onAnimationEnd || props?.onTransitionEnd);
 }
 
-export const frameworkClickables = (): Element[] => [...delegatedBySelector(), ...holdingHandlers(), ...rowCaptions()];
+export const frameworkClickables = (): Element[] => [...delegatedBySelector(), ...delegatedByAttribute(), ...holdingHandlers(), ...rowCaptions()];

@@ -5,7 +5,9 @@ import { keepMarks } from './marks';
 import { apply, wrap, type Passed } from './natives';
 import { followReplies } from './replies';
 import { followRequests } from './requests';
+import { followScrolling } from './scrolling';
 import { answerSettling } from './settle';
+import { followTasks } from './tasks';
 import { followTimers } from './timers';
 
 /** The parameter of the function that this bundle is the body of. */
@@ -18,6 +20,8 @@ if (!channel.send('load') && (window === top || location.protocol !== 'chrome-er
   followTimers();
   followRequests();
   followReplies();
+  followTasks();
+  followScrolling();
   // A loop that only calls the browser passes no point at which the engine could stop it.
   for (const name of ['alert', 'confirm', 'prompt']) wrap(window, name, (native: Passed, self: unknown, args: unknown[]): unknown => apply(native, self, args));
   keepMarks(channel);

@@ -11,7 +11,8 @@ export interface Cause {
   readonly streaming: boolean;
 }
 
-export type Kind = 'timer' | 'request' | 'foreign request' | 'reply' | 'load event' | 'task';
+/** A `maybe` is seldom what brings the result, so it counts only while there is no other. */
+export type Kind = 'timer' | 'request' | 'foreign request' | 'reply' | 'maybe' | 'load event' | 'task';
 
 /** All work of one signature: the same callback, or the same address. */
 export interface Series {
@@ -75,8 +76,7 @@ export function noteActivity(): void {
 }
 
 /** Opens a piece of work, unless the code now running is background. */
-export function begin(kind: Kind, label: string, signature: string = label, delayMs: number = 0): Work | undefined {
-  const cause = currentCause();
+export function begin(kind: Kind, label: string, signature: string = label, delayMs: number = 0, cause: Cause | null = currentCause()): Work | undefined {
   if (!cause) return undefined;
   const started = now();
   let series = allSeries.get(signature);
@@ -104,6 +104,8 @@ export function enter(work: Work | undefined): void {
   finish(work);
   running = causeOf(work);
   const draining = microtasksLeft > 0;
+  // This is what code counts as anyway, so there is nothing to forget.
+  if (running === DIRECT && !draining) return void (running = undefined);
   microtasksLeft = MICROTASK_DEPTH;
   if (!draining) void forgetAfterMicrotasks();
 }

@@ -3,13 +3,16 @@
 import { Mark, type Channel } from '../channel';
 import { WeakList } from '../weak-list';
 import { frameworkClickables, frameworkHearsMotionEnd, noteFrameworkRoot } from './frameworks';
-import { apply, orElse, wrap, type Passed } from './natives';
+import { keepInternals, reportInternals } from './internals';
+import { currentCause, ledger } from './ledger';
+import { apply, listen, orElse, wrap, type Passed } from './natives';
+import { progress } from './progress';
 import { HOVER_EVENTS, mayReveal } from './reveals';
 
 const POINTER_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'dragstart']);
 const MOTION_EVENTS = new Set(['transitionend', 'animationend']);
 const MOST_HOVER_LISTENERS = 500;
-const NativeElement = Element;
+const [NativeElement, NativeSignal] = [Element, AbortSignal];
 
 const handlers = new WeakMap<Element, Set<unknown>>();
 const motionListeners = new WeakSet<Element>();
@@ -19,6 +22,8 @@ const unreportedRoots = new WeakList<ShadowRoot>();
 const roots = new WeakList<ShadowRoot>();
 let byFramework = new WeakSet<Element>();
 let loadHeard = false;
+/** The action that began to listen for the end of all motion. */
+let allMotionHeardBy = -1;
 
 export const hearsLoad = (): boolean => loadHeard || window.onload !== null;
 export const shadowRoots = (most: number): ShadowRoot[] => roots.list().filter((root: ShadowRoot): boolean => root.isConnected).slice(-most);
@@ -27,7 +32,7 @@ export function hearsMotionEnd(target: Element): boolean {
   for (let each: Passed = target, steps = 0; each && steps < 3; each = each.parentElement, steps++) {
     if (motionListeners.has(each) || each.ontransitionend || each.onanimationend || frameworkHearsMotionEnd(each)) return true;
   }
-  return false;
+  return allMotionHeardBy === ledger.action;
 }
 
 function noteHandler(element: Element, handler: unknown, present: boolean): void {
@@ -39,9 +44,22 @@ function noteHandler(element: Element, handler: unknown, present: boolean): void
   if (had !== known.size > 0) unreported.add(element);
 }
 
+function noteListener(element: Element, listener: unknown, signal: unknown): void {
+  const stoppable = signal instanceof NativeSignal;
+  if (stoppable && signal.aborted) return;
+  noteHandler(element, listener, true);
+  if (stoppable) listen(signal, 'abort', forgetterOf(new WeakRef(element), new WeakRef(Object(listener))), true);
+}
+
+/** A signal can outlive many elements, so it holds them weakly. */
+const forgetterOf = (element: WeakRef<Element>, listener: WeakRef<object>): (() => void) => (): void => {
+  if (element.deref()) noteHandler(element.deref()!, listener.deref(), false);
+};
+
 function report(channel: Channel): void {
   for (const root of unreportedRoots.take()) channel.sendMark(root, Mark.ShadowRoot);
   for (const element of hoverListeners.take().slice(0, MOST_HOVER_LISTENERS)) if (orElse((): boolean => mayReveal(element), false)) noteHandler(element, 'hover', true);
+  reportInternals(channel);
   const found = new WeakSet<Element>();
   for (const element of orElse(frameworkClickables, [])) {
     found.add(element);
@@ -56,9 +74,10 @@ export function keepMarks(channel: Channel): void {
     const type = args[0];
     if (POINTER_EVENTS.has(type)) {
       noteFrameworkRoot(self, type);
-      if (self instanceof NativeElement && args[1]) noteHandler(self, args[1], true);
+      if (self instanceof NativeElement && args[1]) noteListener(self, args[1], args[2]?.signal);
     } else if (HOVER_EVENTS.has(type) && self instanceof NativeElement) hoverListeners.add(self);
     else if (type === 'load') loadHeard ||= (self ?? window) === window;
+    else if (MOTION_EVENTS.has(type) && (self === document || (self ?? window) === window) && !progress.loading && currentCause()) allMotionHeardBy = ledger.action;
     // A framework's root listens for every event there is.
     else if (MOTION_EVENTS.has(type) && self instanceof NativeElement && !Object.keys(self).some((key: string): boolean => key.startsWith('_reactListening'))) motionListeners.add(self);
     return apply(native, self, args);
@@ -82,5 +101,6 @@ export function keepMarks(channel: Channel): void {
     unreportedRoots.add(root);
     return root;
   });
+  keepInternals();
   channel.on('marks', (): void => report(channel));
 }

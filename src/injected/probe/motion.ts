@@ -8,6 +8,7 @@ const LONGEST_FOLLOWED_MS = 1500;
 const MOST_ROOTS = 500;
 const COSMETIC = /color$|shadow$|^(background|border|outline|fill|stroke|filter|text-decoration)/;
 
+const CONTROLS = 'button,a,label';
 const AT_REST = /^(none|(translate\w*\((0(px|%)?,? ?)+\) ?|scale\w*\((1,? ?)+\) ?)+)$/;
 const KEYFRAME_FIELDS = new Set(['offset', 'computedOffset', 'easing', 'composite', 'opacity', 'transform']);
 /** How many frames an entrance gets in which to come into sight. */
@@ -60,6 +61,10 @@ function needsNoFinish(animation: Animation, effect: KeyframeEffect, target: Ele
   return icon || given < FIRST_FRAMES;
 }
 
+function showsOrHidesControl(effect: KeyframeEffect, target: Element): boolean {
+  return target.matches(CONTROLS) && effect.getKeyframes().some(({ opacity, visibility }: ComputedKeyframe): boolean => opacity === '0' || visibility === 'hidden');
+}
+
 function matters(animation: Animation, loadedInFull: boolean): boolean {
   const effect = animation.effect as KeyframeEffect | null;
   const target = effect?.target;
@@ -70,7 +75,7 @@ function matters(animation: Animation, loadedInFull: boolean): boolean {
   if (animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty)) return false;
   // Ripples, knobs and arrows hold nothing to read or click.
   const decorative = !!effect.pseudoElement || target instanceof SVGElement || (target.textContent!.trim() === '' && !target.querySelector('a,button,input,select,textarea,slot,iframe') && !target.matches('button,input,select,textarea,iframe'));
-  if (decorative || target.closest('button,a,label') || needsNoFinish(animation, effect, target)) return false;
+  if (decorative || (target.closest(CONTROLS) && !showsOrHidesControl(effect, target)) || needsNoFinish(animation, effect, target)) return false;
   if (!loadedInFull) return true;
   const { top, bottom } = target.getBoundingClientRect();
   return bottom > 0 && top < innerHeight;

@@ -1,12 +1,15 @@
 // Whether the page has anything to show yet, and whether the action's work is getting anywhere.
 
+import { asksToWait, forgetChanges, isOnShow, noteChanges, Sign, soleSign, SPINNERS } from './busy';
 import { currentCause, noteActivity } from './ledger';
 import { now, Observer, orElse } from './natives';
 
-export const enum Content { None, Some, Full }
+/** `Shell` is a little text beside a sign that more is coming. */
+export const enum Content { None, Shell, Some, Full }
 
 const FULL_TEXT_LENGTH = 500;
-const BUSY = '[aria-busy=true],[role=progressbar],progress:indeterminate,[class*=spinner i],[class*=skeleton i],[class*=loading i]';
+/** Reading a mutation record costs more than making the change did. */
+const PRECISION_MS = 10;
 
 export const progress = {
   /** Whether this document is loading, as opposed to answering an action. */
@@ -27,36 +30,48 @@ function onlyTicks({ type, target, oldValue, addedNodes, removedNodes }: Mutatio
 }
 
 let content: Content | undefined;
+let sign: Sign | undefined;
 const observer = new Observer((records: MutationRecord[]): void => {
   if (content !== Content.Full) content = undefined;
+  // Whatever takes the sign down ends the wait for it.
+  if (sign) noteActivity();
+  sign = undefined;
   if (!currentCause()) return;
-  if (!records.every(onlyTicks)) progress.advancedAt = now();
-  if (records.some(({ addedNodes }: MutationRecord): boolean => addedNodes[0]?.nodeType === 1)) progress.grewAt = now();
+  if (!progress.loading) noteChanges(records);
+  const time = now();
+  if (time - progress.advancedAt > PRECISION_MS && !records.every(onlyTicks)) progress.advancedAt = time;
+  if (time - progress.grewAt > PRECISION_MS && records.some(({ addedNodes }: MutationRecord): boolean => addedNodes[0]?.nodeType === 1)) progress.grewAt = time;
   if (!progress.changed) noteActivity();
   progress.changed = true;
 });
 
 export function watchProgress(): void {
   progress.changed = false;
-  content = undefined;
+  content = sign = undefined;
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true, characterDataOldValue: true });
 }
 
 export function stopWatchingProgress(): void {
   observer.disconnect();
+  forgetChanges();
 }
 
 function measureContent(): Content {
-  let length = 0;
+  let [length, waiting] = [0, false];
   const walker = document.createTreeWalker(document.body ?? document, NodeFilter.SHOW_TEXT);
   while (length < FULL_TEXT_LENGTH && walker.nextNode()) {
     const text = walker.currentNode.nodeValue!.trim();
-    if (text !== '' && !/^loading\W*$/i.test(text) && walker.currentNode.parentElement?.checkVisibility()) length += text.length;
+    if (text === '' || !walker.currentNode.parentElement?.checkVisibility()) continue;
+    if (asksToWait(text)) waiting = true;
+    else length += text.length;
   }
   if (length === 0) return Content.None;
-  if (length < FULL_TEXT_LENGTH) return Content.Some;
-  const showsBusy = (element: Element): boolean => element !== document.body && element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
-  return [...document.querySelectorAll(BUSY)].some(showsBusy) ? Content.Some : Content.Full;
+  const spins = [...document.querySelectorAll(SPINNERS)].some(isOnShow);
+  if (length < FULL_TEXT_LENGTH) return waiting || spins ? Content.Shell : Content.Some;
+  return spins ? Content.Some : Content.Full;
 }
 
 export const contentShown = (): Content => (content ??= orElse(measureContent, Content.Some));
+
+/** Whether the page itself says that it has not finished. */
+export const looksBusy = (atLeast: Sign = Sign.Gauge): boolean => (progress.loading ? contentShown() === Content.Shell : (sign ??= soleSign()) >= atLeast);

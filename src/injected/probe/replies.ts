@@ -7,6 +7,10 @@ import { apply, listen, nextTask, onConstruct, prototypeOf, startTimer, wrap, ty
 const TRAVERSAL_MS = 100;
 
 const awaited = new WeakMap<EventTarget, (Work | undefined)[]>();
+let connected = false;
+
+/** Whether a server or a worker can tell this page something unasked. */
+export const mayBeTold = (): boolean => connected;
 
 /** Each message from `source` answers the oldest question; one that nobody asked for is background. */
 function questionsTo(source: EventTarget): (Work | undefined)[] {
@@ -76,6 +80,7 @@ export function followReplies(): void {
   followPosting('Worker', 'postMessage', 'a reply from a worker');
   followPorts();
   onConstruct('WebSocket', (socket: WebSocket): void => {
+    connected = true;
     // Whatever is sent on opening, or else the server's greeting, is the first exchange.
     const greeting = begin('reply', 'a WebSocket');
     expectReply(socket, greeting);
@@ -83,11 +88,21 @@ export function followReplies(): void {
     listen(socket, 'open', (): void => nextTask((): void => { if (questions.length > 1 && questions[0] === greeting) finish(questions.shift()); }), true);
   });
   onConstruct('Worker', (worker: Worker): void => {
+    connected = true;
     // A new worker may speak first; if it is spoken to, that exchange is the one to wait for.
     questionsTo(worker);
     queueMicrotask((): void => { if (questionsTo(worker).length === 0) expectReply(worker, begin('reply', 'a new worker')); });
   });
-  for (const name of ['EventSource', 'BroadcastChannel']) onConstruct(name, (source: EventTarget): void => attribute(source, undefined));
+  onConstruct('EventSource', (stream: EventSource): void => {
+    connected = true;
+    expectReply(stream, begin('maybe', 'an event stream'));
+  });
+  onConstruct('BroadcastChannel', (source: EventTarget): void => attribute(source, undefined));
+  wrap(prototypeOf('ServiceWorker'), 'postMessage', (native: Passed, self: unknown, args: Passed[]): unknown => {
+    const result: unknown = apply(native, self, args);
+    expectReply(navigator.serviceWorker, begin('maybe', 'a reply from a service worker'));
+    return result;
+  });
 
   followCall('IDBFactory', 'open', 'a database', ['success', 'error', 'blocked']);
   followCall('IDBFactory', 'deleteDatabase', 'a database', ['success', 'error', 'blocked']);

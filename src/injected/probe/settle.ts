@@ -1,13 +1,15 @@
 // Answers "is the page done?" at the moment the last caused work ends.
 
 import type { Channel, SettleRequest } from '../channel';
+import { Sign } from './busy';
 import { begin, currentCause, finish, ledger, noteActivity, reset, unfinished, type Work } from './ledger';
 import { hearsLoad } from './marks';
 import { causedMotion, ignoreCurrentMotion } from './motion';
 import { apply, listen, nextTask, now, orElse, startTimer, stopTimer, wrap, type Passed } from './natives';
 import { Neighbours } from './neighbours';
 import { limitOf, worthReporting } from './patience';
-import { Content, contentShown, progress, stopWatchingProgress, watchProgress } from './progress';
+import { Content, contentShown, looksBusy, progress, stopWatchingProgress, watchProgress } from './progress';
+import { mayBeTold } from './replies';
 import { expectFrame } from './timers';
 
 /** A document that nobody asks about stops keeping books. */
@@ -16,7 +18,9 @@ const EXPIRY_GRACE_MS = 2000;
 
 interface Question { capAt: number; lingerUntil: number; askedAtActivity: number; flush: 'owed' | 'under way' | 'done' }
 
-const WORK_OF_ITS_OWN = 'script,object,embed,iframe[loading=lazy],meta[http-equiv=refresh i],[onload],[onerror]';
+const REFRESH = 'meta[http-equiv=refresh i]';
+const REDIRECTS_SOON = /^\s*1\s*[;,]\s*\S/;
+const WORK_OF_ITS_OWN = `script,object,embed,iframe[loading=lazy],${REFRESH},[onload],[onerror]`;
 
 /** Whether this is a parsed document that has nothing with which to go on by itself. */
 function isStatic(): boolean {
@@ -31,6 +35,7 @@ export function answerSettling(channel: Channel, marker: string): void {
   let expiryTimer = 0;
   let reportedActivity = 0;
   let printed = false;
+  let awaitsNews = false;
   const neighbours = new Neighbours(marker, (): boolean => reportedActivity !== ledger.activity, noteActivity);
   const followedMotion = new WeakSet<Animation>();
 
@@ -46,7 +51,7 @@ export function answerSettling(channel: Channel, marker: string): void {
   function arm(): void {
     release();
     reset(true);
-    printed = false;
+    printed = awaitsNews = false;
     reportedActivity = ledger.activity;
     // In two steps, because an open dialog makes the first one overdue.
     expiryTimer = startTimer((): void => { expiryTimer = startTimer((): void => { if (!question) release(); }, EXPIRY_GRACE_MS); }, EXPIRY_MS);
@@ -75,6 +80,11 @@ export function answerSettling(channel: Channel, marker: string): void {
     }
   }
 
+  /** The result of a job may be pushed to a page that says that it is waiting. */
+  function followNews(): void {
+    if (!awaitsNews && !progress.loading && mayBeTold() && looksBusy(Sign.Wait)) awaitsNews = !!begin('maybe', 'a message that the page is waiting for');
+  }
+
   /** The earliest time at which waiting could end by itself, or undefined if nothing is worth waiting for. */
   function nextLimit(time: number): number | undefined {
     if (progress.loading && progress.parsedAt === Infinity) return Infinity;
@@ -91,6 +101,7 @@ export function answerSettling(channel: Channel, marker: string): void {
     let limit = nextLimit(time);
     if (limit === undefined && ledger.armed) {
       followMotion();
+      followNews();
       limit = nextLimit(time);
     }
     if (limit === undefined && time < lingerUntil && askedAtActivity === ledger.activity) limit = lingerUntil;
@@ -145,6 +156,7 @@ export function answerSettling(channel: Channel, marker: string): void {
       // Watching the parser itself would slow large pages down.
       watchProgress();
       nextTask((): void => {
+        if (REDIRECTS_SOON.test(document.querySelector<HTMLMetaElement>(REFRESH)?.content ?? '')) begin('timer', 'a redirect', 'a redirect', 1000);
         // Objects and lazy frames only begin to load once they have been laid out.
         if (document.querySelector('iframe[loading=lazy]')) expectFrame();
         const work = (hearsLoad() || document.querySelector('object[data],embed[src]')) && document.readyState !== 'complete' ? begin('load event', 'images and frames') : undefined;

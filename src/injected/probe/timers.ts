@@ -1,21 +1,36 @@
 // Follows timers, animation frames and idle callbacks.
 
 import { begin, cancel, currentCause, enter, finish, ledger, unfinished, type Work } from './ledger';
-import { apply, now, prototypeOf, requestFrame, sourceOf, startTimer, stopTimer, wrap, type Passed } from './natives';
+import { apply, now, orElse, prototypeOf, requestFrame, sourceOf, startTimer, stopTimer, wrap, type Passed } from './natives';
 
 const LONGEST_FOLLOWED_MS = 1000;
 const FRAME_MS = 16;
 /** Hidden documents render no frames. */
 const FRAME_FALLBACK_MS = 100;
+const SHORTEST_DELAY_MS = 7;
+const SHORTEST_PAUSE_MS = 100;
+/** No longer than this, a callback only resolves a promise. */
+const LONGEST_RESOLVER = 40;
+const NativeError = Error;
 
 type Open = Map<unknown, Work>;
 
+/** Every `await sleep(…)` has the same callback. Where it is written tells steps in a row from a loop. */
+const placeOfPause = (): string => /new Promise.*(\n.*\n?.*)/.exec(new NativeError().stack!)?.[1] ?? '';
+
+/** A debounce that re-arms for the few milliseconds it has left is not a repeat, so the rough size of the delay counts. */
+function signatureOf(callback: unknown, delayMs: number): string {
+  const source = typeof callback === 'function' ? sourceOf(callback) : '';
+  // Joining strings makes the lookup hash them anew, which the commonest timers are spared.
+  if (delayMs < SHORTEST_DELAY_MS) return source;
+  // A whole second is a clock's.
+  const isPause = delayMs >= SHORTEST_PAUSE_MS && delayMs < LONGEST_FOLLOWED_MS && source.length <= LONGEST_RESOLVER;
+  return `${Math.round(Math.log(delayMs + 16) / Math.log(8))} ${source}${isPause ? orElse(placeOfPause, '') : ''}`;
+}
+
 function beginTimer(label: string, callback: unknown, delayMs: number): Work | undefined {
-  if (delayMs > LONGEST_FOLLOWED_MS || !currentCause()) return undefined;
-  // A debounce that re-arms for the few milliseconds it has left is not a repeat, so the rough
-  // size of the delay is part of the signature.
-  const signature = `${Math.round(Math.log(delayMs + 16) / Math.log(8))} ${typeof callback === 'function' ? sourceOf(callback) : ''}`;
-  return begin('timer', label, signature, delayMs);
+  const cause = delayMs > LONGEST_FOLLOWED_MS ? null : currentCause();
+  return cause ? begin('timer', label, signatureOf(callback, delayMs), delayMs, cause) : undefined;
 }
 
 const delayOf = (value: unknown): number => (typeof value === 'number' || typeof value === 'string' ? Math.max(0, Number(value) | 0) : 0);

@@ -4,7 +4,7 @@
 import { flatParent, isConnected } from '../tree';
 import { gapBetween, isLaidOut, isVisible, plainBox, viewport, type Box } from './geometry';
 import { isPopup, Kind, kindOf, NOTABLE } from './kinds';
-import { elementsWithHandlers, shadowRoots } from './marks';
+import { elementsWithCustomRoles, elementsWithHandlers, shadowRoots } from './marks';
 import { Memo, revision } from './memo';
 
 export interface Noted {
@@ -65,10 +65,12 @@ export class Census {
 
   takeDocument(): void {
     for (const root of [document, ...shadowRoots()]) this.take(root);
-    this.takeHandlers();
+    if (document.designMode === 'on' && document.body) this.add(document.body);
+    this.takeMarked();
   }
 
-  takeHandlers(): void {
+  takeMarked(): void {
+    for (const element of elementsWithCustomRoles()) this.add(element);
     for (const element of elementsWithHandlers()) if (isConnected(element) && this.of(element)?.kind !== Kind.Control) this.add(element);
   }
 

@@ -12,6 +12,9 @@ const HIDING = { display: 'none', visibility: 'hidden', opacity: '0' };
 const PROPERTIES = Object.keys(HIDING) as Hiding[];
 const HOVER = /:not\(:hover\)|(?<!\\):hover/g;
 const sheets = new WeakMap<CSSStyleSheet, Sheet>();
+/** Other origins' sheets by address: a readable copy, or nothing while the browser has not handed it over. */
+const copies = new Map<string, CSSStyleSheet | undefined>();
+let wanted: string[] = [];
 let byRoot = new WeakMap<Node, Reveal[]>();
 
 export function forgetReveals(): void {
@@ -42,13 +45,35 @@ function collect(rules: CSSRuleList, parent: string, found: Reveal[]): void {
   }
 }
 
+function revealsOfForeign(address: string): Reveal[] {
+  if (!copies.has(address)) wanted.push(address);
+  const copy = copies.get(address);
+  copies.set(address, copy);
+  return copy ? revealsOf(copy) : [];
+}
+
+/** The addresses of sheets that were needed and could not be read. Each is asked for once. */
+export function takeWantedSheets(): string[] {
+  const taken = wanted;
+  wanted = [];
+  return taken;
+}
+
+/** Returns whether the sheet reveals anything. */
+export function learnSheet(address: string, text: string): boolean {
+  const copy = new CSSStyleSheet();
+  // A copy can import nothing, and would say so in the page's console.
+  copy.replaceSync(text.replaceAll('@import', '@ignored'));
+  copies.set(address, copy);
+  return revealsOf(copy).length > 0;
+}
+
 function revealsOf(sheet: CSSStyleSheet): Reveal[] {
   let rules: CSSRuleList;
   try {
     rules = sheet.cssRules;
   } catch {
-    // Another origin's sheet cannot be read.
-    return [];
+    return revealsOfForeign(sheet.href!);
   }
   let known = sheets.get(sheet);
   if (known?.ruleCount !== rules.length) {

@@ -1,12 +1,14 @@
-// Click handlers and shadow roots, as the probe or the browser has reported them.
+// Click handlers, custom elements' roles and shadow roots, as the probe or the browser has reported them.
 
 import { Mark } from '../channel';
-import { isConnected, matches, noteClosedRoot, shadowOf } from '../tree';
+import { isConnected, matches, noteClosedRoot, noteDefaults, shadowOf } from '../tree';
 import { WeakList } from '../weak-list';
 import { forgetAround } from './memo';
 
 const handled = new WeakMap<Element, boolean>();
 const handledList = new WeakList<Element>();
+const withCustomRoles = new WeakSet<Element>();
+const customRoleList = new WeakList<Element>();
 const iconHolders = new WeakSet<Element>();
 const knownRoots = new WeakSet<ShadowRoot>();
 const rootList = new WeakList<ShadowRoot>();
@@ -25,6 +27,14 @@ export function noteMark(node: Node, mark: Mark): void {
   }
 }
 
+export function noteCustomRole(element: Element, attributes: Record<string, string | null>): void {
+  if (!withCustomRoles.has(element)) customRoleList.add(element);
+  withCustomRoles.add(element);
+  noteDefaults(element, attributes);
+  forgetAround(element);
+}
+
+export const elementsWithCustomRoles = (): Element[] => customRoleList.list().filter(isConnected);
 export const hasHandler = (element: Element): boolean => handled.get(element) === true;
 /** An icon with an action of its own inside another control, such as the cross on a chip or a tab. */
 export const isIconButton = (element: Element): boolean => hasHandler(element) && matches(element, ':is([role=button],[role=tab],[role=option],[role=treeitem]) > :is(svg,i):not(:only-child)');

@@ -66,6 +66,15 @@ export function takeRetired(): number[] {
 
 const wordsOf = (name: string): string[] => name.toLowerCase().match(/\p{L}+/gu) ?? [];
 
+/** Around a number, words come and go with it: "Resend in 1 second", "Resend now". */
+function saysSomethingElse(then: string, now: string): boolean {
+  const [before, after] = [wordsOf(then), wordsOf(now)];
+  const [lost, gained] = [before.filter((word: string): boolean => !after.includes(word)), after.filter((word: string): boolean => !before.includes(word))];
+  if (lost.length === 0 || gained.length === 0) return false;
+  if (!/\d/.test(then + now) || lost.length === before.length) return true;
+  return /^\p{L}/u.test(then) && /^\p{L}/u.test(now) && before[0] !== after[0];
+}
+
 /** The element that `id` was given to, or why it can no longer be trusted. */
 export function resolve(id: number): Element | string {
   const element = elementWithId(id);
@@ -73,9 +82,7 @@ export function resolve(id: number): Element | string {
   const identity = identities.get(element)!;
   const { role, name } = named(element, identity.reason, LONGEST_NAME);
   if (identity.reason !== Reason.Pane && wasReused(identity, new Rows(true).around(element), name)) return 'now stands for another row of its list';
-  const [before, after] = [wordsOf(identity.name), wordsOf(name)];
-  const unrecognisable = before.length > 0 && after.length > 0 && !after.some((word: string): boolean => before.includes(word));
-  if (unrecognisable && (role === 'button' || role === 'link' || role === 'menuitem')) return 'has been given another label since it was listed';
+  if (saysSomethingElse(identity.name, name) && (role === 'button' || role === 'link' || role === 'menuitem')) return 'has been given another label since it was listed';
   return element;
 }
 

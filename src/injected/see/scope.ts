@@ -50,3 +50,15 @@ export function clipping(element: Element, box: Box, overflow: string, position:
   const shown = gapBetween(scope.shown, box) === 0 ? overlap(scope.shown, box) : scope.shown;
   return { ...scope, reach, shown, positioned: position === 'static' ? (scope.positioned ?? scope) : undefined };
 }
+
+/** Whether `clip-path`, or the older `clip`, leaves nothing of an element or of anything in it. */
+export function isClippedAway(style: CSSStyleDeclaration, box: Box): boolean {
+  const { clipPath } = style;
+  if (clipPath === 'none') return /^rect\(([01])px, \1px, \1px, \1px\)/.test(style.clip) && /^(absolute|fixed)$/.test(style.position);
+  const insets = /^inset\(([-\d.%px ]+?)(?: round|\))/.exec(clipPath)?.[1].split(' ');
+  if (!insets) return /^(circle|ellipse)\(0(px|%)/.test(clipPath);
+  const [top, right = top, bottom = top, left = right] = insets;
+  const fills = (whole: number, ...sides: string[]): boolean =>
+    sides.reduce((sum: number, side: string): number => sum + parseFloat(side) * (side.endsWith('%') ? whole / 100 : 1), 0) >= Math.max(whole - 1, 1);
+  return fills(box.bottom - box.top, top, bottom) || fills(box.right - box.left, left, right);
+}

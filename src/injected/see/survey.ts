@@ -42,7 +42,7 @@ export function surveyWithin(root: Element): Survey {
   const census = new Census(false);
   census.add(root);
   census.take(root);
-  census.takeHandlers();
+  census.takeMarked();
   const { found, hidden } = new Walk(census, Infinity).from(root);
   // A hidden input is found through its label.
   const label = found.length === 0 && isRestyledInput(root) ? root.labels?.[0] : undefined;

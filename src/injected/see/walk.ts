@@ -10,7 +10,7 @@ import { hoverTriggerOf } from './hover';
 import { HANDLER_ATTRIBUTES, isPopup, isRestyledInput, Kind, NATIVE_CONTROLS } from './kinds';
 import { hasHandler, holdsIconButton, isIconButton, noteMark } from './marks';
 import { Memo, revision } from './memo';
-import { clipping, isOutOfReach, placed, rootScope, scrolls, type Scope } from './scope';
+import { clipping, isClippedAway, isOutOfReach, placed, rootScope, scrolls, type Scope } from './scope';
 import { mappedImageBox, showsAllTheSame } from './unpainted';
 
 /** Why an element is listed. */
@@ -51,6 +51,7 @@ const INNER_CONTROLS = `${NATIVE_CONTROLS},[role],slot`;
 const NO_CONTENT = new Set(['head', 'script', 'style', 'template', 'noscript', 'br', 'wbr', 'link', 'meta', 'defs', 'colgroup']);
 
 const stylings = new Memo<Styling>();
+const clippedAway = new Memo<boolean>();
 const plainSubtrees = new Memo<true>();
 const boxes = new Memo<{ box: Box; layout: string; revision: number }>();
 const holdingControls = new Memo<boolean>();
@@ -113,7 +114,11 @@ export class Walk {
     if (noted && attribute(element, 'inert') !== null) this.dismiss(element);
     else if (noted?.kind === Kind.Frame) this.visitFrame(element, box, parent.scope);
     else if (boxless && tag !== 'area' && !isRendered(element) && getComputedStyle(element).display !== 'contents') this.visitUndisplayed(element, tag, parent);
-    else return this.visitDisplayed(element, tag, box, noted, parent);
+    // A clipped input is stood in for by its label.
+    else if (tag !== 'input' && clippedAway.get(element, (): boolean => isClippedAway(getComputedStyle(element), box))) {
+      this.hidden.push(element);
+      this.dismiss(element);
+    } else return this.visitDisplayed(element, tag, box, noted, parent);
     return false;
   }
 

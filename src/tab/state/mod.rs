@@ -8,7 +8,7 @@ use super::page::Dialog;
 use crate::cdp::events::{self, Event};
 use crate::error::Error;
 use serde_json::Value;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 use tokio::time::Instant;
 
@@ -52,6 +52,8 @@ pub struct State {
     pub sessions: Vec<String>,
     pub frames: Frames,
     pub loads: HashMap<String, Load>,
+    /// The address and request id of the latest style sheets, newest first.
+    pub sheets: VecDeque<(String, String)>,
     /// When the latest script arrived, and its size.
     pub script_arrived: Option<(Instant, f64)>,
     pub parsed_at: Option<Instant>,
@@ -71,6 +73,7 @@ pub struct State {
     pub ended: Option<Error>,
 }
 
+const MOST_SHEETS: usize = 100;
 const AT_ONCE: Duration = Duration::from_secs(1);
 pub const ABORTED: &str = "net::ERR_ABORTED";
 
@@ -241,6 +244,10 @@ impl State {
         };
         if watched && self.frames.get(&sent.frame_id).is_some() {
             let is_script = sent.r#type != "Stylesheet";
+            if !is_script && sent.request.url.starts_with("http") {
+                self.sheets.push_front((sent.request.url.clone(), sent.request_id.clone()));
+                self.sheets.truncate(MOST_SHEETS);
+            }
             self.loads
                 .insert(sent.request_id, Load { url: sent.request.url, frame: sent.frame_id, since: now, is_script });
         }
