@@ -26,6 +26,8 @@ describe('a click lands once on its element', () => {
     'as a checkbox under its own drawing': `<span style="position:relative;display:inline-block"><input type=checkbox aria-label=It onchange="saw('hit')"><i style="position:absolute;inset:0;background:red"></i></span>`,
     'as a hidden input whose label holds a link': `<label><input type=checkbox hidden aria-label=It onchange="saw('hit')">I take <a href=#x onclick="saw('link')">all of the many terms</a> too</label>`,
     'as an SVG shape': `<svg width=99 height=99><circle cx=50 cy=50 r=20 aria-label=It ${HIT} /></svg>`,
+    'as a thin curve': `<svg width=99 height=99><path d="M5 5 C 5 95 5 95 95 95" fill=none stroke=black stroke-width=2 aria-label=It ${HIT} /></svg>`,
+    'as a bent shape': `<svg width=110 height=110><path d="M0 0H110V6H6V110H0Z" aria-label=It ${HIT} /></svg>`,
     'when pressing it shifts the layout': `<input autofocus onblur="this.insertAdjacentHTML('afterend', '<p style=height:90px>Required</p>')"><br><button ${HIT}>It</button><script>document.querySelector('input').focus()</script>`,
     'after a cover has lifted': `<button ${HIT}>It</button><div id=veil style="position:fixed;inset:0"></div><script>setTimeout(() => veil.remove(), 1001)</script>`,
     'in a document that was written over': `<script>onload = () => { document.open(); document.write('<button onclick="fetch(\`/saw?what=hit\`)">It</button>'); document.close() }</script>`,

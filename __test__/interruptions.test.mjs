@@ -72,6 +72,13 @@ describe('tabs', () => {
     });
   }
 
+  test('the work that a closing window leaves to its opener is waited for', async () => {
+    const page = await t.load(`<button onclick="window.open('/allow')">Go</button><script>onmessage = () => fetch('/say?wait=150').then(() => add('Signed in'))</script>`,
+      { '/allow': '<button onclick="opener.postMessage(1); window.close()">Allow</button>' });
+    const popup = await t.web.click(refOf(page, 'Go'));
+    assert.deepEqual(namesOf(await t.web.click(refOf(popup, 'Allow'))), ['Go', 'Signed in']);
+  });
+
   test('one that somebody else opens never takes over', async () => {
     const page = await t.load(`<button onclick="fetch('/say?wait=600')">Go</button>`, POPUP);
     const other = browser(t.options);

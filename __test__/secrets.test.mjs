@@ -30,6 +30,13 @@ test('a password that the page echoes is in no output, in any encoding', async (
   assert.match(all, /\[redacted\]/);
 });
 
+test('nor in the title that the browser makes of an address, or from a Latin-1 form', async () => {
+  for (const [charset, secret] of [['utf-8', 'heron &ü/ibis'], ['iso-8859-1', 'grüße-egret']]) {
+    const page = await t.load(`<form action=/say accept-charset=${charset}><input name=key type=password aria-label=Key></form>`);
+    assert.doesNotMatch(await everyOutput(await t.web.fill(refOf(page, 'Key'), secret, true)), /heron|ibis|egret/);
+  }
+});
+
 test('so is one that was typed key by key', async () => {
   const page = await t.load('<input type=password aria-label=Key oninput="out.textContent = value"><h1 id=out></h1>');
   await t.web.click(refOf(page, 'Key'));

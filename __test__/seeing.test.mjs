@@ -18,6 +18,8 @@ describe('what is listed', () => {
     'what a listener on the document picks by attribute': ['<p phx-click=a>A<p data-action=b>B<p tabindex=0>C<p data-action="resize->x#y">D</p><pre tabindex=0>E</pre><script>document.addEventListener("click", () => {})</script>', ['A', 'B', 'C']],
     "what another origin's sheet reveals on hover": [`<link rel=stylesheet href="$OTHER/say?type=text/css&text=${encodeURIComponent('button{display:none}p:hover .x{display:inline}')}"><p>Row <button class=x>A</button><button>B</button>`, ['A']],
     'not what a clip path hides': ['<button style="clip-path:inset(50%)">A</button><nav style="clip-path:circle(0)"><a href=#>B</a></nav><a href=# style="position:absolute;clip:rect(0,0,0,0)">C</a><button style="clip-path:inset(2px round 4px)">D</button>', ['D']],
+    'a place to drop on': ['<p ondrop=1>A<p id=b>B</p><script>b.addEventListener("drop", () => {})</script>', ['A', 'B']],
+    'the title of a menu that a script opens on hover': ['<p onmouseover=1>A <a href=# hidden>C</a><p id=b>B <a href=# hidden>D</a></p><script>b.onmouseenter = () => {}</script>', ['A', 'B']],
     'not a delegating root': [`<main><p>Text</p><button>A</button></main>${listen('main,body')}`, ['A']],
     'the items of a delegating list': [`<ul><li>A<li>B<li><a href=#>C</a></ul>${listen('ul')}`, ['A', 'B', 'C']],
     'a card and the button in it': ['<div style=cursor:pointer>Card <button>Star</button></div>', ['Card Star', 'Star']],
@@ -59,6 +61,11 @@ test('a custom element has the role and state of its internals', async () => {
     own = Object.assign(this.attachInternals(), { role: 'switch', ariaLabel: 'Dark', ariaChecked: 'false' }); connectedCallback() { onclick = () => { this.own.ariaChecked = 'true' } } })</script>`);
   assert.match(renderPage(page), /switch "Dark" = "unchecked"/);
   assert.match(renderPage(await t.web.check(refOf(page, 'Dark'))), /switch "Dark" = "checked"/);
+});
+
+test('what the focus unclips is listed', async () => {
+  assert.deepEqual(namesOf(await t.load('<style>a:not(:focus){clip-path:inset(50%)}</style><a href=#>Skip</a>')), []);
+  assert.deepEqual(namesOf(await t.web.press('Tab')), ['Skip']);
 });
 
 test('a frame in design mode is a text box', async () => {

@@ -1,4 +1,4 @@
-// npm run bench -- [steps pages features huge costs] [--drivers "intentic,Playwright"] [--page FILE]
+// npm run bench -- [steps pages features surfaces huge costs] [--drivers "intentic,Playwright"] [--page FILE]
 // Prints Markdown tables. docs/performance.md explains the method.
 
 import { parseArgs } from 'node:util';
@@ -8,8 +8,9 @@ import { costs } from './parts/costs.mjs';
 import { features } from './parts/features.mjs';
 import { huge, pages } from './parts/pages.mjs';
 import { steps } from './parts/steps.mjs';
+import { surfaces } from './parts/surfaces.mjs';
 
-const PARTS = { steps, pages, features, huge, costs };
+const PARTS = { steps, pages, features, surfaces, huge, costs };
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { drivers: { type: 'string' }, page: { type: 'string' } } });
 const drivers = values.drivers?.split(',') ?? Object.keys(DRIVERS);
 const unknown = [...positionals.filter((name) => !PARTS[name]), ...drivers.filter((name) => !DRIVERS[name])];

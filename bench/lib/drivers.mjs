@@ -23,6 +23,16 @@ export const folder = () => mkdtempSync(join(home, 'run-'));
 
 export const ourOptions = (more) => ({ executablePath: EXECUTABLE, headless: true, profileDir: folder(), outputDir: folder(), args: FLAGS, timeoutMs: 300_000, ...more });
 
+export const ourCommand = (first) => [local('../dist/cli.js'), first, '--headless', `--executable-path=${EXECUTABLE}`, `--profile-dir=${folder()}`, `--output-dir=${folder()}`, ...FLAGS.map((flag) => `--arg=${flag}`)];
+
+/** Its command line, with a daemon of its own. */
+export function agentBrowser() {
+  const binary = local(`node_modules/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`);
+  chmodSync(binary, 0o755);
+  const env = { ...process.env, AGENT_BROWSER_SOCKET_DIR: folder(), AGENT_BROWSER_IDLE_TIMEOUT_MS: '20000' };
+  return async (...args) => (await promisify(execFile)(binary, args, { env, maxBuffer: 1 << 28 })).stdout;
+}
+
 /** The same build of Chromium, for a peer to attach to. */
 export async function plainChromium() {
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
@@ -65,8 +75,7 @@ export const DRIVERS = {
   },
 
   async 'intentic MCP'({ uploadFiles = [] } = {}) {
-    const flags = ['--headless', `--executable-path=${EXECUTABLE}`, `--profile-dir=${folder()}`, `--output-dir=${folder()}`, ...FLAGS.map((flag) => `--arg=${flag}`), ...uploadFiles.map((path) => `--upload-file=${path}`)];
-    const server = await mcp([local('../dist/cli.js'), 'mcp', ...flags]);
+    const server = await mcp([...ourCommand('mcp'), ...uploadFiles.map((path) => `--upload-file=${path}`)]);
     return viaOurTools(server.call, server.close);
   },
 
@@ -86,10 +95,7 @@ export const DRIVERS = {
 
   async 'agent-browser'() {
     const { socket, stop } = await plainChromium();
-    const binary = local(`node_modules/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`);
-    chmodSync(binary, 0o755);
-    const env = { ...process.env, AGENT_BROWSER_SOCKET_DIR: folder(), AGENT_BROWSER_IDLE_TIMEOUT_MS: '20000' };
-    const run = async (...args) => (await promisify(execFile)(binary, args, { env, maxBuffer: 1 << 28 })).stdout;
+    const run = agentBrowser();
     const look = () => run('snapshot', '-i');
     await run('connect', new URL(socket).port);
     return { refIn: /ref=(e\d+)/, look, stop, open: (url) => run('open', url).then(look), click: (ref) => run('click', `@${ref}`).then(look), fill: (ref, text) => run('fill', `@${ref}`, text).then(look) };

@@ -100,10 +100,26 @@ async function guard() {
   return figures;
 }
 
+/** From the signal to the rejection, while a click waits for a request that never ends. */
+async function stopping(site) {
+  site.pages.set('/stuck', `<button onclick="fetch('/hang')">Go</button>`);
+  const { web, stop } = await DRIVERS.intentic();
+  const times = [];
+  for (let round = 0; round < 21; round++) {
+    const [{ elements }, controller] = [await web.navigate(`${site.origin}/stuck`), new AbortController()];
+    const call = web.click(elements[0].ref, { signal: controller.signal }).catch(() => {});
+    await sleep(50);
+    times.push((await time(() => (controller.abort(), call)))[0]);
+  }
+  await stop();
+  return { with: rounded(median(times)) };
+}
+
 export async function costs(site) {
   printTable('Costs: ms, median', {
     "Start to first snapshot, against Chromium's first script": await startUp(),
     'The probe, on 3,000 timers and 100 requests': await probe(site),
     'The guard, on a page of 100 resources': await guard(),
+    'Stopping a call': await stopping(site),
   });
 }

@@ -80,6 +80,9 @@ impl Browser {
         link.downloads.claim(&link.connection.root());
         let (since, (windows_before, _)) = (Instant::now(), tab.windows_asked_for());
         let commits_before = call.op.commits();
+        // A window for signing in tells its opener, which gets to work as the window closes.
+        let opener = link.opener_of(tab);
+        let _standing_by = opener.as_deref().map(Tab::stand_by);
         let mut outcome = action.await;
         let (windows, url) = tab.windows_asked_for();
         if windows > windows_before && outcome.as_ref().is_ok_and(|page| page.dialog.is_none()) {

@@ -81,6 +81,12 @@ impl Link {
         tabs.driven(tabs.current.as_ref())
     }
 
+    pub(super) fn opener_of(&self, tab: &Tab) -> Option<Arc<Tab>> {
+        let tabs = self.tabs.borrow();
+        let entry = tabs.entries.iter().find(|entry| entry.session == tab.session().id())?;
+        tabs.driven(entry.opener.as_ref())
+    }
+
     pub(super) fn note_tab(
         &self,
         AttachedToTarget { session_id, target_info, waiting_for_debugger }: AttachedToTarget,

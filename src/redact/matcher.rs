@@ -1,6 +1,6 @@
 //! Finds every form of every secret in one pass, and decides which occurrences of a short one count.
 
-use super::{MARKER, forms, marker_around};
+use super::{MARKER, forms, marker_around, unescaped};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use std::collections::HashSet;
 use std::ops::Range;
@@ -17,27 +17,31 @@ pub struct Matcher {
     /// `None` when the secrets outgrow the automaton's address space. Everything is then redacted.
     automaton: Option<AhoCorasick>,
     scopes: Vec<Scope>,
+    /// Finds the longer secrets in unescaped text. `None` when none has a character that is ever escaped.
+    in_addresses: Option<AhoCorasick>,
     longest_form: usize,
 }
 
 impl Matcher {
     pub fn new(secrets: &HashSet<String>) -> Self {
-        let (mut patterns, mut scopes) = (Vec::new(), Vec::new());
+        let (mut patterns, mut scopes, mut escapable) = (Vec::new(), Vec::new(), Vec::new());
         for spelling in secrets.iter().flat_map(|secret| forms::spellings(secret)) {
             let scope = match spelling.chars().count() {
                 ..=2 => Scope::WholeValue,
                 3..=5 => Scope::WholeToken,
                 _ => Scope::Anywhere,
             };
+            if matches!(scope, Scope::Anywhere) && !spelling.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+                escapable.extend(unescaped::bytes_of(&spelling));
+            }
             patterns.extend(forms::encodings(&spelling));
             scopes.resize(patterns.len(), scope);
         }
         patterns.extend(secrets.iter().flat_map(|secret| forms::in_base64(secret)));
         scopes.resize(patterns.len(), Scope::Anywhere);
         let longest_form = patterns.iter().map(|form| form.encode_utf16().count()).max().unwrap_or(0);
-        // The default for few patterns is a DFA, which is slow to rebuild on each key and huge for a long secret.
-        let automaton = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(&patterns).ok();
-        Self { automaton, scopes, longest_form }
+        let in_addresses = if escapable.is_empty() { None } else { automaton(&escapable) };
+        Self { automaton: automaton(&patterns), scopes, in_addresses, longest_form }
     }
 
     pub fn longest_form(&self) -> usize {
@@ -56,11 +60,25 @@ impl Matcher {
                 Scope::WholeToken => is_token(before, secret, after),
                 Scope::Anywhere => true,
             };
-            if counts && marker_around(text, span.start).or(marker_around(text, span.end)).is_none() {
+            if counts && spares_markers(text, &span) {
                 spans.push(span);
             }
         }
+        let Some(in_addresses) = self.in_addresses.as_ref().filter(|_| text.contains(['%', '+'])) else { return };
+        let (bytes, offsets) = unescaped::unescape(text);
+        let found =
+            in_addresses.find_overlapping_iter(&bytes).map(|found| offsets[found.start()]..offsets[found.end()]);
+        spans.extend(found.filter(|span| text.get(span.clone()).is_some() && spares_markers(text, span)));
     }
+}
+
+/// The default for few patterns is a DFA, which is slow to rebuild on each key and huge for a long secret.
+fn automaton(patterns: &[impl AsRef<[u8]>]) -> Option<AhoCorasick> {
+    AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(patterns).ok()
+}
+
+fn spares_markers(text: &str, span: &Range<usize>) -> bool {
+    marker_around(text, span.start).or(marker_around(text, span.end)).is_none()
 }
 
 /// A whole query or form value, or a whole JSON string that is not a key.

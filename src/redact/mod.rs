@@ -4,6 +4,7 @@ mod forms;
 mod matcher;
 #[cfg(test)]
 mod tests;
+mod unescaped;
 
 use matcher::Matcher;
 use parking_lot::Mutex;

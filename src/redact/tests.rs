@@ -35,6 +35,14 @@ fn base64_is_found_wherever_the_secret_starts() {
 }
 
 #[test]
+fn any_mix_of_escapes_is_found() {
+    let redactor = tracking(&["grüße & 1+1"]);
+    for form in ["grüße+%26+1%2B1", "grüße %26 1+1", "gr%FC%DFe+%26+1%2B1", "%67r%c3%BCße%20&%201+1"] {
+        assert_eq!(redactor.redact(&format!("é%?q={form}&r=%2")), "é%?q=[redacted]&r=%2", "{form}");
+    }
+}
+
+#[test]
 fn every_encoding_is_found() {
     let redactor = tracking(&["p&ß  \"<w'/~|😀"]);
     for form in [

@@ -14,6 +14,8 @@ export interface Aim extends Point { scrolled: boolean }
 
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
+const BESIDE = [[3, 3], [-3, -3], [3, -3], [-3, 3], [0, 0]];
+const SHAPES = 'path,polyline,polygon,line,circle,ellipse';
 
 /** What a person would point at to use `element`. */
 export function surfaceOf(element: Element): Element {
@@ -48,6 +50,15 @@ function pointsInArea({ shape, coords }: HTMLAreaElement, image: Element): Point
   return all.filter((point: Point): boolean => holds(viewport(), point));
 }
 
+/** A line or a bent shape may leave most of its box empty. These lie on its outline, and just beside it. */
+function* pointsAlong(shape: SVGGeometryElement): Generator<Point> {
+  const [length, toScreen] = [shape.getTotalLength(), shape.getScreenCTM() ?? undefined];
+  for (const part of FRACTIONS) {
+    const { x, y } = shape.getPointAtLength(length * part).matrixTransform(toScreen);
+    for (const [across, down] of BESIDE) yield { x: x + across, y: y + down };
+  }
+}
+
 function* pointsIn(element: Element, surface: Element): Generator<Point> {
   if (element instanceof HTMLAreaElement) yield* pointsInArea(element, surface);
   const own = [...Element.prototype.getClientRects.call(surface)].filter((box: Box): boolean => areaOf(box) > 0);
@@ -58,6 +69,8 @@ function* pointsIn(element: Element, surface: Element): Generator<Point> {
   for (const { left, top, right, bottom } of boxes.slice(0, 2)) {
     for (const down of FRACTIONS) for (const across of FRACTIONS) yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
   }
+  const shape = surface instanceof SVGElement && boxes.length > 0 ? (surface.querySelector(SHAPES) ?? surface) : undefined;
+  if (shape instanceof SVGGeometryElement) yield* pointsAlong(shape);
 }
 
 /** The best point; failing that, what is in the way. */

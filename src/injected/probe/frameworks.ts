@@ -4,7 +4,7 @@ import type { Passed } from './natives';
 import { mayReveal } from './reveals';
 
 const PLAIN_ELEMENTS = 'div,span,li,label,p,tr,td,th,img,svg,path,circle,rect,g,i,section,article,a:not([href])';
-const REACT_HANDLERS = ['onClick', 'onDoubleClick', 'onMouseDown', 'onPointerDown', 'onContextMenu'];
+const REACT_HANDLERS = ['onClick', 'onDoubleClick', 'onMouseDown', 'onPointerDown', 'onContextMenu', 'onDrop'];
 /** Attributes by which a listener on the document picks its elements. Stimulus's `->` binds them itself. */
 const DELEGATING = `[phx-click],[jsaction*="click:"],[data-href],[data-action]:not(form,[data-action*="->"]),[data-dismiss],[data-bs-dismiss],
   [data-toggle]:not([data-toggle=tooltip]),[data-bs-toggle]:not([data-bs-toggle=tooltip]),[tabindex="0"]:not(pre,code,[role],[contenteditable])`;

@@ -9,7 +9,7 @@ import { apply, listen, orElse, wrap, type Passed } from './natives';
 import { progress } from './progress';
 import { HOVER_EVENTS, mayReveal } from './reveals';
 
-const POINTER_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'dragstart']);
+const POINTER_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu', 'dragstart', 'drop']);
 const MOTION_EVENTS = new Set(['transitionend', 'animationend']);
 const MOST_HOVER_LISTENERS = 500;
 const [NativeElement, NativeSignal] = [Element, AbortSignal];
@@ -22,6 +22,7 @@ const unreportedRoots = new WeakList<ShadowRoot>();
 const roots = new WeakList<ShadowRoot>();
 let byFramework = new WeakSet<Element>();
 let loadHeard = false;
+let markupRead = false;
 /** The action that began to listen for the end of all motion. */
 let allMotionHeardBy = -1;
 
@@ -56,8 +57,14 @@ const forgetterOf = (element: WeakRef<Element>, listener: WeakRef<object>): (() 
   if (element.deref()) noteHandler(element.deref()!, listener.deref(), false);
 };
 
+function readMarkup(): void {
+  markupRead = document.readyState !== 'loading';
+  for (const element of document.querySelectorAll('[onmouseenter],[onmouseover]')) hoverListeners.add(element);
+}
+
 function report(channel: Channel): void {
   for (const root of unreportedRoots.take()) channel.sendMark(root, Mark.ShadowRoot);
+  if (!markupRead) orElse(readMarkup, undefined);
   for (const element of hoverListeners.take().slice(0, MOST_HOVER_LISTENERS)) if (orElse((): boolean => mayReveal(element), false)) noteHandler(element, 'hover', true);
   reportInternals(channel);
   const found = new WeakSet<Element>();
@@ -94,6 +101,13 @@ export function keepMarks(channel: Channel): void {
         return result;
       }, 'set');
     }
+  }
+  for (const type of HOVER_EVENTS) {
+    wrap(HTMLElement.prototype, `on${type}`, (native: Passed, self: Element, args: Passed[]): unknown => {
+      const result: unknown = apply(native, self, args);
+      if (args[0]) hoverListeners.add(self);
+      return result;
+    }, 'set');
   }
   wrap(Element.prototype, 'attachShadow', (native: Passed, self: Element, args: Passed[]): unknown => {
     const root: ShadowRoot = apply(native, self, args);

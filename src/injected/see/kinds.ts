@@ -12,7 +12,7 @@ const FOCUSABLE_ROLES = new Set(['gridcell', 'row', 'columnheader', 'rowheader',
 const CONTROL_TAGS = new Set(['button', 'input', 'select', 'textarea', 'summary', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6']);
 const POPUP_ROLES = new Set(['dialog', 'alertdialog', 'menu', 'listbox']);
 
-export const HANDLER_ATTRIBUTES = '[onclick],[ondblclick],[onmousedown],[onmouseup],[onpointerdown],[oncontextmenu],[draggable=true]';
+export const HANDLER_ATTRIBUTES = '[onclick],[ondblclick],[onmousedown],[onmouseup],[onpointerdown],[oncontextmenu],[ondrop],[draggable=true]';
 export const NATIVE_CONTROLS = 'a[href],button,input,select,textarea,summary';
 export const FRAMES = 'iframe,frame,object,embed';
 /** Everything that markup alone can make worth listing. */

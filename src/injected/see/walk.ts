@@ -51,7 +51,7 @@ const INNER_CONTROLS = `${NATIVE_CONTROLS},[role],slot`;
 const NO_CONTENT = new Set(['head', 'script', 'style', 'template', 'noscript', 'br', 'wbr', 'link', 'meta', 'defs', 'colgroup']);
 
 const stylings = new Memo<Styling>();
-const clippedAway = new Memo<boolean>();
+const unclipped = new Memo<true>();
 const plainSubtrees = new Memo<true>();
 const boxes = new Memo<{ box: Box; layout: string; revision: number }>();
 const holdingControls = new Memo<boolean>();
@@ -59,6 +59,14 @@ const holdingControls = new Memo<boolean>();
 function stylingOf(element: Element): Styling {
   const { cursor, position, overflow } = getComputedStyle(element);
   return { pointer: cursor.endsWith('pointer') || cursor === 'grab', position, overflow };
+}
+
+/** What is clipped is asked each time, since the focus or the pointer can open it with no mutation. */
+function isClipped(element: Element, box: Box): boolean {
+  if (unclipped.facts.has(element)) return false;
+  const clipped = isClippedAway(getComputedStyle(element), box);
+  if (!clipped) unclipped.facts.set(element, true);
+  return clipped;
 }
 
 export class Walk {
@@ -115,7 +123,7 @@ export class Walk {
     else if (noted?.kind === Kind.Frame) this.visitFrame(element, box, parent.scope);
     else if (boxless && tag !== 'area' && !isRendered(element) && getComputedStyle(element).display !== 'contents') this.visitUndisplayed(element, tag, parent);
     // A clipped input is stood in for by its label.
-    else if (tag !== 'input' && clippedAway.get(element, (): boolean => isClippedAway(getComputedStyle(element), box))) {
+    else if (tag !== 'input' && isClipped(element, box)) {
       this.hidden.push(element);
       this.dismiss(element);
     } else return this.visitDisplayed(element, tag, box, noted, parent);

@@ -81,6 +81,11 @@ impl Tab {
         action
     }
 
+    /// Follows this tab's work while another is acted on, until the result is dropped.
+    pub fn stand_by(&self) -> impl Sized + use<'_> {
+        self.begin_action(None)
+    }
+
     /// Waits for whatever is still being followed, such as what an evaluated script started.
     pub async fn settle(&self, op: &Op) -> Result<PageState> {
         self.settle_since(op, Instant::now()).await
