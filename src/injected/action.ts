@@ -3,6 +3,7 @@
 import { commitFill, endFill, keptInstead, needsRetyping } from './act/fill';
 import { isPressAwaited, takeMiss } from './act/landing';
 import { Channel, Mark, type SettleReport, type SettleRequest } from './channel';
+import { awaitsSheet } from './see/arriving';
 import { noteCustomRole, noteMark } from './see/marks';
 import { startListening, stopListening } from './see/messages';
 import { view, type View, type ViewRequest } from './see/view';
@@ -18,7 +19,8 @@ export interface Settled extends Partial<SettleReport> {
 }
 
 interface Question extends SettleRequest {
-  skipIfUnseen: boolean;
+  /** The caller asked for a new page. */
+  navigates: boolean;
   max: number;
   /** The question was sent right behind the input, and may have overtaken it. */
   afterInput: boolean;
@@ -95,8 +97,9 @@ export async function settle(request: Question, look: ViewRequest | null): Promi
   if (request.afterInput) await input.promise;
   if (takeMiss() || (request.mayRetype && needsRetyping())) return { missed: true };
   commitFill();
-  const unseen = window !== top && request.skipIfUnseen && Math.min(innerWidth, innerHeight) < SMALLEST_WATCHED_FRAME;
+  const unseen = window !== top && request.navigates && Math.min(innerWidth, innerHeight) < SMALLEST_WATCHED_FRAME;
   const report = unseen ? undefined : await askProbe(request);
+  if (look && request.navigates && awaitsSheet()) look = null;
   if (look) refreshMarks();
   return { ...report, parsing: !report && document.readyState === 'loading', downloading, kept: keptInstead(request.max), view: look ? view(look) : undefined };
 }

@@ -48,6 +48,8 @@ const DRIVEN: &[&str] = &[
 const HEADLESS: &[&str] = &[
     "headless=new",
     "window-size=1280,900",
+    // The screen would otherwise be smaller than the window.
+    "screen-info={1920x1080}",
     "mute-audio",
     // With no mouse to find, pages would get their touch layouts and lose their hover styles.
     "blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",

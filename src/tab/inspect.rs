@@ -53,7 +53,7 @@ impl Tab {
             state
                 .frames
                 .all()
-                .filter(|(_, frame)| frame.parent.as_ref() == Some(&world.frame))
+                .filter(|(_, frame)| frame.parent.as_ref() == Some(&world.frame) && !frame.failed)
                 .map(|(id, _)| id.clone())
                 .collect()
         };

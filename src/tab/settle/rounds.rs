@@ -34,6 +34,10 @@ pub struct Kept {
     pub value: Option<String>,
 }
 
+fn is_given_up((_, limit): &(String, Instant)) -> bool {
+    *limit <= Instant::now()
+}
+
 impl Action<'_> {
     pub(super) async fn wait(&mut self, op: &Op) -> Attempt<Option<PageState>> {
         let tab = self.tab;
@@ -45,7 +49,10 @@ impl Action<'_> {
             let request = tab.view_request(Some(!self.navigates && self.arrived(&tab.state.borrow()).is_some()));
             let moves = tab.state.borrow().moves;
             op.waiting_for("the page to finish");
-            let reports = self.round(op, &main, cap, std::mem::take(&mut linger), &request).await;
+            // While things are still arriving, a view would be out of date before it was used.
+            let may_be_last = rounds == 0 || self.loads(&tab.state.borrow(), cap, true).iter().all(is_given_up);
+            let look = may_be_last.then_some(&request);
+            let reports = self.round(op, &main, cap, std::mem::take(&mut linger), look).await;
             (self.input_on_its_way, self.may_retype) = (false, false);
             let mut reports = match reports {
                 Err(Fault::Gone) => {
@@ -62,8 +69,7 @@ impl Action<'_> {
             let has_content = reports[0].has_content;
             let loads = self.loads(&tab.state.borrow(), cap, has_content);
             if Instant::now() < cap {
-                if let Some(limit) = loads.iter().map(|(_, limit)| *limit).filter(|limit| *limit > Instant::now()).min()
-                {
+                if let Some(limit) = loads.iter().filter(|load| !is_given_up(load)).map(|(_, limit)| *limit).min() {
                     let fewer = tab.until(|state| {
                         (state.moves != moves || self.loads(state, cap, has_content) != loads).then_some(())
                     });
@@ -102,14 +108,14 @@ impl Action<'_> {
     }
 
     /// Asks every frame to answer when it is done. The main frame's report comes first, and where it
-    /// is the only frame it brings the view along, which saves a round trip.
+    /// is the only frame it can bring the view along, which saves a round trip.
     async fn round(
         &self,
         op: &Op,
         main: &World,
         cap: Instant,
         linger: Duration,
-        request: &ViewRequest,
+        look: Option<&ViewRequest>,
     ) -> Attempt<Vec<Report>> {
         let tab = self.tab;
         let others: Vec<World> =
@@ -123,12 +129,12 @@ impl Action<'_> {
                 "flush": flush,
                 "afterInput": self.input_on_its_way && world.frame == main.frame,
                 "mayRetype": self.may_retype,
-                "skipIfUnseen": self.navigates,
+                "navigates": self.navigates,
                 "max": tab.around.fetch_length(LONGEST_NAME),
             });
             world.call::<Report, _>("settle", (question, look.cloned()))
         };
-        let of_main = ask(main, cap, others.is_empty().then_some(request));
+        let of_main = ask(main, cap, look.filter(|_| others.is_empty()));
         let of_others = join_all(others.iter().map(|world| {
             let limit = self.limit_for_frame(world, cap);
             let report =

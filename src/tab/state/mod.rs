@@ -254,7 +254,7 @@ impl State {
     }
 
     fn fail(&mut self, failed: events::RequestFailed, now: Instant) {
-        if self.loads.remove(&failed.request_id).is_some() {
+        if self.loads.remove(&failed.request_id).is_some_and(|load| load.is_script) {
             self.script_arrived = Some((now, 0.0));
         }
         let Some(frame) = self.frames.navigating_with(&failed.request_id) else { return };
