@@ -51,7 +51,7 @@ const isWithin = (element: Element, selector: string): boolean =>
 
 /** Whether `element` is the root of a rich text editor. */
 export const isEditingHost = (element: Element): boolean =>
-  (attribute(element, 'contenteditable') !== null || element === document.body) && matches(element, ':read-write:not(input, textarea)');
+  (attribute(element, 'contenteditable') !== null || tagOf(element) === 'body') && matches(element, ':read-write:not(input, textarea)');
 
 function declaredRole(element: Element, tokens: string): string | undefined {
   for (const token of tokens.toLowerCase().split(/[ \t\n\f\r]+/)) {

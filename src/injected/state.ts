@@ -4,7 +4,7 @@ import { entryOf, isField } from './field';
 import { isEditingHost } from './role';
 import { isSecretField } from './secret';
 import { plainText } from './text';
-import { attribute, flatParent, matches, rootOf, tagOf, textContent } from './tree';
+import { activeIn, attribute, flatParent, matches, rootOf, tagOf, textContent } from './tree';
 import { isBlank, oneLine } from './wording';
 
 const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
@@ -99,7 +99,7 @@ function expansionOf(element: Element): string | undefined {
 }
 
 // `:focus` stops matching while the window is in the background.
-const isFocused = (element: Element): boolean => element !== document.body && rootOf(element).activeElement === element;
+const isFocused = (element: Element): boolean => activeIn(rootOf(element)) === element && tagOf(element) !== 'body';
 
 /** The states of `element` that a person would notice, or nothing when it is in none. */
 export function statesOf(element: Element, role: string): string[] | undefined {

@@ -16,6 +16,7 @@ export const firstElement = getter<Element | null>(Element.prototype, 'firstElem
 export const nextElement = getter<Element | null>(Element.prototype, 'nextElementSibling');
 export const previousElement = getter<Element | null>(Element.prototype, 'previousElementSibling');
 export const tagOf = getter<string>(Element.prototype, 'localName');
+const activeInDocument = getter<Element | null>(Document.prototype, 'activeElement');
 const openRoot = getter<ShadowRoot | null>(Element.prototype, 'shadowRoot');
 const openSlot = getter<HTMLSlotElement | null>(Element.prototype, 'assignedSlot');
 
@@ -23,6 +24,8 @@ const ownAttribute = unbound(Element.prototype.getAttribute);
 export const boxOf = unbound(Element.prototype.getBoundingClientRect);
 export const matches: (element: Element, selector: string) => boolean = unbound(Element.prototype.matches);
 export const rootOf = (node: Node): Document | ShadowRoot => Node.prototype.getRootNode.call(node) as Document | ShadowRoot;
+/** A document's own properties are slow to read: each is first looked for among its named elements. */
+export const activeIn = (root: Document | ShadowRoot): Element | null => (root === document ? activeInDocument(root) : root.activeElement);
 
 let defaults: WeakMap<Element, Record<string, string | null>> | undefined;
 
