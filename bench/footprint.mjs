@@ -18,7 +18,7 @@ const probe = (load) => `const memory = process.memoryUsage.rss(), start = perfo
 /** A project with both packages installed, as a user would have them. */
 function installBoth(project) {
   writeFileSync(join(project, 'package.json'), '{}');
-  const tarballs = [packMain(project), packPlatform(project, thisPlatform(), join(ROOT, ADDON))];
+  const tarballs = [packMain(project), packPlatform(project, thisPlatform(), join(ROOT, ADDON), { published: true })];
   execSync(`npm install --offline --no-audit ${tarballs.map((path) => `./${basename(path)}`).join(' ')}`, { cwd: project });
   cpSync(dirname(createRequire(import.meta.url).resolve(`${PEER}/package.json`)), join(project, 'node_modules', PEER), { recursive: true });
 }

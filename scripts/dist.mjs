@@ -1,9 +1,10 @@
 // Turns src/js into dist: CommonJS, so that `import` and `require` share one instance of everything.
 
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { ROOT, tsc } from './commands.mjs';
+import { licensesOf } from './licenses.mjs';
 
 const SOURCE = join(ROOT, 'src/js');
 const MCP = join(SOURCE, 'mcp.ts');
@@ -27,10 +28,9 @@ const MODULES = {
   plugins: [keepOwnModules],
 };
 
-function licensesOf(inputs) {
+function packagesOf(inputs) {
   const folders = new Set(inputs.flatMap((input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
-  const files = [...folders].flatMap((folder) => readdirSync(join(ROOT, folder)).filter((name) => /^(licen[cs]e|notice)/i.test(name)).map((name) => `${folder}/${name}`));
-  return files.map((file) => `${file.split('node_modules/').at(-1)}\n\n${readFileSync(join(ROOT, file), 'utf8')}\n`).join('\n');
+  return [...folders].map((folder) => ({ name: folder.split('node_modules/').at(-1), folder: join(ROOT, folder) }));
 }
 
 export async function writeDist() {
@@ -39,7 +39,7 @@ export async function writeDist() {
   await build({ ...MODULES, entryPoints: sources.filter((source) => source !== MCP) });
   // Nearly all of this one is the MCP SDK.
   const { metafile } = await build({ ...MODULES, entryPoints: [MCP], minify: true, metafile: true });
-  writeFileSync(join(DIST, 'bundled-licenses.txt'), licensesOf(Object.keys(metafile.inputs)));
+  writeFileSync(join(DIST, 'bundled-licenses.txt'), licensesOf(packagesOf(Object.keys(metafile.inputs))));
   await build({ entryPoints: [join(SOURCE, 'page.ts')], outfile: join(DIST, 'page.mjs'), format: 'esm' });
   // Types are checked by `npm run lint`.
   tsc('--noCheck');

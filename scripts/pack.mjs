@@ -23,7 +23,7 @@ if (!values['as-built']) {
   node(['scripts/build.mjs', ...(values.release ? ['--js'] : [])], ON_STDERR);
 }
 if (values.release) {
-  for (const platform of PLATFORMS) console.log(packPlatform(destination, platform, join(typed(values.release), platform, ADDON)));
+  for (const platform of PLATFORMS) console.log(packPlatform(destination, platform, join(typed(values.release), platform, ADDON), { published: true }));
   console.log(packMain(destination, PLATFORMS));
 } else {
   console.log(packPlatform(destination, thisPlatform(), join(ROOT, ADDON)));

@@ -4,6 +4,7 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, wri
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CAPTURED, npm, ROOT } from './commands.mjs';
+import { cratesOf, licensesOf } from './licenses.mjs';
 
 export const ADDON = 'intentic-browser.node';
 export const PLATFORMS = readdirSync(join(ROOT, 'npm'), { withFileTypes: true }).filter((entry) => entry.isDirectory()).map(({ name }) => name);
@@ -17,12 +18,12 @@ export function thisPlatform() {
   return `${platform}-${process.report.getReport().header.glibcVersionRuntime ? 'gnu' : 'musl'}`;
 }
 
-/** `files` maps a name in the package to where it is now. Gives the tarball's path. */
-function pack(destination, manifest, files) {
+/** `files` maps a name in the package to where it is now, and `texts` to its content. Gives the tarball's path. */
+function pack(destination, manifest, files, texts = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'intentic-pack-'));
   try {
     for (const [name, source] of Object.entries({ ...files, LICENSE: join(ROOT, 'LICENSE') })) cpSync(source, join(folder, name), { recursive: true });
-    writeFileSync(join(folder, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
+    for (const [name, text] of Object.entries({ ...texts, 'package.json': `${JSON.stringify(manifest, null, 2)}\n` })) writeFileSync(join(folder, name), text);
     const env = { ...process.env, npm_config_pack_destination: destination };
     return join(destination, npm('pack --silent', { ...CAPTURED, cwd: folder, env }).trim());
   } finally {
@@ -30,9 +31,11 @@ function pack(destination, manifest, files) {
   }
 }
 
-export function packPlatform(destination, platform, addon) {
+/** A package that is to be `published` carries the licences of its crates, which takes cargo. */
+export function packPlatform(destination, platform, addon, { published = false } = {}) {
   const { version, license, engines } = main;
-  return pack(destination, { ...manifestIn(`npm/${platform}`), version, license, engines }, { [ADDON]: addon });
+  const texts = published ? { 'bundled-licenses.txt': licensesOf(cratesOf(platform)) } : {};
+  return pack(destination, { ...manifestIn(`npm/${platform}`), version, license, engines }, { [ADDON]: addon }, texts);
 }
 
 /** Name `platforms` only when they are published too: an optional dependency that no registry has breaks `npm ci`. */
