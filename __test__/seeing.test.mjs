@@ -16,10 +16,12 @@ describe('what is listed', () => {
     'not a listener that was removed': ['<p id=a>A</p><script>a.addEventListener("click", add); a.removeEventListener("click", add)</script>', []],
     'not a listener whose signal has fired': ['<p id=a>A</p><script>const stop = new AbortController(); a.addEventListener("click", add, { signal: stop.signal }); stop.abort()</script>', []],
     'what a listener on the document picks by attribute': ['<p phx-click=a>A<p data-action=b>B<p tabindex=0>C<p data-action="resize->x#y">D</p><pre tabindex=0>E</pre><script>document.addEventListener("click", () => {})</script>', ['A', 'B', 'C']],
-    "what another origin's sheet reveals on hover": [`<link rel=stylesheet href="$OTHER/say?type=text/css&text=${encodeURIComponent('button{display:none}p:hover .x{display:inline}')}"><p>Row <button class=x>A</button><button>B</button>`, ['A']],
+    "what another origin's sheet reveals on hover": [`<link rel=stylesheet href="$OTHER/say?type=text/css&text=${encodeURIComponent('button{display:none}p:hover .x{display:inline}')}"><p>Row <button class=x>A</button><button>B</button><script async src="/say?type=text/javascript&wait=80"></script>`, ['A']],
     'not what a clip path hides': ['<button style="clip-path:inset(50%)">A</button><nav style="clip-path:circle(0)"><a href=#>B</a></nav><a href=# style="position:absolute;clip:rect(0,0,0,0)">C</a><button style="clip-path:inset(2px round 4px)">D</button>', ['D']],
     'a place to drop on': ['<p ondrop=1>A<p id=b>B</p><script>b.addEventListener("drop", () => {})</script>', ['A', 'B']],
     'the title of a menu that a script opens on hover': ['<p onmouseover=1>A <a href=# hidden>C</a><p id=b>B <a href=# hidden>D</a></p><script>b.onmouseenter = () => {}</script>', ['A', 'B']],
+    'a checkbox that is clipped to a speck in its label': ['<label><span style="position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"><input type=checkbox style="display:block;margin:0"></span>A</label>', ['A']],
+    'not a row that hovering only highlights': ['<table><tr onmouseover=1><td>A</table>', []],
     'not a delegating root': [`<main><p>Text</p><button>A</button></main>${listen('main,body')}`, ['A']],
     'the items of a delegating list': [`<ul><li>A<li>B<li><a href=#>C</a></ul>${listen('ul')}`, ['A', 'B', 'C']],
     'a card and the button in it': ['<div style=cursor:pointer>Card <button>Star</button></div>', ['Card Star', 'Star']],
@@ -146,7 +148,7 @@ describe('a ref', () => {
     });
   }
 
-  for (const [before, after, stale] of [['Keep draft', 'Delete draft', true], ['Pay Ada', 'Pay Bob', true], ['Add 2 teas', 'Remove 2 teas', true], ['Resend in 1 second', 'Resend now', false], ['Save', 'Save changes', false]]) {
+  for (const [before, after, stale] of [['Keep draft', 'Delete draft', true], ['Pay Ada', 'Pay Bob', true], ['Add 2 teas', 'Remove 2 teas', true], ['Resend in 1 second', 'Resend now', false], ['Ada wrote a few seconds ago', 'Ada wrote a minute ago', false], ['Save', 'Save changes', false]]) {
     test(`${stale ? 'is refused' : 'holds'} when "${before}" becomes "${after}"`, async () => {
       const page = await t.load(`<button onclick="saw(1)">${before}</button>`);
       await t.web.evaluate(`document.querySelector('button').textContent = '${after}'`);

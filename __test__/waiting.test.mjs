@@ -103,6 +103,17 @@ describe('an action does not wait for', () => {
   };
   for (const [what, handler] of Object.entries(cases)) test(what, async () => assertDone(await afterClick(`done(); ${handler}`)));
 
+  test('a result that only resembles a busy sign', async () => {
+    for (const html of ['<p>Nothing found...', '<p class=loading-done>Result', '<div role=progressbar style=height:0></div>']) {
+      assert.equal((await afterClick(`document.body.insertAdjacentHTML('beforeend', '${html}')`, '<script>new EventSource("/events")</script>')).pending, undefined, html);
+    }
+  });
+
+  test('a subscription that was opened by a post, once it falls silent', async () => {
+    t.site.pages.set('/silent', (_, response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders());
+    assert.ok(namesOf(await afterClick('done(); await (await fetch("/silent", { method: "POST" })).body.getReader().read()')).includes('Done'));
+  });
+
   test('a report to its own site that is meant to outlive the page', async () => {
     assert.ok(namesOf(await afterClick('done(); fetch("/hang", { method: "POST", keepalive: true })')).includes('Done'));
   });

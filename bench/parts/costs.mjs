@@ -10,13 +10,14 @@ import { fromRoot, product } from '../lib/product.mjs';
 
 const WebSocket = fromRoot('ws');
 
-/** Takes turns between the two, so that a drift in the machine's speed hits both alike. */
+/** Takes turns between the two, and compares each pair, so that a drift in the machine's speed hits both alike. */
 async function compare(rounds, without, withIt) {
   const [base, ours] = [[], []];
   for (let round = 0; round < rounds; round++) {
     for (const [list, measure] of round % 2 ? [[base, without], [ours, withIt]] : [[ours, withIt], [base, without]]) list.push(await measure());
   }
-  return { without: rounded(median(base)), with: rounded(median(ours)), change: `${(100 * (median(ours) / median(base) - 1)).toFixed(1)}%` };
+  const ratio = median(ours.map((ms, round) => ms / base[round]));
+  return { without: rounded(median(base)), with: rounded(median(ours)), change: `${(100 * (ratio - 1)).toFixed(1)}%` };
 }
 
 /** A tab with no tool on it. */
@@ -63,7 +64,7 @@ const BUSY_PAGE = `<ul id=list></ul><script>async function work() {
   return performance.now() - from }</script>`;
 
 /** Both pages are in one browser and one tab, so the probe is the only difference. */
-async function probe(site) {
+async function probe(site, following) {
   site.pages.set('/busy', BUSY_PAGE);
   const { socket, stop } = await plainChromium();
   const tab = await bareTab(socket);
@@ -72,9 +73,9 @@ async function probe(site) {
   const run = async () => {
     await tab.send('Page.navigate', { url: `${site.origin}/busy` });
     await sleep(200);
-    return tab.evaluate('work().then(work)');
+    return tab.evaluate(`performance.dispatchEvent(new CustomEvent('bench${following ? 'arm' : 'release'}', { detail: 'null' })); work().then(work)`);
   };
-  const figures = await compare(41, run, async () => {
+  const figures = await compare(101, run, async () => {
     const script = await tab.send('Page.addScriptToEvaluateOnNewDocument', { source });
     return run().finally(() => tab.send('Page.removeScriptToEvaluateOnNewDocument', script));
   });
@@ -118,7 +119,8 @@ async function stopping(site) {
 export async function costs(site) {
   printTable('Costs: ms, median', {
     "Start to first snapshot, against Chromium's first script": await startUp(),
-    'The probe, on 3,000 timers and 100 requests': await probe(site),
+    'The probe, on 3,000 timers and 100 requests in the background': await probe(site, false),
+    'The probe, when an action caused them all': await probe(site, true),
     'The guard, on a page of 100 resources': await guard(),
     'Stopping a call': await stopping(site),
   });

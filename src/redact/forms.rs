@@ -53,11 +53,17 @@ pub fn encodings(spelling: &str) -> BTreeSet<String> {
     forms
 }
 
+/// In UTF-8, and in the Latin-1 of old forms and of `btoa`.
+pub fn in_bytes(secret: &str) -> BTreeSet<Vec<u8>> {
+    let latin1 = secret.chars().map(|c| u8::try_from(c).ok()).collect::<Option<_>>();
+    std::iter::once(secret.as_bytes().to_vec()).chain(latin1).collect()
+}
+
 /// The letters that a secret alone decides, wherever it starts in the encoded bytes: `user:password` is one such.
-pub fn in_base64(secret: &str) -> Vec<String> {
+pub fn in_base64(secret: &[u8]) -> Vec<String> {
     let starts = if secret.len() < SHORTEST_IN_BASE64 { 0..0 } else { 0..3 };
     let encode = |skipped: usize| {
-        let bytes = [&[0; 2][..skipped], secret.as_bytes()].concat();
+        let bytes = [&[0; 2][..skipped], secret].concat();
         let decided = (8 * skipped).div_ceil(6)..8 * bytes.len() / 6;
         [STANDARD_NO_PAD, URL_SAFE_NO_PAD].map(|alphabet| alphabet.encode(&bytes)[decided.clone()].to_owned())
     };

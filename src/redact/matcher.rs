@@ -32,12 +32,15 @@ impl Matcher {
                 _ => Scope::Anywhere,
             };
             if matches!(scope, Scope::Anywhere) && !spelling.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-                escapable.extend(unescaped::bytes_of(&spelling));
+                escapable.extend(forms::in_bytes(&spelling).iter().map(|bytes| unescaped::pattern(bytes)));
             }
             patterns.extend(forms::encodings(&spelling));
             scopes.resize(patterns.len(), scope);
         }
-        patterns.extend(secrets.iter().flat_map(|secret| forms::in_base64(secret)));
+        for form in secrets.iter().flat_map(|secret| forms::in_bytes(secret)).flat_map(|it| forms::in_base64(&it)) {
+            escapable.extend(form.contains(['+', '/']).then(|| unescaped::pattern(form.as_bytes())));
+            patterns.push(form);
+        }
         scopes.resize(patterns.len(), Scope::Anywhere);
         let longest_form = patterns.iter().map(|form| form.encode_utf16().count()).max().unwrap_or(0);
         let in_addresses = if escapable.is_empty() { None } else { automaton(&escapable) };

@@ -32,6 +32,8 @@ fn base64_is_found_wherever_the_secret_starts() {
     assert_eq!(shown("ada:hunter2-x9"), "YWRhOm[redacted]k=");
     assert_eq!(shown("anna:hunter2-x9"), "YW5uYTp[redacted]");
     assert_eq!(shown("short"), "c2hvcnQ=");
+    let redactor = tracking(&["ab?defghi", "grüße-egr"]);
+    assert_redacts(&redactor, &[("?t=YWI%2FZGVmZ2hp", "?t=[redacted]"), ("Z3L832UtZWdy", "[redacted]")]);
 }
 
 #[test]

@@ -8,10 +8,9 @@ fn fold(byte: u8) -> u8 {
     if byte == b'+' { b' ' } else { byte }
 }
 
-/// The bytes that `secret` becomes, in UTF-8 and in Latin-1.
-pub fn bytes_of(secret: &str) -> impl Iterator<Item = Vec<u8>> {
-    let latin1 = secret.chars().map(|c| u8::try_from(c).ok().map(fold)).collect::<Option<_>>();
-    std::iter::once(secret.bytes().map(fold).collect()).chain(latin1)
+/// What to look for in the result of `unescape`.
+pub fn pattern(bytes: &[u8]) -> Vec<u8> {
+    bytes.iter().copied().map(fold).collect()
 }
 
 /// The bytes of `text`, and where in it each starts. The last offset is its end.

@@ -7,7 +7,7 @@ use crate::cdp::Reply;
 use crate::cdp::commands::{CaptureDom, DomSnapshot, Found, GetFrameOwner, GetResponse, SearchResponse};
 use crate::op::Op;
 use futures_util::FutureExt;
-use futures_util::future::join_all;
+use futures_util::future::{OptionFuture, join_all};
 use std::time::Duration;
 
 const MOST_NODES_TOLD: usize = 3000;
@@ -92,9 +92,10 @@ impl Tab {
     pub(super) async fn hand_over_sheets(&self, world: &World, urls: &[String]) -> bool {
         let hand_over = async |url: &String| -> Attempt<bool> {
             let loaded = self.state.borrow().sheets.iter().find(|(address, _)| address == url).cloned();
-            let Some((_, request_id)) = loaded else { return Ok(false) };
-            let sheet = world.session.send(GetResponse { request_id }).await?.body;
-            Ok(sheet.contains(":hover") && world.call("learnSheet", (url, sheet)).await?)
+            let asked =
+                OptionFuture::from(loaded.map(|(_, request_id)| world.session.send(GetResponse { request_id })));
+            let sheet = asked.await.and_then(Result::ok).map(|it| it.body).filter(|text| text.contains(":hover"));
+            world.call("learnSheet", (url, sheet.unwrap_or_default())).await
         };
         join_all(urls.iter().map(hand_over)).await.into_iter().any(|it| matches!(it, Ok(true)))
     }

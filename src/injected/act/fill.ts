@@ -42,12 +42,15 @@ function harmless(obstacle: Element, field: Element): boolean {
   return !!nearby && flatContains(nearby, obstacle) && drawsTheField && plainBox(obstacle).bottom - plainBox(obstacle).top < 120 && !document.querySelector(':modal');
 }
 
+/** Sign-in forms make a field read-only until it has the focus. Elsewhere the focus may open a picker. */
+const wardsOffAutofill = (field: Element): field is HTMLInputElement =>
+  field instanceof HTMLInputElement && field.value === '' && matches(field, '[onfocus*=readonly i],[type=password],form:has([type=password][readonly]) *');
+
 function requireUsable(field: Element, max: number): void {
   if (isDisabled(field)) throw new Refusal('disabled');
   const found = approach(field);
   if (found instanceof Element && !harmless(found, field)) throw obstruction(field, found, max);
-  // To keep autofill out, forms make a field read-only until it has the focus.
-  if (isReadonly(field) && isNative(field) && field.value === '') field.focus({ preventScroll: true });
+  if (isReadonly(field) && wardsOffAutofill(field)) field.focus({ preventScroll: true });
   if (isReadonly(field)) throw new Refusal('readonly');
 }
 

@@ -3,9 +3,10 @@
 import { orElse } from './natives';
 
 export const SPINNERS = '[aria-busy=true],[role=progressbar],progress:indeterminate,[class*=spinner i],[class*=skeleton i],[class*=loading i]';
+const DECLARED = '[aria-busy=true],[role=progressbar],progress,button';
 const GAUGES = 'progress[value],[role=progressbar][aria-valuenow]';
 const SIGNS = `${SPINNERS},${GAUGES}`;
-const WORDING = /^(?:(?:loading|saving|searching|sending|working|processing)\W*|please wait.{0,40}|\p{L}+ing\b.{0,40}(?:…|\.\.\.))$/iu;
+const WORDING = /^(?:(?:loading|saving|searching|sending|working|processing)\W*|please wait.{0,40}|\p{L}+(?<!th)ing(?: \S+){0,3} ?(?:…|\.\.\.))$/iu;
 const PERCENTAGE = /^.{0,30}\d ?%$/;
 /** An action that changes more than this has done more than put up a sign. */
 const MOST_CHANGES = 50;
@@ -18,7 +19,15 @@ export const enum Sign { None, Gauge, Wait }
 const changes = new Map<Element, boolean>();
 
 export const asksToWait = (text: string): boolean => WORDING.test(text);
-export const isOnShow = (element: Element): boolean => element !== document.body && element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
+const isOnShow = (element: Element): boolean => element !== document.body && element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
+
+/** Libraries keep a collapsed bar in every field, and name classes such as `loading-done` and `spinner-input`. */
+export function isSpinning(element: Element): boolean {
+  if (!isOnShow(element) || element.getBoundingClientRect().height < 1 || element.matches('input,select,textarea,img')) return false;
+  return element.matches(DECLARED) || (!element.querySelector('input') && element.textContent!.trim() === '');
+}
+
+export const changedMuch = (): boolean => changes.size > MOST_CHANGES;
 
 export function forgetChanges(): void {
   changes.clear();
@@ -27,10 +36,10 @@ export function forgetChanges(): void {
 export function noteChanges(records: MutationRecord[]): void {
   const note = (node: Node, wrote: boolean): void => {
     const element = node.nodeType === 1 ? (node as Element) : node.parentElement;
-    if (element && changes.size <= MOST_CHANGES && !changes.get(element)) changes.set(element, wrote);
+    if (element && !changedMuch() && !changes.get(element)) changes.set(element, wrote);
   };
   for (const record of records) {
-    if (changes.size > MOST_CHANGES) return;
+    if (changedMuch()) return;
     if (record.type !== 'childList') note(record.target, record.type === 'characterData');
     else for (let at = 0; at < record.addedNodes.length && at <= MOST_CHANGES; at++) note(record.addedNodes[at], true);
   }
@@ -39,7 +48,7 @@ export function noteChanges(records: MutationRecord[]): void {
 function signIn(element: Element, text: string): Sign {
   if (asksToWait(text)) return Sign.Wait;
   const drawn = element.matches(SIGNS) ? element : text === '' && element.querySelector(SIGNS);
-  if (drawn && isOnShow(drawn)) return drawn.matches(GAUGES) ? Sign.Gauge : Sign.Wait;
+  if (drawn && isSpinning(drawn)) return drawn.matches(GAUGES) ? Sign.Gauge : Sign.Wait;
   return PERCENTAGE.test(text) ? Sign.Gauge : Sign.None;
 }
 
@@ -56,4 +65,4 @@ function judgeChanges(): Sign {
 }
 
 /** The sign that the action put up, if that is all it has to show so far. */
-export const soleSign = (): Sign => (changes.size > MOST_CHANGES ? Sign.None : orElse(judgeChanges, Sign.None));
+export const soleSign = (): Sign => (changedMuch() ? Sign.None : orElse(judgeChanges, Sign.None));

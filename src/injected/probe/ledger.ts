@@ -8,7 +8,8 @@ import { currentEvent, now } from './natives';
 /** What the chain of work that led here has done. */
 export interface Cause {
   readonly requested: boolean;
-  readonly streaming: boolean;
+  /** It reads an event stream: one that it subscribed to, or one that may be the answer to what it sent. */
+  readonly stream?: 'subscription' | 'answer';
 }
 
 /** A `maybe` is seldom what brings the result, so it counts only while there is no other. */
@@ -34,7 +35,7 @@ export interface Work {
   generation: number;
 }
 
-const DIRECT: Cause = { requested: false, streaming: false };
+const DIRECT: Cause = { requested: false };
 /** Promise chains deeper than this lose their cause and count as caused. */
 const MICROTASK_DEPTH = 64;
 

@@ -14,7 +14,8 @@ const MOTION_EVENTS = new Set(['transitionend', 'animationend']);
 const MOST_HOVER_LISTENERS = 500;
 const [NativeElement, NativeSignal] = [Element, AbortSignal];
 
-const handlers = new WeakMap<Element, Set<unknown>>();
+const handlers = new WeakMap<Element, Map<unknown, AbortSignal | undefined>>();
+const bySignal = new WeakMap<AbortSignal, WeakList<Element>>();
 const motionListeners = new WeakSet<Element>();
 const unreported = new WeakList<Element>();
 const hoverListeners = new WeakList<Element>();
@@ -36,30 +37,37 @@ export function hearsMotionEnd(target: Element): boolean {
   return allMotionHeardBy === ledger.action;
 }
 
-function noteHandler(element: Element, handler: unknown, present: boolean): void {
+function noteHandler(element: Element, handler: unknown, present: boolean, signal?: AbortSignal): void {
   let known = handlers.get(element);
-  if (!known) handlers.set(element, (known = new Set()));
+  if (!known) handlers.set(element, (known = new Map()));
   const had = known.size > 0;
-  if (present) known.add(handler);
+  if (present) known.set(handler, signal);
   else known.delete(handler);
   if (had !== known.size > 0) unreported.add(element);
 }
 
-function noteListener(element: Element, listener: unknown, signal: unknown): void {
-  const stoppable = signal instanceof NativeSignal;
-  if (stoppable && signal.aborted) return;
-  noteHandler(element, listener, true);
-  if (stoppable) listen(signal, 'abort', forgetterOf(new WeakRef(element), new WeakRef(Object(listener))), true);
+function elementsUnder(signal: AbortSignal): WeakList<Element> {
+  const known = bySignal.get(signal);
+  if (known) return known;
+  const elements = new WeakList<Element>();
+  bySignal.set(signal, elements);
+  listen(signal, 'abort', (): void => {
+    for (const element of elements.take()) for (const [handler, its] of handlers.get(element)!) if (its === signal) noteHandler(element, handler, false);
+  }, true);
+  return elements;
 }
 
-/** A signal can outlive many elements, so it holds them weakly. */
-const forgetterOf = (element: WeakRef<Element>, listener: WeakRef<object>): (() => void) => (): void => {
-  if (element.deref()) noteHandler(element.deref()!, listener.deref(), false);
-};
+function noteListener(element: Element, listener: unknown, signal: unknown): void {
+  if (!(signal instanceof NativeSignal)) return noteHandler(element, listener, true);
+  if (signal.aborted) return;
+  noteHandler(element, listener, true, signal);
+  elementsUnder(signal).add(element);
+}
 
+/** Most inline hover handlers only highlight a row. */
 function readMarkup(): void {
   markupRead = document.readyState !== 'loading';
-  for (const element of document.querySelectorAll('[onmouseenter],[onmouseover]')) hoverListeners.add(element);
+  for (const element of document.querySelectorAll(':is([onmouseenter],[onmouseover]):is(:has(a,button),[aria-haspopup],nav *)')) hoverListeners.add(element);
 }
 
 function report(channel: Channel): void {

@@ -1,15 +1,15 @@
 // Whether the page has anything to show yet, and whether the action's work is getting anywhere.
 
-import { asksToWait, forgetChanges, isOnShow, noteChanges, Sign, soleSign, SPINNERS } from './busy';
+import { asksToWait, changedMuch, forgetChanges, isSpinning, noteChanges, Sign, soleSign, SPINNERS } from './busy';
 import { currentCause, noteActivity } from './ledger';
-import { now, Observer, orElse } from './natives';
+import { now, Observer, orElse, startTimer, stopTimer } from './natives';
 
 /** `Shell` is a little text beside a sign that more is coming. */
 export const enum Content { None, Shell, Some, Full }
 
 const FULL_TEXT_LENGTH = 500;
-/** Reading a mutation record costs more than making the change did. */
-const PRECISION_MS = 10;
+/** A mutation record costs more than making the change did, so a stream of them is only sampled. */
+const REST_MS = 10;
 
 export const progress = {
   /** Whether this document is loading, as opposed to answering an action. */
@@ -31,6 +31,7 @@ function onlyTicks({ type, target, oldValue, addedNodes, removedNodes }: Mutatio
 
 let content: Content | undefined;
 let sign: Sign | undefined;
+let restTimer = 0;
 const observer = new Observer((records: MutationRecord[]): void => {
   if (content !== Content.Full) content = undefined;
   // Whatever takes the sign down ends the wait for it.
@@ -39,19 +40,28 @@ const observer = new Observer((records: MutationRecord[]): void => {
   if (!currentCause()) return;
   if (!progress.loading) noteChanges(records);
   const time = now();
-  if (time - progress.advancedAt > PRECISION_MS && !records.every(onlyTicks)) progress.advancedAt = time;
-  if (time - progress.grewAt > PRECISION_MS && records.some(({ addedNodes }: MutationRecord): boolean => addedNodes[0]?.nodeType === 1)) progress.grewAt = time;
+  if (time - progress.grewAt < REST_MS && (progress.loading ? content === Content.Full : changedMuch())) rest();
+  if (time - progress.advancedAt > REST_MS && !records.every(onlyTicks)) progress.advancedAt = time;
+  if (time - progress.grewAt > REST_MS && records.some(({ addedNodes }: MutationRecord): boolean => addedNodes[0]?.nodeType === 1)) progress.grewAt = time;
   if (!progress.changed) noteActivity();
   progress.changed = true;
 });
 
+const observe = (): void => observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true, characterDataOldValue: true });
+
+function rest(): void {
+  observer.disconnect();
+  restTimer = startTimer(observe, REST_MS);
+}
+
 export function watchProgress(): void {
   progress.changed = false;
   content = sign = undefined;
-  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true, characterDataOldValue: true });
+  observe();
 }
 
 export function stopWatchingProgress(): void {
+  stopTimer(restTimer);
   observer.disconnect();
   forgetChanges();
 }
@@ -66,7 +76,7 @@ function measureContent(): Content {
     else length += text.length;
   }
   if (length === 0) return Content.None;
-  const spins = [...document.querySelectorAll(SPINNERS)].some(isOnShow);
+  const spins = [...document.querySelectorAll(SPINNERS)].some(isSpinning);
   if (length < FULL_TEXT_LENGTH) return waiting || spins ? Content.Shell : Content.Some;
   return spins ? Content.Some : Content.Full;
 }

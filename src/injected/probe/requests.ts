@@ -1,6 +1,6 @@
 // Follows fetch and XHR with their bodies.
 
-import { attribute, begin, currentCause, finish, type Work } from './ledger';
+import { attribute, begin, currentCause, finish, type Cause, type Work } from './ledger';
 import { apply, listen, prototypeOf, wrap, type Passed } from './natives';
 import { progress } from './progress';
 import { follow, followPromised } from './tasks';
@@ -28,15 +28,16 @@ function beginRequest(address: unknown, { mode, keepalive }: RequestInit = {}): 
   return work;
 }
 
-function noteEventStream(response: Response, work: Work): void {
-  if (response.headers.get('content-type')?.includes('text/event-stream')) work.cause = { ...work.cause, streaming: true };
+function noteEventStream(response: Response, work: Work, stream: Cause['stream']): void {
+  if (response.headers.get('content-type')?.includes('text/event-stream')) work.cause = { ...work.cause, stream };
 }
 
 let bodies = 0;
 function beginBody(): Work | undefined {
   const cause = currentCause();
-  if (!cause || cause.streaming) return undefined;
-  return begin(cause.requested ? 'request' : 'foreign request', 'a response that is still arriving', `body ${bodies++}`);
+  if (!cause || cause.stream === 'subscription') return undefined;
+  // An answer may be a subscription after all, so a silence in it gets only the short budget.
+  return begin(cause.requested && !cause.stream ? 'request' : 'foreign request', 'a response that is still arriving', `body ${bodies++}`);
 }
 
 function followXhr(): void {
@@ -62,9 +63,8 @@ export function followRequests(): void {
     if (!currentCause()) return follow(promise, undefined);
     const request = args[0] instanceof NativeRequest ? args[0] : undefined;
     const work = beginRequest(request?.url ?? args[0], { mode: args[1]?.mode ?? request?.mode, keepalive: args[1]?.keepalive ?? request?.keepalive });
-    // Events in answer to something that was sent, as a chat's reply is, come to an end.
     const sends = !progress.loading && /^post$/i.test(args[1]?.method ?? request?.method);
-    return follow(promise, work, sends ? undefined : noteEventStream);
+    return follow(promise, work, (response: Response, followed: Work): void => noteEventStream(response, followed, sends ? 'answer' : 'subscription'));
   });
   for (const name of BODY_READERS) followPromised(Response.prototype, name, beginBody);
   const beginChunk = (): Work | undefined => (currentCause()?.requested ? beginBody() : undefined);

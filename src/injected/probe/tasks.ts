@@ -21,8 +21,6 @@ const PROMISED: Record<string, string[]> = {
   SubtleCrypto: ['digest', 'sign', 'verify', 'encrypt', 'decrypt', 'importKey', 'exportKey', 'generateKey', 'deriveKey', 'deriveBits'],
   WritableStream: ['close'],
 };
-/** These wait for the network, and mostly for the sake of looks. */
-const LOADED: Record<string, string> = { FontFace: 'load', HTMLImageElement: 'decode' };
 
 /** The page gets a derived promise: a handler on the original would hide its unhandled rejection. */
 export function follow(promise: unknown, work: Work | undefined, inspect?: (value: Passed, work: Work) => void): unknown {
@@ -71,7 +69,7 @@ function followImages(): void {
     if (progress.loading || !currentCause()) return result;
     void then(NativePromise.resolve(), (): void => {
       const local = /^(blob|data):/.test(self.src);
-      const work = !self.isConnected && !self.complete && (local || self.onload) ? begin(local ? 'task' : 'maybe', 'an image') : undefined;
+      const work = !self.isConnected && !self.complete && (local || (self.onload && self.src.startsWith(`${location.origin}/`))) ? begin(local ? 'task' : 'maybe', 'an image') : undefined;
       if (work) for (const type of ['load', 'error']) listen(self, type, (): void => finish(work), true);
     }, (): void => {});
     return result;
@@ -83,7 +81,7 @@ export function followTasks(): void {
     for (const name of names) followPromised(owner, name, (): Work | undefined => begin(kind, `${title}.${name}`));
   };
   for (const [owner, names] of Object.entries(PROMISED)) followAll(prototypeOf(owner), owner, names);
-  for (const [owner, name] of Object.entries(LOADED)) followAll(prototypeOf(owner), owner, [name], 'maybe');
+  followAll(HTMLImageElement.prototype, 'image', ['decode'], 'maybe');
   followAll(window, 'window', ['createImageBitmap']);
   followAll((window as Passed).WebAssembly, 'WebAssembly', ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming']);
   followCallback('HTMLCanvasElement', 'toBlob', 'task');

@@ -14,7 +14,6 @@ const HOVER = /:not\(:hover\)|(?<!\\):hover/g;
 const sheets = new WeakMap<CSSStyleSheet, Sheet>();
 /** Other origins' sheets by address: a readable copy, or nothing while the browser has not handed it over. */
 const copies = new Map<string, CSSStyleSheet | undefined>();
-let wanted: string[] = [];
 let byRoot = new WeakMap<Node, Reveal[]>();
 
 export function forgetReveals(): void {
@@ -46,18 +45,13 @@ function collect(rules: CSSRuleList, parent: string, found: Reveal[]): void {
 }
 
 function revealsOfForeign(address: string): Reveal[] {
-  if (!copies.has(address)) wanted.push(address);
   const copy = copies.get(address);
   copies.set(address, copy);
   return copy ? revealsOf(copy) : [];
 }
 
-/** The addresses of sheets that were needed and could not be read. Each is asked for once. */
-export function takeWantedSheets(): string[] {
-  const taken = wanted;
-  wanted = [];
-  return taken;
-}
+/** The addresses of sheets that were needed and have not been handed over. */
+export const wantedSheets = (): string[] => [...copies.keys()].filter((address: string): boolean => !copies.get(address));
 
 /** Returns whether the sheet reveals anything. */
 export function learnSheet(address: string, text: string): boolean {

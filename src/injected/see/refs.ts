@@ -66,12 +66,12 @@ export function takeRetired(): number[] {
 
 const wordsOf = (name: string): string[] => name.toLowerCase().match(/\p{L}+/gu) ?? [];
 
-/** Around a number, words come and go with it: "Resend in 1 second", "Resend now". */
+/** Around a number or a time, words come and go with it: "Resend in 1 second", "Resend now". */
 function saysSomethingElse(then: string, now: string): boolean {
   const [before, after] = [wordsOf(then), wordsOf(now)];
   const [lost, gained] = [before.filter((word: string): boolean => !after.includes(word)), after.filter((word: string): boolean => !before.includes(word))];
   if (lost.length === 0 || gained.length === 0) return false;
-  if (!/\d/.test(then + now) || lost.length === before.length) return true;
+  if (!/\d|\bago\b/.test(`${then} ${now}`) || lost.length === before.length) return true;
   return /^\p{L}/u.test(then) && /^\p{L}/u.test(now) && before[0] !== after[0];
 }
 

@@ -2,7 +2,7 @@
 
 import { frameIdOf } from '../act/frames';
 import { describe, type Description } from './describe';
-import { takeWantedSheets } from './hover';
+import { wantedSheets } from './hover';
 import { list, type Query } from './listing';
 import { shadowRoots } from './marks';
 import { noteHidden, takeMessages, withoutEchoes } from './messages';
@@ -54,5 +54,5 @@ export function view(request: ViewRequest): View {
     if (named) entries.push({ rank, above, id: identify(element, named.name, reason, rows, request.peek), element: describe(named, reason, box, request.max) });
     else if (frame !== undefined) entries.push({ rank, above, frame });
   }
-  return { title: document.title.slice(0, 8 * request.max), entries, above, below, messages: withoutEchoes(messages, chosen), secrets: secretValues(), retired: takeRetired(), ordinary: entries.length > FEW && isOrdinary(), sheets: takeWantedSheets() };
+  return { title: document.title.slice(0, 8 * request.max), entries, above, below, messages: withoutEchoes(messages, chosen), secrets: secretValues(), retired: takeRetired(), ordinary: entries.length > FEW && isOrdinary(), sheets: wantedSheets() };
 }

@@ -122,8 +122,8 @@ export class Walk {
     if (noted && attribute(element, 'inert') !== null) this.dismiss(element);
     else if (noted?.kind === Kind.Frame) this.visitFrame(element, box, parent.scope);
     else if (boxless && tag !== 'area' && !isRendered(element) && getComputedStyle(element).display !== 'contents') this.visitUndisplayed(element, tag, parent);
-    // A clipped input is stood in for by its label.
-    else if (tag !== 'input' && isClipped(element, box)) {
+    // Pages clip an input, or a speck of a box around it, and draw it in its label.
+    else if (tag !== 'input' && !isTiny(box) && isClipped(element, box)) {
       this.hidden.push(element);
       this.dismiss(element);
     } else return this.visitDisplayed(element, tag, box, noted, parent);
