@@ -71,10 +71,14 @@ async fn a_guarded_browser_uses_the_guard_is_not_shared_and_ends_with_its_lease(
         loop {
             let (mut client, _) = guard.accept().await.unwrap();
             let mut bytes = [0; 300];
-            client.read_exact(&mut bytes[..3]).await.unwrap();
-            assert_eq!(bytes[..3], [5, 1, 0]);
-            client.write_all(&[5, 0]).await.unwrap();
-            let length = client.read(&mut bytes).await.unwrap();
+            let request = async {
+                client.read_exact(&mut bytes[..3]).await?;
+                assert_eq!(bytes[..3], [5, 1, 0]);
+                client.write_all(&[5, 0]).await?;
+                client.read(&mut bytes).await
+            };
+            // A browser that is starting drops some of the connections that it has opened.
+            let length = request.await.unwrap_or(0);
             if bytes[..length].starts_with(b"\x05\x01\x00\x03\x09localhost") {
                 break;
             }
