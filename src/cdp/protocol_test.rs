@@ -5,6 +5,9 @@ use crate::launch::{Spec, acquire};
 use crate::op::Op;
 use serde_json::Value;
 
+/// Older browsers ignore these, and do well enough without. Each has a version that is known to have it.
+const NEWER_FIELDS: [(&str, u32); 1] = [("sendLastFrame", 156)];
+
 fn assert_known(protocol: &Value, kind: &str, method: &str, fields: Vec<String>) {
     let (domain, name) = method.split_once('.').unwrap();
     let find =
@@ -25,12 +28,16 @@ async fn the_browser_knows_every_command_event_and_field() {
     let lease = acquire(&spec, &Op::default()).await.unwrap();
     let port = format!("http://127.0.0.1:{}", lease.port).parse().unwrap();
     let protocol = socket::get_json(&port, "protocol", &Default::default()).await.unwrap();
+    let version = socket::get_json(&port, "version", &Default::default()).await.unwrap();
+    let major: u32 = version["Browser"].as_str().unwrap().split(['/', '.']).nth(1).unwrap().parse().unwrap();
     let connection = Connection::new(socket::connect(&port, &Default::default()).await.unwrap());
     connection.root().notify(commands::CloseBrowser {});
     lease.wait_for_exit().await;
 
     for (method, params) in commands::all() {
-        assert_known(&protocol, "commands", method, params.as_object().unwrap().keys().cloned().collect());
+        let is_expected = |field: &&String| !NEWER_FIELDS.iter().any(|(newer, since)| newer == field && major < *since);
+        let fields = params.as_object().unwrap().keys().filter(is_expected).cloned().collect();
+        assert_known(&protocol, "commands", method, fields);
     }
     for (method, fields) in events::ALL {
         assert_known(
