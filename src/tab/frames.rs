@@ -17,6 +17,8 @@ pub struct Frame {
     /// When it last committed or changed process. Its document is reported some time after that.
     pub renewed: Option<Instant>,
     pub navigation: Option<Navigation>,
+    /// The session that reported its last commit.
+    pub session: String,
 }
 
 #[derive(Clone, Debug)]
@@ -43,8 +45,8 @@ pub struct Frames {
     main: Option<String>,
     frames: HashMap<String, Frame>,
     /// Apart from the tree, because a document restored from the back-forward cache is reported
-    /// before its frame is.
-    documents: HashMap<String, Document>,
+    /// before its frame is. One for each session, because a process that a frame has left may report late.
+    documents: HashMap<String, Vec<Document>>,
 }
 
 impl Frames {
@@ -77,11 +79,12 @@ impl Frames {
     }
 
     pub fn document(&self, frame: &str) -> Option<&Document> {
-        self.documents.get(frame)
+        let (known, home) = (self.documents.get(frame)?, self.get(frame).map(|frame| &frame.session));
+        known.iter().find(|each| Some(&each.session) == home).or(known.last())
     }
 
     pub fn holds(&self, document: &str) -> bool {
-        self.documents.values().any(|each| each.id == document)
+        self.documents.values().flatten().any(|each| each.id == document)
     }
 
     pub fn navigating_with(&mut self, loader: &str) -> Option<&mut Frame> {
@@ -115,7 +118,9 @@ impl Frames {
     }
 
     /// Returns the navigation that this ends.
-    pub fn commit(&mut self, info: FrameInfo, restored: bool, now: Instant) -> Option<Navigation> {
+    pub fn commit(&mut self, session: &str, info: FrameInfo, restored: bool, now: Instant) -> Option<Navigation> {
+        // The process that the frame has left may be slow to say so.
+        self.documents.get_mut(&info.id).into_iter().for_each(|known| known.retain(|it| it.session == session));
         self.remove_children(&info.id);
         if info.parent_id.is_none() {
             self.name_main(&info.id);
@@ -123,6 +128,7 @@ impl Frames {
         let frame = self.frames.entry(info.id.clone()).or_default();
         frame.url = address_of(&info);
         (frame.committed, frame.renewed) = (Some(now), Some(now));
+        frame.session = session.to_owned();
         frame.failed = info.unreachable_url.is_some();
         frame.parent = info.parent_id;
         frame.loader = info.loader_id;
@@ -150,16 +156,16 @@ impl Frames {
 
     pub fn add_document(&mut self, session: &str, context: ContextInfo) {
         let document = Document { session: session.to_owned(), id: context.unique_id, context_id: context.id };
-        self.documents.insert(context.aux_data.frame_id, document);
-    }
-
-    /// The process that a frame has left may be slow to say so.
-    pub fn leave_other_process(&mut self, frame: &str, session: &str) {
-        self.documents.retain(|id, document| id != frame || document.session == session);
+        let known = self.documents.entry(context.aux_data.frame_id).or_default();
+        known.retain(|each| each.session != session);
+        known.push(document);
     }
 
     pub fn drop_documents(&mut self, gone: impl Fn(&Document) -> bool) {
-        self.documents.retain(|_, document| !gone(document));
+        self.documents.retain(|_, known| {
+            known.retain(|document| !gone(document));
+            !known.is_empty()
+        });
     }
 }
 

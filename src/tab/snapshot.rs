@@ -219,11 +219,16 @@ impl Tab {
         self.track_secrets(&view.secrets);
         self.forget_refs(&world.document.id, &view.retired);
         let inside = move |frame: String| async move {
-            let Some(child) = self.world(&frame) else { return Gathered::default() };
+            let unread = |why: &str| Gathered { pending: vec![why.into()], ..Gathered::default() };
+            let Some(child) = self.world(&frame) else {
+                let renewed = self.state.borrow().frames.get(&frame).filter(|it| !it.failed).and_then(|it| it.renewed);
+                let is_starting = renewed.is_some_and(|at| at.elapsed() < self.around.settle_cap);
+                return if is_starting { unread("a frame that is still starting") } else { Gathered::default() };
+            };
             match self.view(op, &child, request, None).await {
                 Ok(view) => self.gather(op, &child, view, request).await,
                 Err(Fault::Failed(error)) if error.code == Code::PageUnresponsive => {
-                    Gathered { pending: vec!["a frame that is not answering".into()], ..Gathered::default() }
+                    unread("a frame that is not answering")
                 }
                 Err(_) => Gathered::default(),
             }

@@ -156,10 +156,7 @@ impl State {
                     self.navigate(&started.frame_id, started.url, loader, now);
                 }
             }
-            Event::FrameNavigated(navigated) => {
-                self.frames.leave_other_process(&navigated.frame.id, session);
-                self.commit(navigated, now);
-            }
+            Event::FrameNavigated(navigated) => self.commit(session, navigated, now),
             Event::NavigatedWithinDocument(moved) => {
                 self.moves += 1;
                 if let Some(frame) = self.frames.get_mut(&moved.frame_id) {
@@ -216,11 +213,11 @@ impl State {
         self.windows_asked_for = (self.windows_asked_for.0 + 1, url);
     }
 
-    fn commit(&mut self, navigated: events::FrameNavigated, now: Instant) {
+    fn commit(&mut self, session: &str, navigated: events::FrameNavigated, now: Instant) {
         self.moves += 1;
         let info = navigated.frame;
         let (is_main, id, unreachable) = (info.parent_id.is_none(), info.id.clone(), info.unreachable_url.clone());
-        let ended = self.frames.commit(info, navigated.r#type == "BackForwardCacheRestore", now);
+        let ended = self.frames.commit(session, info, navigated.r#type == "BackForwardCacheRestore", now);
         self.loads.retain(|_, load| load.frame != id && self.frames.get(&load.frame).is_some());
         if !is_main {
             return;

@@ -60,9 +60,10 @@ proptest! {
 
     /// Each process reports in order, but the two race.
     #[test]
-    fn a_frame_that_changes_process_ends_up_with_its_new_document(choices in prop::collection::vec(any::<bool>(), 6)) {
-        let before = [navigated("root", "child", Some("main"), "c"), created("root", "child", "old"), started("child", "d")];
+    fn a_frame_that_changes_process_ends_up_with_its_new_document(choices in prop::collection::vec(any::<bool>(), 7)) {
+        let before = [navigated("root", "child", Some("main"), "c"), started("child", "d")];
         let old = vec![
+            created("root", "child", "old"),
             ("root", "Runtime.executionContextDestroyed", json!({ "executionContextUniqueId": "old" })),
             ("root", "Page.frameDetached", json!({ "frameId": "child", "reason": "swap" })),
         ];
