@@ -84,9 +84,9 @@ async function probe(site, following) {
 }
 
 async function guard() {
-  const images = Array.from({ length: 100 }, (_, index) => `<img src=/${index}.svg>`).join('');
-  const picture = `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><!--${'x'.repeat(20_000)}--></svg>`;
-  const server = createServer(({ url }, response) => response.writeHead(200, { 'cache-control': 'no-store', 'content-type': url === '/' ? 'text/html' : 'image/svg+xml' }).end(url === '/' ? images : picture));
+  const links = Array.from({ length: 100 }, (_, index) => `<link rel=stylesheet href=/${index}.css>`).join('');
+  const sheet = `/*${'x'.repeat(20_000)}*/`;
+  const server = createServer(({ url }, response) => response.writeHead(200, { 'cache-control': 'no-store', 'content-type': url === '/' ? 'text/html' : 'text/css' }).end(url === '/' ? links : sheet));
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
   const [open, guarded] = [await DRIVERS.intentic(), await DRIVERS.intentic({ policy: { allowHosts: ['127.0.0.1'] } })];
   const load = ({ web }) => async () => {

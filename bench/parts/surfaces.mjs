@@ -1,7 +1,7 @@
 // The command line and the panel, beside agent-browser's command line.
 
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { on, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentBrowser, DRIVERS, folder, ourCommand, plainChromium, refFor } from '../lib/drivers.mjs';
 import { median, printTable, repeat, rounded, time } from '../lib/figures.mjs';
@@ -48,7 +48,7 @@ async function panel(url) {
   const socket = new WebSocket(new URL('socket', served.url));
   await Promise.all([once(socket, 'open'), web.navigate(url)]);
   const send = (asked) => socket.send(JSON.stringify(asked));
-  const until = async (wanted) => { while (!wanted(...await once(socket, 'message'))); };
+  const until = async (wanted) => { for await (const message of on(socket, 'message')) if (wanted(...message)) return; };
   const call = (method, ...args) => () => (send({ call: { id: 1, method, args } }), until((data, binary) => !binary && JSON.parse(data).answer));
   const at = JSON.parse(await web.evaluate('(({ x, y }) => ({ x: x + 5, y: y + 5 }))(run.getBoundingClientRect())'));
   const click = () => {
