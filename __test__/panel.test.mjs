@@ -66,7 +66,10 @@ describe('a person at the panel', () => {
 
   test('finishes the task by hand, and the log holds nothing that was typed', async () => {
     await enter(task.startUrl);
+    // Refs show before the navigation has let go of the tab, and until then a person's input can be dropped.
+    await addressIs(task.startUrl);
     await clickInView('Search the shop');
+    await shows('#refs', '(focused)');
     await person.type('tea\n');
     await clickInView('Green tea');
     await clickInView('Your name');
