@@ -25,6 +25,9 @@ pub mod panel;
 #[cfg(not(test))]
 mod node;
 
+#[cfg(test)]
+mod typescript;
+
 /// Property tests see the same cases on every run.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {

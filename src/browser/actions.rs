@@ -1,7 +1,7 @@
 //! The actions: taking the tab's turn, and following what the action did to the set of tabs.
 
 use super::Browser;
-use super::gate::Call;
+use super::call::Call;
 use super::link::Link;
 use super::options::Endpoint;
 use crate::error::{Code, Result};
@@ -123,7 +123,7 @@ impl Browser {
 
     fn address(&self, typed: &str) -> Result<Url> {
         let url = policy::address(typed, self.settings.search_url.as_deref())?;
-        self.around.policy.check_url(&url).map(|()| url)
+        self.around.fence.policy.check_url(&url).map(|()| url)
     }
 
     pub(super) async fn open(&self, call: &Call, url: Option<String>) -> Result<PageState> {

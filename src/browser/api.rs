@@ -1,75 +1,20 @@
 //! The table of a `Browser`'s asynchronous methods. The JavaScript methods, `index.d.ts` and the steps of
 //! `run` all come from it.
 
-use super::Browser;
 use super::actions::OneOrMany;
 use super::arguments::parse;
+use super::call::Step;
 use super::cookie_import::SyncedCookies;
-use super::gate::Call;
+use super::link::TabInfo;
+use super::method::{Kind, Method};
+use super::output::{Bytes, Output};
 use super::reading::ScreenshotSubject;
-use super::steps::Step;
-use super::tabs::TabInfo;
 use crate::cookies::SyncCookiesOptions;
 use crate::error::{Error, Result};
 use crate::tab::*;
 use crate::wording::camel_case;
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
-use serde_json::{Value, json};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    /// Held by `pause`, audited, and usable as a step.
-    Action,
-    /// Its steps are audited in its place.
-    Batch,
-    Reading,
-    /// For trusted code: held by `pause` and audited, but never a step.
-    Host,
-    Ending,
-}
-
-pub struct Method {
-    pub name: &'static str,
-    pub kind: Kind,
-    pub params: &'static [&'static str],
-    /// Parses the arguments and does nothing with them.
-    pub check: fn(&[Value]) -> Result<()>,
-    pub run: for<'a> fn(&'a Browser, &'a Call, Vec<Value>) -> BoxFuture<'a, Result<Output>>,
-    #[cfg(test)]
-    pub declare: fn(&mut super::declarations::Types) -> super::declarations::Signature,
-}
-
-#[derive(Default)]
-pub struct Output {
-    pub value: Value,
-    /// A picture or a document. It belongs in `value` as `png`, or is the whole result if that is null.
-    pub bytes: Option<Vec<u8>>,
-    /// The gate adds the events to it, and makes it the `value`.
-    pub page: Option<PageState>,
-}
-
-/// A file's contents.
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Buffer"))]
-pub struct Bytes(pub Vec<u8>);
-
-impl From<PageState> for Output {
-    fn from(page: PageState) -> Self {
-        Self { page: Some(page), ..Self::default() }
-    }
-}
-
-impl From<Bytes> for Output {
-    fn from(Bytes(bytes): Bytes) -> Self {
-        Self { bytes: Some(bytes), ..Self::default() }
-    }
-}
-
-impl From<Screenshot> for Output {
-    fn from(shot: Screenshot) -> Self {
-        Self { value: json!(shot), bytes: Some(shot.png), page: None }
-    }
-}
+use serde_json::json;
 
 macro_rules! plain_outputs {
     ($($type:ty),*) => {$(
@@ -100,7 +45,7 @@ macro_rules! methods {
                 browser.$function(call, $($param),*).await.map(<$output as Into<Output>>::into)
             }.boxed(),
             #[cfg(test)]
-            declare: |types| super::declarations::Signature {
+            declare: |types| super::method::Signature {
                 docs: &[$($doc),+],
                 params: vec![$(types.name_of::<$type>()),*],
                 output: types.name_of::<$output>(),

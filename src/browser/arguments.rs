@@ -1,8 +1,8 @@
 //! From the JSON that a caller sent to typed arguments, with errors that name the argument and never
 //! quote its value, which may be a secret.
 
-use super::api::Method;
-use super::gate::CallOptions;
+use super::call::CallOptions;
+use super::method::Method;
 use crate::error::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};

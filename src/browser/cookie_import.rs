@@ -1,7 +1,7 @@
 //! `syncCookies`: who may be given cookies, and setting them.
 
 use super::Browser;
-use super::gate::Call;
+use super::call::Call;
 use super::options::Endpoint;
 use crate::cdp::commands::SetCookies;
 use crate::cookies::{self, SyncCookiesOptions};

@@ -1,7 +1,7 @@
 //! `fillCredential`: which saved login goes into which of the page's forms.
 
 use super::Browser;
-use super::gate::Call;
+use super::call::Call;
 use super::keyring::Keyring;
 use crate::error::{Code, Error, Result};
 use crate::tab::{LoginForm, PageState, Retries};
@@ -62,7 +62,7 @@ impl Browser {
 
     /// `forms` come best first.
     fn pair<'a>(&self, forms: Vec<LoginForm>, logins: &'a [Login]) -> Result<(LoginForm, &'a Login)> {
-        let Some(origin) = forms.first().map(|form| self.around.quote(&form.origin)) else {
+        let Some(origin) = forms.first().map(|form| self.around.redactor.quote(&form.origin)) else {
             let hint = "Go to the sign-in page, or open its form, first.";
             return Err(Error::new(Code::NotFound, "The page shows no sign-in form.", hint));
         };
@@ -84,7 +84,7 @@ impl Browser {
         chosen.map(|login| (form, *login)).ok_or_else(|| {
             let listed = fitting.iter().take(MOST_LISTED).map(|login| login.info());
             let listed: Vec<_> =
-                listed.map(|it| format!("{} (id {})", self.around.quote(&it.username), it.id)).collect();
+                listed.map(|it| format!("{} (id {})", self.around.redactor.quote(&it.username), it.id)).collect();
             let message = format!("{} saved logins fit this form: {}.", fitting.len(), listed.join(", "));
             Error::new(Code::Ambiguous, message, "Pass the id of the one to use.")
         })

@@ -1,15 +1,15 @@
 //! Writes `index.d.ts` from the method table and the types that it names.
-//! `UPDATE_GENERATED=1 cargo test` rewrites the file; otherwise a stale one fails.
 
-use super::BrowserOptions;
-use super::api::{Kind, METHODS, Method};
-use super::gate::CallOptions;
+use super::api::METHODS;
+use super::call::CallOptions;
+use super::method::{Kind, Method, Signature};
+use super::options::BrowserOptions;
+use crate::typescript::{Types, keep_up_to_date};
 use crate::wording::camel_case;
-use std::collections::BTreeMap;
-use ts_rs::{Config, TS, TypeVisitor};
+use ts_rs::TypeVisitor;
 
 /// Declared in TypeScript, or below.
-const DECLARED_ELSEWHERE: [&str; 3] = ["PageState", "Buffer", "Step"];
+const DECLARED_ELSEWHERE: &[&str] = &["PageState", "Buffer", "Step", "ScreenshotSubject"];
 
 const HEADER: &str = "// Generated from the Rust sources by `npm run generate`. Do not edit.
 
@@ -29,38 +29,6 @@ const SYNCHRONOUS: &str = "  /** Keeps `secret` out of every later result, error
   /** `close`, for `await using`. */
   [Symbol.asyncDispose](): Promise<void>;
 ";
-
-#[derive(Default)]
-pub struct Types {
-    config: Config,
-    declared: BTreeMap<String, String>,
-}
-
-pub struct Signature {
-    pub docs: &'static [&'static str],
-    pub params: Vec<String>,
-    pub output: String,
-}
-
-impl TypeVisitor for Types {
-    fn visit<T: TS + 'static + ?Sized>(&mut self) {
-        T::visit_generics(self);
-        let name = T::output_path().map(|_| T::ident(&self.config));
-        if let Some(name) =
-            name.filter(|name| !self.declared.contains_key(name) && !DECLARED_ELSEWHERE.contains(&name.as_str()))
-        {
-            self.declared.insert(name, format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config)));
-            T::visit_dependencies(self);
-        }
-    }
-}
-
-impl Types {
-    pub fn name_of<T: TS + 'static>(&mut self) -> String {
-        self.visit::<T>();
-        T::name(&self.config)
-    }
-}
 
 /// Each parameter's name, `?` if it is optional, and its type.
 fn params<'a>(method: &'a Method, signature: &'a Signature) -> impl Iterator<Item = (String, &'static str, &'a str)> {
@@ -101,7 +69,7 @@ fn step(method: &Method, signature: &Signature) -> String {
 }
 
 fn declarations() -> String {
-    let mut types = Types::default();
+    let mut types = Types::without(DECLARED_ELSEWHERE);
     types.visit::<BrowserOptions>();
     types.visit::<CallOptions>();
     types.visit::<crate::tab::FrameStats>();
@@ -110,26 +78,19 @@ fn declarations() -> String {
     types.visit::<crate::error::Code>();
     types.visit::<crate::launch::Diagnosis>();
     let signatures: Vec<_> = METHODS.iter().map(|method| (method, (method.declare)(&mut types))).collect();
-    types.declared.remove("ScreenshotSubject");
     let members: String = signatures.iter().map(|(method, signature)| member(method, signature)).collect();
     let actions = signatures.iter().filter(|(method, _)| method.kind == Kind::Action);
     let steps: String = actions.map(|(method, signature)| step(method, signature)).collect();
     let browser = "/** Drives one browser. It starts or attaches on first use, and each action resolves once the page has settled. */";
     let step =
         "/** One step of `run`: a method's name as `action`, with its arguments and options beside it by name. */";
-    let declared: Vec<_> = types.declared.into_values().collect();
-    let all = format!(
+    format!(
         "{HEADER}\n{browser}\nexport interface Browser {{\n{members}{SYNCHRONOUS}}}\n\n{step}\nexport type Step ={steps};\n\n{}",
-        declared.join("\n")
-    );
-    all.lines().map(|line| format!("{}\n", line.trim_end())).collect()
+        types.declarations()
+    )
 }
 
 #[test]
-fn index_d_ts_is_up_to_date() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/index.d.ts");
-    if std::env::var_os("UPDATE_GENERATED").is_some() {
-        std::fs::write(path, declarations()).unwrap();
-    }
-    assert!(std::fs::read_to_string(path).unwrap() == declarations(), "index.d.ts is stale: run `npm run generate`");
+fn generated_index_d_ts_is_up_to_date() {
+    keep_up_to_date("index.d.ts", &declarations());
 }

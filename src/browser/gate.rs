@@ -1,49 +1,20 @@
 //! The one way in for every call, from every surface: deadline, pause, run, audit, redact.
 
-use super::Browser;
-use super::api::{self, Kind, Method, Output};
+use super::call::{Call, Request};
+use super::method::{Kind, Method};
 use super::options::duration;
+use super::output::Output;
+use super::{Browser, api};
 use crate::audit::Entry;
 use crate::error::{Error, Result};
 use crate::op::Op;
-use crate::tab::{PageState, Target};
-use serde::Deserialize;
+use crate::tab::{Notice, PageState, Target};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 /// Ours, not the page's, so a secret that happens to spell one must not change it.
 pub(super) const STRUCTURAL_KEYS: &[&str] = &["ref", "role", "states", "id", "level", "source", "type", "path"];
-
-/// What every asynchronous method also takes, as its last argument or among its own options.
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-#[serde(rename_all = "camelCase")]
-pub struct CallOptions {
-    /// Aborts the call. It is never retried.
-    #[cfg_attr(test, ts(type = "AbortSignal", optional))]
-    #[expect(dead_code, reason = "the glue listens to it; it is here to be declared")]
-    pub signal: Option<serde::de::IgnoredAny>,
-    /// The deadline of this call.
-    pub timeout_ms: Option<f64>,
-    /// Who is calling, for the audit log. `api` by default.
-    pub source: Option<String>,
-}
-
-#[derive(Default)]
-pub struct Request {
-    pub method: String,
-    pub args: Vec<Value>,
-    pub cancel: CancellationToken,
-    /// A person's own actions are not held by `pause`.
-    pub by_person: bool,
-}
-
-pub struct Call {
-    pub op: Op,
-    source: String,
-    pub by_person: bool,
-}
 
 pub(super) fn outcome_word<T>(outcome: &Result<T>) -> String {
     outcome.as_ref().map_or_else(|error| json!(error.code).as_str().unwrap_or_default().into(), |_| "ok".into())
@@ -58,7 +29,8 @@ impl Browser {
             .map_err(|error| Error { message: redactor.redact(&error.message).into(), ..error })?;
         if let Some(page) = output.page.take() {
             // Events are told once, and it is the agent that has to hear them.
-            let events = if by_person { Vec::new() } else { self.around.take_events() };
+            let events = if by_person { Vec::new() } else { self.around.notices.take() };
+            let events = events.iter().map(|notice| notice.worded(redactor)).collect();
             output.value = json!(PageState { events, ..page });
         }
         redactor.redact_json(&mut output.value, STRUCTURAL_KEYS);
@@ -134,7 +106,7 @@ impl Browser {
         let line = entry.to_json(&self.around.redactor);
         // The action has happened, so failing the call would invite the caller to repeat it.
         if let Some(Err(error)) = self.audit.as_ref().map(|audit| audit.append(&line)) {
-            self.around.announce(format!("The audit log is missing entries. {}", error.message));
+            self.around.notices.announce(Notice::AuditIncomplete(error));
         }
         let _ = self.activity.send(line);
     }

@@ -3,37 +3,40 @@
 mod actions;
 mod api;
 mod arguments;
+mod batch;
+mod call;
 mod cookie_import;
 mod credentials;
 #[cfg(test)]
 mod declarations;
-mod downloads;
 mod files;
 mod gate;
+mod guest;
 mod hook;
 mod hosted;
 mod keyring;
 mod link;
 mod login_capture;
+mod method;
 mod options;
+mod output;
 mod person;
 mod reading;
-mod steps;
-mod tabs;
 
-pub use api::{METHODS, Output};
+pub use api::METHODS;
 pub use arguments::parse as parse_argument;
-pub use gate::Request;
+pub use call::Request;
 pub use hook::{Hook, Listener};
 pub use keyring::Keyring;
 pub use options::BrowserOptions;
+pub use output::Output;
 pub use person::{Hands, PANEL};
 
 use crate::audit::AuditLog;
 use crate::cdp::commands::CloseBrowser;
 use crate::error::Result;
 use crate::tab::{Surroundings, Tab};
-use gate::Call;
+use call::Call;
 use link::Link;
 use options::Settings;
 use serde_json::Value;
@@ -112,7 +115,7 @@ impl Browser {
     /// The current tab, for reading.
     async fn tab(&self, call: &Call) -> Result<Arc<Tab>> {
         let tab = self.link(call, false).await?.current_or_first().await?;
-        self.around.check_address(&tab.url())?;
+        self.around.fence.check_address(&tab.url())?;
         Ok(tab)
     }
 

@@ -106,7 +106,7 @@ impl Browser {
 
     /// Until the person takes over, their input fits between the agent's actions.
     async fn in_persons_turn(&self, op: &Op, tab: &Tab, gesture: &Gesture) -> Result<()> {
-        self.around.check_address(&tab.url())?;
+        self.around.fence.check_address(&tab.url())?;
         let taken_over = *self.paused.borrow();
         let _turn = match gesture {
             _ if taken_over => None,

@@ -1,8 +1,8 @@
 //! The calls that only look.
 
-use super::api::Bytes;
-use super::gate::Call;
-use super::tabs::TabInfo;
+use super::call::Call;
+use super::link::TabInfo;
+use super::output::Bytes;
 use super::{Browser, files};
 use crate::error::Result;
 use crate::tab::*;

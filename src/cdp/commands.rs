@@ -158,3 +158,9 @@ pub struct Clip {
     pub height: f64,
     pub scale: f64,
 }
+
+/// Makes each new frame and worker wait until it is set up.
+pub fn auto_attach(types: &[&str]) -> SetAutoAttach {
+    let filter = types.iter().map(|kind| serde_json::json!({ "type": kind })).collect();
+    SetAutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter }
+}

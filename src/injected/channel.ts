@@ -9,8 +9,8 @@ export interface SettleRequest {
   capMs: number;
   /** How long to give a script that has just arrived to start running. */
   lingerMs: number;
-  /** Whether scroll listeners and observers need a rendered frame first. */
-  frame: boolean;
+  /** Whether scroll listeners and observers need the page to be painted first. */
+  paint: boolean;
   /** Whether there are frames in other processes, all with a probe that listens ahead of its page. */
   flush: boolean;
 }

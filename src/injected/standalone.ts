@@ -1,9 +1,9 @@
 // SNAPSHOT_SCRIPT: a snapshot of one document, for hosts that have no Rust behind them.
 
+import type { Candidate } from './see/candidate';
 import type { Named } from './see/context';
 import { describe } from './see/describe';
 import { list } from './see/listing';
-import type { Candidate } from './see/walk';
 
 const MAX_ELEMENTS = 150;
 const MAX_TEXT = 120;

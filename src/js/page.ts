@@ -6,7 +6,7 @@ export interface PageElement {
   ref: string;
   /** Its ARIA role, such as `button`, `link` or `textbox`. */
   role: string;
-  /** Its accessible name, or a hint when it has none. May be empty. */
+  /** Its accessible name, or a guess at one. May be empty. */
   name: string;
   /** What a field holds. Secret fields show only `filled` or `empty`. */
   value?: string;

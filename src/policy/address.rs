@@ -1,8 +1,8 @@
 //! Turns what people type into an address bar into a URL. Whether it may be opened is decided afterwards.
 
 use super::Scope;
+use super::host::is_dotted_quad;
 use super::host::{Host, is_plain_name};
-use super::rule::is_dotted_quad;
 use crate::error::{Code, Error, Result};
 use crate::suffix::public_suffix;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};

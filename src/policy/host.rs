@@ -1,6 +1,5 @@
 //! One spelling for each host, so that rules can compare them.
 
-use super::Scope;
 use crate::suffix::registrable_domain;
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr};
@@ -24,14 +23,6 @@ impl Host {
 
     pub fn of(url: &Url) -> Option<Host> {
         url.host().map(Host::canonical)
-    }
-
-    /// `None` for a name that only a lookup can place.
-    pub fn scope(&self) -> Option<Scope> {
-        match self {
-            Host::Name(name) => Scope::of_name(name),
-            Host::Address(address) => Some(Scope::of(*address)),
-        }
     }
 
     fn canonical(host: url::Host<impl AsRef<str>>) -> Host {
@@ -82,4 +73,8 @@ pub(super) fn is_within(name: &str, parent: &str) -> bool {
 pub(super) fn is_plain_name(name: &str) -> bool {
     let plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
     name.len() <= 253 && name.split('.').all(|label| !label.is_empty() && label.bytes().all(plain))
+}
+
+pub fn is_dotted_quad(host: &str) -> bool {
+    host.trim_end_matches('.').split('.').count() == 4
 }

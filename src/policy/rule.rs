@@ -1,7 +1,7 @@
 //! One entry of `blockHosts` or `allowHosts`.
 
 use super::address::{excerpt, is_scheme, unquote};
-use super::host::{Host, is_plain_name, is_within};
+use super::host::{Host, is_dotted_quad, is_plain_name, is_within};
 use super::scope::innermost;
 use crate::error::{Error, Result};
 use ipnet::{IpNet, Ipv4AddrRange};
@@ -117,10 +117,6 @@ impl Rule {
         };
         Some(Rule { hosts, port: url.port() })
     }
-}
-
-pub fn is_dotted_quad(host: &str) -> bool {
-    host.trim_end_matches('.').split('.').count() == 4
 }
 
 impl fmt::Display for Rule {

@@ -1,6 +1,6 @@
 //! Which part of the network an address or a well-known name belongs to.
 
-use super::host::is_within;
+use super::host::{Host, is_within};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,16 @@ pub(super) const METADATA_PATTERNS: [&str; 9] = [
     "*@metadata*",
     "*instance-data*",
 ];
+
+impl Host {
+    /// `None` for a name that only a lookup can place.
+    pub fn scope(&self) -> Option<Scope> {
+        match self {
+            Host::Name(name) => Scope::of_name(name),
+            Host::Address(address) => Some(Scope::of(*address)),
+        }
+    }
+}
 
 impl Scope {
     pub fn of(address: IpAddr) -> Scope {

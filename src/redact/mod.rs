@@ -15,6 +15,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const MARKER: &str = "[redacted]";
+const LONGEST_QUOTE: usize = 300;
 const MAX_RECENT: usize = 64;
 
 /// The secrets of one browser. It has no `Debug`, so that they cannot be printed by accident.
@@ -119,6 +120,17 @@ impl Redactor {
         shown.truncate(marker_around(&shown, cut).unwrap_or(cut));
         shown.push('…');
         shown
+    }
+
+    /// Page text for a message: redacted, then cut, then quoted.
+    pub fn quote(&self, text: &str) -> String {
+        crate::wording::quoted(&self.clip(text, LONGEST_QUOTE))
+    }
+
+    /// How much of a text to fetch so that a secret which straddles the cut at `shown` arrives whole.
+    pub fn fetch_length(&self, shown: usize) -> usize {
+        // A secret may also be one that the same reply is about to reveal.
+        2 * shown + self.slack()
     }
 
     /// Redacts every string in `value`, except those under a key in `keep`.

@@ -2,45 +2,25 @@
 
 mod act;
 mod capture;
-mod console;
-mod driver;
-mod evaluate;
-mod failure;
-mod fence;
-mod frame_rate;
-mod frames;
-mod inspect;
-mod login;
-mod navigate;
-mod onlooker;
+mod limits;
+mod notice;
 mod page;
-mod pdf;
-mod refs;
-mod screencast;
+mod read;
+mod retries;
+mod session;
 mod settle;
-mod snapshot;
+mod shared;
 mod state;
-mod surroundings;
-mod target;
-mod text;
-mod wait_for;
 mod world;
 
-pub use act::{ClickOptions, Gesture, Retries, ScrollOptions};
-pub use capture::{Screenshot, ScreenshotOptions};
-pub use console::ConsoleLog;
-pub use driver::auto_attach;
-pub use frame_rate::{FrameStats, FramesOptions, RawFrames};
-pub use login::{LoginForm, Submission};
-pub use navigate::Address;
+pub use act::{Address, ClickOptions, Gesture, LoginForm, ScrollOptions};
+pub use capture::{PdfOptions, Screenshot, ScreenshotOptions, Viewer};
+pub use notice::{DownloadOutcome, Notice};
 pub use page::PageState;
-pub use pdf::PdfOptions;
-pub use screencast::Viewer;
-pub use snapshot::SnapshotOptions;
-pub use surroundings::Surroundings;
-pub use target::Target;
-pub use text::TextOptions;
-pub use wait_for::WaitForOptions;
+pub use read::{FrameStats, FramesOptions, RawFrames, SnapshotOptions, Target, TextOptions, WaitForOptions};
+pub use retries::Retries;
+pub use session::ConsoleLog;
+pub use shared::{Submission, Surroundings};
 
 use crate::cdp::Session;
 use crate::cdp::commands::{GetFrameTree, InterceptFileChooser};
@@ -56,12 +36,12 @@ pub struct Tab {
     token: String,
     attached_at: tokio::time::Instant,
     state: watch::Sender<State>,
-    refs: Mutex<refs::Refs>,
-    console: Mutex<console::Console>,
+    refs: Mutex<world::Refs>,
+    console: Mutex<session::Console>,
     /// What was last listed, for when the page cannot be asked.
     last_seen: Mutex<PageState>,
-    screencast: screencast::Screencast,
-    typing: Mutex<login::Typing>,
+    screencast: capture::Screencast,
+    typing: Mutex<act::Typing>,
     around: Arc<Surroundings>,
     /// Held while secrets are masked for a picture, so that the end of one does not unmask another.
     staging: tokio::sync::Mutex<()>,

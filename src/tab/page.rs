@@ -1,6 +1,6 @@
 //! A page as data. `./page` declares the same shapes for TypeScript, and renders them.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 #[derive(Clone, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(type = "never"))]
@@ -22,8 +22,7 @@ pub struct PageState {
     pub pending: Vec<String>,
 }
 
-#[derive(Clone, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[derive(Clone, Serialize)]
 pub struct PageElement {
     pub r#ref: String,
     pub role: String,

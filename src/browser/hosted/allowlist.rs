@@ -165,8 +165,13 @@ mod tests {
             ("DOM.setFileInputFiles", json!({ "files": [path, format!("{path}.other")] }), false, false),
             ("Network.setCookies", json!({}), true, false),
             ("Target.getTargetInfo", json!({ "targetId": "another" }), false, false),
-            ("Target.setAutoAttach", json!(crate::tab::auto_attach(&["page"])), false, false),
-            ("Target.setAutoAttach", json!(crate::tab::auto_attach(&["iframe", "worker", "worklet"])), true, true),
+            ("Target.setAutoAttach", json!(crate::cdp::commands::auto_attach(&["page"])), false, false),
+            (
+                "Target.setAutoAttach",
+                json!(crate::cdp::commands::auto_attach(&["iframe", "worker", "worklet"])),
+                true,
+                true,
+            ),
         ] {
             assert_eq!(all.allow(method, &params, true), granted, "{method} {params}");
             assert_eq!(Grants::default().allow(method, &params, true), by_default, "{method} {params}");

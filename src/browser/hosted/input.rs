@@ -1,10 +1,10 @@
 //! Input for the application's tab: one event at a time, announced beforehand, with the focus borrowed.
 
-use super::wire::{Command, Wire};
+use super::wire::{Command, Queued, Wire};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::{Notify, mpsc, oneshot};
+use tokio::sync::{Notify, mpsc};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
@@ -14,11 +14,6 @@ const KEEP_FOCUS_FOR: Duration = Duration::from_millis(50);
 const MOVE_TAKES: Duration = Duration::from_millis(150);
 /// Nor does a page that answers with a dialog, or a frame that removes itself, acknowledge a press.
 const PRESS_TAKES: Duration = Duration::from_secs(1);
-
-pub enum Queued {
-    Input(Command),
-    Flush(oneshot::Sender<()>),
-}
 
 /// The event as `before-input-event` or `before-mouse-event` will show it, if it could be taken for a person's.
 fn announcement(Command { params, session_id, .. }: &Command, zoom: f64) -> Option<Value> {

@@ -6,21 +6,17 @@ mod wire;
 
 pub use allowlist::{Grants, HostTarget};
 
-use super::Browser;
-use super::api::Output;
 use super::hook::Hook;
-use super::options::Endpoint;
 use crate::cdp::{Transport, lost};
 use crate::error::{Code, Error, Result};
 use crate::guard::Guard;
-use crate::tab::Surroundings;
-use input::Queued;
+use crate::tab::{DownloadOutcome, Notice, Surroundings};
 use serde_json::json;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
-use wire::Wire;
+use wire::{Queued, Wire};
 
 /// What `createElectronHostTarget` returns.
 #[cfg(test)]
@@ -88,7 +84,7 @@ impl Host {
     }
 
     /// Waits until the input that is on its way has been dispatched.
-    async fn flush(&self) {
+    pub(super) async fn flush(&self) {
         let (flushed, done) = oneshot::channel();
         let queue = self.queue.lock().as_ref().and_then(mpsc::WeakUnboundedSender::upgrade);
         if queue.is_some_and(|queue| queue.send(Queued::Flush(flushed)).is_ok()) {
@@ -97,7 +93,7 @@ impl Host {
     }
 
     /// Tells the application when the first call begins and when the last one ends.
-    fn count_call(&self, begins: bool) -> impl Future<Output = ()> + use<> {
+    pub(super) fn count_call(&self, begins: bool) -> impl Future<Output = ()> + use<> {
         let edge = match begins {
             true => self.calls.fetch_add(1, Ordering::Relaxed) == 0,
             false => self.calls.fetch_sub(1, Ordering::Relaxed) == 1,
@@ -115,42 +111,8 @@ fn listen(wire: &Wire, around: Arc<Surroundings>) {
         let _ = to_engine.send(event.map_err(|cause| Error { hint: hint.into(), ..lost(&cause) }));
     });
     wire.hook.listen(json!({ "op": "downloads" }), move |name| {
-        let name = around.quote(&String::from_utf8_lossy(&name.unwrap_or_default()));
-        around.announce(format!("The download of {name} was refused: downloads are denied."));
+        let name = String::from_utf8_lossy(&name.unwrap_or_default()).into_owned();
+        around.notices.announce(Notice::Download { name, outcome: DownloadOutcome::Denied });
         around.downloads.send_modify(|downloads| downloads.last_begun = Some(tokio::time::Instant::now()));
     });
-}
-
-/// Counts a call as ended even if it is dropped.
-struct Visit<'a>(Option<&'a Host>);
-
-impl Drop for Visit<'_> {
-    fn drop(&mut self) {
-        drop(self.0.map(|host| host.count_call(false)));
-    }
-}
-
-impl Browser {
-    pub fn host(&self) -> Option<&Host> {
-        match &self.settings.endpoint {
-            Endpoint::Hosted { host, .. } => Some(host),
-            _ => None,
-        }
-    }
-
-    /// Keeps a hidden view awake during `call`. A call that is cut short returns only once nothing more will be sent for it.
-    pub(super) async fn as_guest(&self, call: impl Future<Output = Result<Output>>) -> Result<Output> {
-        let Some(host) = self.host() else { return call.await };
-        drop(host.count_call(true));
-        let mut visit = Visit(Some(host));
-        let outcome = call.await;
-        if self.stop.is_cancelled() {
-            self.let_go().await;
-        } else if outcome.as_ref().is_err_and(|error| matches!(error.code, Code::Aborted | Code::Timeout)) {
-            host.flush().await;
-        }
-        visit.0 = None;
-        host.count_call(false).await;
-        outcome
-    }
 }

@@ -1,7 +1,6 @@
 //! Carries the engine's commands to the application, and does natively what its debugger cannot.
 
 use super::Grants;
-use super::input::Queued;
 use crate::browser::hook::{Answer, Hook};
 use crate::error::Result;
 use base64::Engine;
@@ -9,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::time::Duration;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
+use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 /// A view that has not drawn by then is taken to be hidden.
@@ -25,6 +25,11 @@ pub struct Command {
     /// Electron rejects an empty one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session_id: Option<String>,
+}
+
+pub enum Queued {
+    Input(Command),
+    Flush(oneshot::Sender<()>),
 }
 
 #[derive(Clone)]

@@ -1,29 +1,22 @@
 // Finds a point at which the pointer would land on an element, scrolling if it has to.
 
-import { labelsOf } from '../label';
-import { areaOf, centreOf, contentsOf, drawnBox, holds, isPainted, isRendered, isTiny, isVisible, overlap, plainBox, viewport, type Box, type Point } from '../see/geometry';
-import { elementAt } from '../see/hit';
+import { areaOf, centreOf, contentsOf, holds, isPainted, isRendered, overlap, plainBox, viewport, type Box, type Point } from '../dom/geometry';
+import { elementAt } from '../dom/hit';
+import { hasHandler, isIconButton } from '../dom/marks';
+import { queryAll } from '../dom/roots';
+import { flatClosest, flatContains, flatParent, matches, tagOf } from '../dom/tree';
+import type { Aim } from '../generated/calls';
 import { hoverTriggerOf } from '../see/hover';
 import { isRestyledInput, Kind, kindOf } from '../see/kinds';
-import { hasHandler, isIconButton, queryAll } from '../see/marks';
-import { mappedImage } from '../see/unpainted';
-import { flatClosest, flatContains, flatParent, matches, tagOf } from '../tree';
+import { isOnShow, surfaceOf } from '../see/surface';
 import { coveredBy, Refusal } from './refusal';
 
-export interface Aim extends Point { scrolled: boolean }
+
 
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
 const BESIDE = [[3, 3], [-3, -3], [3, -3], [-3, 3], [0, 0]];
 const SHAPES = 'path,polyline,polygon,line,circle,ellipse';
-
-/** What a person would point at to use `element`. */
-export function surfaceOf(element: Element): Element {
-  if (tagOf(element) === 'area') return mappedImage(element) ?? element;
-  const box = plainBox(element);
-  if (!isRestyledInput(element) || (isVisible(element) && !isTiny(box) && box.right > -scrollX)) return element;
-  return labelsOf(element).find((label: Element): boolean => isPainted(label) && !isTiny(plainBox(label))) ?? element;
-}
 
 const actsByItself = (element: Element): boolean => (kindOf(element) === Kind.Control && !matches(element, 'h1,h2,h3,h4,h5,h6,[role=heading]')) || tagOf(element) === 'iframe';
 
@@ -94,21 +87,16 @@ export function bringIntoView(element: Element, block: ScrollLogicalPosition = '
   Element.prototype.scrollIntoView.call(boxed, { block, inline: 'nearest', behavior: 'instant' });
 }
 
-export function isOnShow(element: Element): boolean {
-  const surface = surfaceOf(element);
-  return areaOf(drawnBox(surface)) > 0 && (isVisible(surface) || getComputedStyle(surface).display === 'contents');
-}
-
 /** Returns the obstacle if there is one, and throws if the element cannot be seen at all. */
 export function approach(element: Element): Aim | Element {
   if (!isOnShow(element)) throw new Refusal('hidden');
   const surface = surfaceOf(element);
   let found = search(element, surface);
-  if (isPoint(found)) return { ...found, scrolled: false };
+  if (isPoint(found)) return { point: found, scrolled: false, hoverFirst: false };
   for (const block of ALIGNMENTS) {
     bringIntoView(surface, block);
     found = search(element, surface);
-    if (isPoint(found)) return { ...found, scrolled: true };
+    if (isPoint(found)) return { point: found, scrolled: true, hoverFirst: false };
   }
   bringIntoView(surface);
   found = search(element, surface);

@@ -1,9 +1,10 @@
 // Chooses options in a select, whose list is drawn where no pointer of ours can reach.
 
+import { isDisabled } from '../aria/state';
+import { flatContains, flatParent } from '../dom/tree';
 import { folded } from '../see/listing';
-import { isDisabled } from '../state';
-import { flatContains, flatParent } from '../tree';
-import { approach, isOnShow, obstruction } from './aim';
+import { isOnShow } from '../see/surface';
+import { approach, obstruction } from './aim';
 import { announce } from './picker';
 import { Refusal } from './refusal';
 

@@ -1,12 +1,13 @@
 // Prepares a field for new text, and checks what it kept. The keys come from Rust.
 
-import { areaOf, plainBox } from '../see/geometry';
-import { isEditingHost } from '../role';
+import { isDisabled, isReadonly } from '../aria/state';
+import { isEditingHost } from '../dom/field';
+import { areaOf, plainBox } from '../dom/geometry';
+import { focusedElement } from '../dom/roots';
+import { isSecretField, noteSecret } from '../dom/secret';
+import { flatClosest, flatContains, flatParent, isConnected, matches, rootOf, textContent } from '../dom/tree';
+import type { FillPlan, Kept, Readiness } from '../generated/calls';
 import { isPopup } from '../see/kinds';
-import { focusedElement } from '../see/marks';
-import { isSecretField, markSecret } from '../secret';
-import { isDisabled, isReadonly } from '../state';
-import { flatClosest, flatContains, flatParent, isConnected, matches, rootOf, textContent } from '../tree';
 import { approach, obstruction } from './aim';
 import { choose, optionsFor } from './choose';
 import { hearsEventsFirst } from './landing';
@@ -17,7 +18,7 @@ import { amountFor, amountNow, beginStepping } from './stepper';
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLElement;
 
-export interface FillPlan { method: 'direct' | 'field' | 'number' | 'editor' | 'boxes' | 'steps' | 'keys'; secret: boolean }
+
 
 interface Filling { field: Field; text: string; boxes?: HTMLInputElement[]; unselected?: HTMLInputElement | HTMLTextAreaElement; submitted?: boolean; changeHeard: boolean; stop: AbortController }
 
@@ -165,7 +166,7 @@ export function caretToEnd(): void {
 
 export function focusBox(index: number): void {
   const box = filling?.boxes?.[index];
-  if (box && filling!.boxes!.length >= 4) markSecret(box);
+  if (box && filling!.boxes!.length >= 4) noteSecret(box);
   box?.focus();
   box?.select();
 }
@@ -183,11 +184,11 @@ export function needsRetyping(): boolean {
 }
 
 /** Whether Enter would still go to the field, and what the field holds if that is not its text. */
-export function beforeSubmit(max: number): [boolean, ReturnType<typeof keptInstead> | null] {
+export function beforeSubmit(max: number): Readiness {
   const focused = focusedElement();
   const holdsFocus = (field: Element): boolean => !!focused && flatContains(field, focused);
   const ready = !filling || (!filling.submitted && (filling.boxes ?? [filling.field]).some(holdsFocus));
-  return [ready, keptInstead(max) ?? null];
+  return { ready, kept: keptInstead(max) };
 }
 
 /** Fires `change` now, as leaving the field would, and drops the browser's own when it is left. */
@@ -210,7 +211,7 @@ export function commitFill(): void {
 }
 
 /** What the field holds, if that is not what it was given. */
-export function keptInstead(max: number): { value?: string } | undefined {
+export function keptInstead(max: number): Kept | undefined {
   if (!filling || !isConnected(filling.field)) return undefined;
   const plain = (text: string): string => text.replace(/[\s\u200b\ufeff]+/g, ' ').trim();
   const kept = contentOf(filling);

@@ -1,10 +1,10 @@
 // Lets a real click through only if it lands on the element it was aimed at. The page can change
 // between aiming and pressing.
 
-import { holds, plainBox, isPainted, type Box } from '../see/geometry';
-import { elementAt } from '../see/hit';
-import { focusedElement } from '../see/marks';
-import { isConnected } from '../tree';
+import { holds, isPainted, plainBox, type Box } from '../dom/geometry';
+import { elementAt } from '../dom/hit';
+import { focusedElement } from '../dom/roots';
+import { isConnected } from '../dom/tree';
 import { landing } from './aim';
 
 interface Expected { element: Element; until: number; pressedIn?: Box; focusedField?: Element | null; missed: boolean }

@@ -1,6 +1,6 @@
 // Lists that a page draws itself, whose options are clicked.
 
-import { referencedBy } from '../label';
+import { referencedBy } from '../dom/label';
 import type { Named } from '../see/context';
 import { folded, nameAll } from '../see/listing';
 import { identifyAlone } from '../see/refs';

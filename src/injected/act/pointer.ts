@@ -1,18 +1,17 @@
 // Prepares pointer actions. The input itself comes from Rust.
 
-import { roleOf } from '../role';
-import { areaOf, centreOf, isPainted, overlap, plainBox, viewport, type Point } from '../see/geometry';
-import { elementAt } from '../see/hit';
+import { roleOf } from '../aria/role';
+import { isCheckable, isDisabled, isReadonly, valueOf } from '../aria/state';
+import { areaOf, centreOf, isPainted, overlap, plainBox, viewport, type Point } from '../dom/geometry';
+import { elementAt } from '../dom/hit';
+import { attribute, flatContains, flatParent, shadowOf } from '../dom/tree';
+import type { Aim } from '../generated/calls';
 import { isRestyledInput } from '../see/kinds';
 import { identifyAlone } from '../see/refs';
-import { isCheckable, isDisabled, isReadonly, valueOf } from '../state';
-import { attribute, flatContains, flatParent, shadowOf } from '../tree';
-import { aim, aimAtTrigger, approach, isOnShow, obstruction, surfaceOf, type Aim } from './aim';
+import { isOnShow, surfaceOf } from '../see/surface';
+import { aim, aimAtTrigger, approach, obstruction } from './aim';
 import { expectPress } from './landing';
 import { Refusal } from './refusal';
-
-/** `hoverFirst` asks for a move and another try. No point means that no pointer can reach it. */
-export type Prepared = (Aim & { hoverFirst?: boolean }) | undefined;
 
 /** The page's own drawing of a checkbox, laid over the real one. */
 function decorates(obstacle: Element, input: Element): boolean {
@@ -27,18 +26,18 @@ function drawingOf(field: Element, obstacle: Element): Element | undefined {
   return wrapper !== document.body && areaOf(plainBox(wrapper)) <= 2 * areaOf(plainBox(field)) ? wrapper : undefined;
 }
 
-export function prepareHover(element: Element, max: number): Prepared {
+export function prepareHover(element: Element, max: number): Aim | undefined {
   const trigger = aimAtTrigger(element, max);
   return trigger ? { ...trigger, hoverFirst: true } : aim(element, max);
 }
 
 /** What is being dragged, or its ghost, may be in the way; that is no reason to stop. */
-export function prepareDrop(element: Element): Prepared {
+export function prepareDrop(element: Element): Aim | undefined {
   const found = approach(element);
-  return found instanceof Element ? { ...centreOf(overlap(plainBox(element), viewport())), scrolled: true } : found;
+  return found instanceof Element ? { point: centreOf(overlap(plainBox(element), viewport())), scrolled: true, hoverFirst: false } : found;
 }
 
-export function prepareClick(element: Element, max: number): Prepared {
+export function prepareClick(element: Element, max: number): Aim | undefined {
   if (isDisabled(element)) throw new Refusal('disabled');
   if (element instanceof HTMLOptionElement && !isOnShow(element)) throw new Refusal('unsuitable', 'is an option of a closed list; use select on the list');
   const trigger = aimAtTrigger(element, max);
@@ -51,7 +50,7 @@ export function prepareClick(element: Element, max: number): Prepared {
   }
   if (found instanceof Element && getComputedStyle(element).pointerEvents === 'none' && !element.checkVisibility({ checkOpacity: true })) {
     const parent = flatParent(element);
-    found = parent && flatContains(found, element) ? { ...aim(parent, max), hoverFirst: true } as Aim : found;
+    found = parent && flatContains(found, element) ? { ...aim(parent, max), hoverFirst: true } : found;
     if (!(found instanceof Element)) return found;
   }
   if (found instanceof Element) {

@@ -1,18 +1,19 @@
 // Why an action cannot be done, as data. Rust decides whether to retry and words the error.
 
+import { flatClosest, flatContains, tagOf } from '../dom/tree';
+import type { Match, RefusalKind, Refused } from '../generated/calls';
+import { Reason } from '../see/candidate';
 import { named } from '../see/describe';
-import { Kind, kindOf, isPopup } from '../see/kinds';
-import { report, type Match } from '../see/locate';
+import { isPopup, Kind, kindOf } from '../see/kinds';
+import { report } from '../see/locate';
 import { reasonFor, resolve } from '../see/refs';
 import { forgetCaches } from '../see/survey';
-import { Reason } from '../see/walk';
-import { flatClosest, flatContains, tagOf } from '../tree';
 
-type Cause = 'stale' | 'hidden' | 'covered' | 'disabled' | 'readonly' | 'unsuitable' | 'invalid';
+
 
 /** Thrown by an action, and returned to Rust in place of its result. */
-export class Refusal {
-  constructor(readonly cause: Cause, readonly detail: string = '', readonly cover?: Match) {}
+export class Refusal implements Refused {
+  constructor(readonly kind: RefusalKind, readonly detail: string = '', readonly cover?: Match) {}
 }
 
 export function elementFor(id: number): Element {

@@ -1,16 +1,13 @@
 // Scrolls the page or a pane by most of a screen.
 
-import { centreOf, overlap, plainBox, viewport, type Point } from '../see/geometry';
-import { elementAt } from '../see/hit';
+import { centreOf, overlap, plainBox, viewport } from '../dom/geometry';
+import { elementAt } from '../dom/hit';
+import { flatClosest } from '../dom/tree';
+import type { ScrollDirection, Scrolled } from '../generated/calls';
+import { Reason, type Candidate } from '../see/candidate';
 import { scrolls } from '../see/scope';
 import { surveyPage } from '../see/survey';
-import { Reason, type Candidate } from '../see/walk';
-import { flatClosest } from '../tree';
 import { bringIntoView } from './aim';
-
-export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
-/** `wheel` is where to turn a real wheel, for what scrolls by script or inside a frame. */
-export interface Scrolled { moved: boolean; wheel?: Point }
 
 /** The rest stays in view, so that the reader keeps their place. */
 const SCREENFUL = 0.85;
@@ -33,7 +30,7 @@ function mainScroller(vertical: boolean): Element | undefined {
   return panes.sort((a: Candidate, b: Candidate): number => area(b) - area(a))[0]?.element ?? flatClosest(dialog, usable);
 }
 
-export function scroll(target: Element | undefined, direction: Direction | undefined): Scrolled {
+export function scroll(target: Element | undefined, direction: ScrollDirection | undefined): Scrolled {
   if (target && !direction) {
     bringIntoView(target);
     return { moved: true };

@@ -1,15 +1,17 @@
 // Readies the page for a picture: hides secrets, draws refs, and puts everything back.
 
+import { drawnBox, gapBetween, viewport, type Box } from '../dom/geometry';
+import type { Listed, Metrics, Placed } from '../generated/calls';
+import { Reason } from '../see/candidate';
 import { named } from '../see/describe';
-import { drawnBox, gapBetween, viewport, type Box, type Point } from '../see/geometry';
-import { report, type Match } from '../see/locate';
+import { report } from '../see/locate';
 import { elementWithId } from '../see/refs';
 import { filledSecretFields } from '../see/secrets';
-import { Reason } from '../see/walk';
-import { bringIntoView, isOnShow, surfaceOf } from './aim';
+import { isOnShow, surfaceOf } from '../see/surface';
+import { bringIntoView } from './aim';
 import { Refusal } from './refusal';
 
-export interface Metrics { scrollX: number; scrollY: number; width: number; height: number; pageWidth: number; pageHeight: number; devicePixelRatio: number }
+
 
 let undo: (() => void)[] = [];
 
@@ -23,12 +25,12 @@ function boxOfId(id: number): Box | undefined {
   return element && drawnBox(surfaceOf(element));
 }
 
-export function drawRefs(labels: [number, string][], wholePage: boolean): void {
+export function drawRefs(listed: Listed[], wholePage: boolean): void {
   const layer = document.createElement('div');
   layer.popover = 'manual';
   layer.style.cssText = 'all:initial;position:absolute;left:0;top:0;pointer-events:none';
   const root = layer.attachShadow({ mode: 'closed' });
-  for (const [id, ref] of labels) {
+  for (const { id, ref } of listed) {
     const box = boxOfId(id);
     if (!box || (!wholePage && gapBetween(box, viewport()) > 0)) continue;
     const frame = root.appendChild(document.createElement('div'));
@@ -58,11 +60,11 @@ export function unstage(): void {
 }
 
 /** Brings an element into view, and gives what it is and its opposite corners. */
-export function frameForPicture(element: Element, max: number): [Match, Point, Point] {
+export function placeForPicture(element: Element, max: number): Placed {
   if (!isOnShow(element)) throw new Refusal('hidden');
   const surface = surfaceOf(element);
   bringIntoView(surface, 'nearest');
   const { left, top, right, bottom } = drawnBox(surface);
   const described = named(element, Reason.Control, max);
-  return [report([described])[0], { x: left, y: top }, { x: right, y: bottom }];
+  return { found: report([described])[0], from: { x: left, y: top }, to: { x: right, y: bottom } };
 }

@@ -1,6 +1,6 @@
 // Sliders and spin buttons that a page draws itself, which are set with the keys that ARIA gives them.
 
-import { attribute } from '../tree';
+import { attribute } from '../dom/tree';
 import { Refusal } from './refusal';
 
 /** What one press moved it by, once that is known. */

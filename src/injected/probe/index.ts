@@ -1,7 +1,7 @@
 // The probe: runs in the page's own world, ahead of its scripts, and leaves no global behind.
 
 import { Channel } from '../channel';
-import { keepMarks } from './marks';
+import { keepMarks } from './handlers';
 import { apply, wrap, type Passed } from './natives';
 import { followReplies } from './replies';
 import { followRequests } from './requests';

@@ -1,8 +1,8 @@
 // Finite transitions and animations that the action started and that can change what is on show.
 
-import { hearsMotionEnd, shadowRoots } from './marks';
+import { hearsMotionEnd, shadowRoots } from './handlers';
 import { orElse } from './natives';
-import { expectFrame } from './timers';
+import { expectPaint } from './timers';
 
 const LONGEST_FOLLOWED_MS = 1500;
 const MOST_ROOTS = 500;
@@ -57,7 +57,7 @@ function needsNoFinish(animation: Animation, effect: KeyframeEffect, target: Ele
   const given = framesGiven.get(animation) ?? 0;
   framesGiven.set(animation, given + 1);
   // Each is a first of its kind, so that it is waited for however late it comes.
-  if (given < FIRST_FRAMES) expectFrame(`entrance ${++framesAsked}`);
+  if (given < FIRST_FRAMES) expectPaint(`entrance ${++framesAsked}`);
   return icon || given < FIRST_FRAMES;
 }
 
@@ -93,7 +93,7 @@ export function rippleLengths(): number[] {
 function findCaused(loadedInFull: boolean): Animation[] {
   const caused = running().filter((animation: Animation): boolean => matters(animation, loadedInFull));
   // A view transition spends its first frames taking pictures, with no animation to show for it.
-  if (caused.length === 0 && document.documentElement?.matches(':is(:active-view-transition)')) expectFrame('view transition');
+  if (caused.length === 0 && document.documentElement?.matches(':is(:active-view-transition)')) expectPaint('view transition');
   return caused;
 }
 

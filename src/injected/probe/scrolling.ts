@@ -3,7 +3,7 @@
 import { currentCause } from './ledger';
 import { apply, orElse, wrap, type Passed } from './natives';
 import { progress } from './progress';
-import { expectFrame } from './timers';
+import { expectPaint } from './timers';
 
 const ofWindow = (): string => `${scrollX} ${scrollY}`;
 const ofPane = ({ scrollLeft, scrollTop }: Element): string => `${scrollLeft} ${scrollTop}`;
@@ -16,7 +16,7 @@ function followMoves(owner: object, names: string[], positionOf: (self: Passed) 
       const position = (): unknown => orElse((): unknown => positionOf(self), undefined);
       const before = position();
       const result: unknown = apply(native, self, args);
-      if (position() !== before) expectFrame();
+      if (position() !== before) expectPaint();
       return result;
     }, part);
   }

@@ -1,16 +1,16 @@
 // Answers "is the page done?" at the moment the last caused work ends.
 
 import type { Channel, SettleRequest } from '../channel';
+import { limitOf, worthReporting } from './budget';
 import { Sign } from './busy';
+import { hearsLoad } from './handlers';
 import { begin, currentCause, finish, ledger, noteActivity, reset, unfinished, type Work } from './ledger';
-import { hearsLoad } from './marks';
 import { causedMotion, ignoreCurrentMotion } from './motion';
 import { apply, listen, nextTask, now, orElse, startTimer, stopTimer, wrap, type Passed } from './natives';
 import { Neighbours } from './neighbours';
-import { limitOf, worthReporting } from './patience';
 import { Content, contentShown, looksBusy, progress, stopWatchingProgress, watchProgress } from './progress';
 import { mayBeTold } from './replies';
-import { expectFrame } from './timers';
+import { expectPaint } from './timers';
 
 /** A document that nobody asks about stops keeping books. */
 const EXPIRY_MS = 20_000;
@@ -144,9 +144,9 @@ export function answerSettling(channel: Channel, marker: string): void {
     ignoreCurrentMotion();
     watchProgress();
   });
-  channel.on('settle', ({ capMs, lingerMs, frame, flush: owed }: SettleRequest): void => {
+  channel.on('settle', ({ capMs, lingerMs, paint, flush: owed }: SettleRequest): void => {
     question = { capAt: now() + capMs, lingerUntil: now() + lingerMs, askedAtActivity: ledger.activity, flush: owed ? 'owed' : 'done' };
-    if (frame) expectFrame();
+    if (paint) expectPaint();
     queueCheck();
   });
 
@@ -158,7 +158,7 @@ export function answerSettling(channel: Channel, marker: string): void {
       nextTask((): void => {
         if (REDIRECTS_SOON.test(document.querySelector<HTMLMetaElement>(REFRESH)?.content ?? '')) begin('timer', 'a redirect', 'a redirect', 1000);
         // Objects and lazy frames only begin to load once they have been laid out.
-        if (document.querySelector('iframe[loading=lazy]')) expectFrame();
+        if (document.querySelector('iframe[loading=lazy]')) expectPaint();
         const work = (hearsLoad() || document.querySelector('object[data],embed[src]')) && document.readyState !== 'complete' ? begin('load event', 'images and frames') : undefined;
         listen(window, 'load', (): void => finish(work), true);
       });

@@ -97,7 +97,7 @@ function followCancelling(name: string, open: Open): void {
 }
 
 /** Waits for the next rendered frame, in which scroll listeners and observers run. */
-export function expectFrame(signature: string = 'rendering'): void {
+export function expectPaint(signature: string = 'rendering'): void {
   const work = begin('timer', 'rendering', signature, FRAME_MS);
   if (!work) return;
   const fallback = startTimer((): void => finish(work), FRAME_FALLBACK_MS);
@@ -121,7 +121,7 @@ export function followTimers(): void {
     wrap(prototypeOf(name), 'observe', (native: Passed, self: unknown, args: Passed[]): unknown => {
       if (currentCause() && now() - observedAt > FRAME_MS) {
         observedAt = now();
-        expectFrame();
+        expectPaint();
       }
       return apply(native, self, args);
     });

@@ -1,11 +1,12 @@
 // A cheap first pass over what markup makes notable. It tells the walk how far from the
 // viewport it has to look, and counts what lies beyond.
 
-import { flatParent, isConnected } from '../tree';
-import { gapBetween, isLaidOut, isVisible, plainBox, viewport, type Box } from './geometry';
+import { gapBetween, isLaidOut, isVisible, plainBox, viewport, type Box } from '../dom/geometry';
+import { elementsWithCustomRoles, elementsWithHandlers } from '../dom/marks';
+import { Memo, revision } from '../dom/memo';
+import { shadowRoots } from '../dom/roots';
+import { flatParent, isConnected } from '../dom/tree';
 import { isPopup, Kind, kindOf, NOTABLE } from './kinds';
-import { elementsWithCustomRoles, elementsWithHandlers, shadowRoots } from './marks';
-import { Memo, revision } from './memo';
 
 export interface Noted {
   readonly element: Element;

@@ -1,10 +1,10 @@
 // Whether an element with a handler or a pointer cursor is itself the thing to click, judged
 // once its contents are known.
 
-import { attribute, firstElement, matches, nextElement, previousElement, rootOf, tagOf, textContent } from '../tree';
-import { areaOf, gapBetween, isPainted, isTiny, plainBox, viewport, type Box } from './geometry';
-import { hasHandler } from './marks';
-import type { Candidate } from './walk';
+import { areaOf, gapBetween, isPainted, isTiny, plainBox, viewport, type Box } from '../dom/geometry';
+import { hasHandler } from '../dom/marks';
+import { attribute, firstElement, matches, nextElement, previousElement, rootOf, tagOf, textContent } from '../dom/tree';
+import type { Candidate } from './candidate';
 
 export interface Suspect {
   candidate: Candidate;

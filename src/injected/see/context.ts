@@ -1,11 +1,11 @@
 // Tells twins apart: which row's "Delete" this is.
 
-import { attribute, flatContains, flatParent, matches, parentNode, shadowOf, textContent } from '../tree';
-import { isRendered } from './geometry';
-import { edition, Memo } from './memo';
+import { isRendered } from '../dom/geometry';
+import { edition, Memo } from '../dom/memo';
+import { attribute, flatContains, flatParent, matches, parentNode, shadowOf, textContent } from '../dom/tree';
 import { piecesOf } from './pieces';
 
-export interface Named { element: Element; role: string; name: string; context?: string; /** The name is a guess from nearby. */ hinted?: boolean }
+export interface Named { element: Element; role: string; name: string; context?: string; /** The name is a guess from nearby. */ guessed?: boolean }
 
 const ROWS = 'tr,li,article,fieldset,[role=row],[role=listitem]';
 const ENOUGH = 48;

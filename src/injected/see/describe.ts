@@ -1,24 +1,15 @@
 // How one element reads in a snapshot.
 
-import { hintFor } from '../hint';
-import { nameOf } from '../name';
-import { roleOf } from '../role';
-import { optionsOf, statesOf, valueOf } from '../state';
-import { attribute, tagOf } from '../tree';
-import { oneLine } from '../wording';
+import { guessName } from '../aria/guess';
+import { nameOf } from '../aria/name';
+import { roleOf } from '../aria/role';
+import { optionsOf, statesOf, valueOf } from '../aria/state';
+import type { Box } from '../dom/geometry';
+import { attribute, tagOf } from '../dom/tree';
+import { oneLine } from '../dom/wording';
+import type { Description } from '../generated/calls';
+import { Reason } from './candidate';
 import type { Named } from './context';
-import type { Box } from './geometry';
-import { Reason } from './walk';
-
-export interface Description {
-  role: string;
-  name: string;
-  value?: string;
-  states?: string[];
-  context?: string;
-  size?: [number, number];
-  options?: string[];
-}
 
 export function named(element: Element, reason: Reason, max: number): Named {
   const declared = roleOf(element);
@@ -30,7 +21,7 @@ export function named(element: Element, reason: Reason, max: number): Named {
   // A lone symbol says less than its tooltip.
   const tooltip = name.length > 0 && name.length <= 2 && !/[\p{L}\p{N}]/u.test(name) ? oneLine(attribute(element, 'title') ?? '', max) : '';
   if (tooltip !== '') return { element, role, name: tooltip };
-  return name !== '' || reason === Reason.Pane ? { element, role, name } : { element, role, name: hintFor(element, declared, max), hinted: true };
+  return name !== '' || reason === Reason.Pane ? { element, role, name } : { element, role, name: guessName(element, declared, max), guessed: true };
 }
 
 function scrollPosition({ scrollTop, scrollHeight, clientHeight, scrollLeft, scrollWidth, clientWidth }: Element): string {

@@ -1,7 +1,7 @@
 // Controls that a style sheet reveals while the pointer is over something.
 
-import { flatClosest, flatParent, matches, previousElement, rootOf } from '../tree';
-import { areaOf, isPainted, plainBox } from './geometry';
+import { areaOf, isPainted, plainBox } from '../dom/geometry';
+import { flatClosest, flatParent, matches, previousElement, rootOf } from '../dom/tree';
 
 /** `subject` is shown while `trigger` is hovered. */
 interface Reveal { subject: string; trigger: string; undoes: Hiding[] }

@@ -1,7 +1,8 @@
 // The kinds of element that a snapshot looks for.
 
-import { isEditingHost, roleOf } from '../role';
-import { attribute, tagOf } from '../tree';
+import { roleOf } from '../aria/role';
+import { isEditingHost } from '../dom/field';
+import { attribute, tagOf } from '../dom/tree';
 
 const CONTROL_ROLES = new Set(
   `button link checkbox radio switch textbox searchbox combobox listbox option menuitem menuitemcheckbox menuitemradio

@@ -1,19 +1,19 @@
 // From a survey to the described elements of one snapshot.
 
-import { valueOf } from '../state';
-import { firstElement, matches } from '../tree';
+import { valueOf } from '../aria/state';
+import { Depends, Memo } from '../dom/memo';
+import { firstElement, matches } from '../dom/tree';
+import type { Candidate } from './candidate';
 import { addContexts, type Named } from './context';
 import { named } from './describe';
-import { Depends, Memo } from './memo';
 import { byRank, forgetCaches, isListed, surveyPage, surveyWithin } from './survey';
-import type { Candidate } from './walk';
 
 export interface Query {
   limit: number;
   /** How much of each text to return. */
   max: number;
-  offset?: number;
-  find?: string;
+  offset?: number | null;
+  find?: string | null;
 }
 
 export interface Listing {
@@ -38,7 +38,7 @@ function remembered({ element, reason }: Candidate, max: number): Named {
   const known = ownNames.facts.get(element);
   if (known?.max === max) return { element, role: known.role, name: known.name };
   const fresh = named(element, reason, max);
-  const own = SELF_NAMED.has(fresh.role) && !fresh.hinted && !matches(element, NAMED_FROM_OUTSIDE) && !(firstElement(element) && element.querySelector(NAMED_FROM_OUTSIDE));
+  const own = SELF_NAMED.has(fresh.role) && !fresh.guessed && !matches(element, NAMED_FROM_OUTSIDE) && !(firstElement(element) && element.querySelector(NAMED_FROM_OUTSIDE));
   if (own) ownNames.facts.set(element, { element, role: fresh.role, name: fresh.name, max });
   return fresh;
 }
@@ -62,11 +62,11 @@ function matching(names: Map<Candidate, Named>, find: string, max: number): Cand
 
 export function list({ limit, max, offset, find }: Query, within?: Element): Listing {
   forgetCaches();
-  const inOrder = offset !== undefined || find !== undefined || within !== undefined;
+  const inOrder = offset != null || find != null || within !== undefined;
   const survey = within ? surveyWithin(within) : surveyPage(inOrder ? Infinity : limit);
   let { above, below } = survey;
   let pool = survey.candidates.filter(isListed);
-  let names = find === undefined ? undefined : nameAll(pool, max);
+  let names = find == null ? undefined : nameAll(pool, max);
   if (names) pool = matching(names, find!, max);
 
   const start = Math.min(offset ?? 0, pool.length);

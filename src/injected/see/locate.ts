@@ -1,17 +1,14 @@
 // Finds the elements that a selector, or a name and role, stands for.
 
+import { areaOf, drawnBox, isVisible } from '../dom/geometry';
+import { queryAll } from '../dom/roots';
+import type { Located, Match, Wanted } from '../generated/calls';
 import { addContexts, type Named } from './context';
 import { named } from './describe';
-import { drawnBox, areaOf, isVisible } from './geometry';
 import { folded, nameAll } from './listing';
-import { queryAll } from './marks';
 import { identify, reasonFor } from './refs';
 import { Rows } from './rows';
 import { forgetCaches, isListed, surveyPage } from './survey';
-
-export type Wanted = { selector: string } | { name: string; role: string | null };
-export interface Match { id: number; role: string; name: string; context?: string; shown: boolean }
-export interface Located { matches: Match[]; count: number; similar: Match[]; invalid?: boolean }
 
 const MOST_REPORTED = 8;
 
@@ -34,7 +31,7 @@ function bySelector(selector: string, max: number): Located {
   if (shown.length > 0) all = shown;
   const names = all.slice(0, MOST_REPORTED).map((element: Element): Named => named(element, reasonFor(element), max));
   addContexts(names, max);
-  return { matches: report(names), count: all.length, similar: [] };
+  return { matches: report(names), count: all.length, similar: [], invalid: false };
 }
 
 function byName(name: string, role: string | null, max: number): Located {
@@ -45,7 +42,7 @@ function byName(name: string, role: string | null, max: number): Located {
   const exact = equal.filter((each: Named): boolean => each.name === name);
   const matches = exact.length > 0 ? exact : equal;
   const listed = (): boolean => true;
-  return { matches: report(matches, listed), count: matches.length, similar: matches.length > 0 ? [] : report(similar, listed) };
+  return { matches: report(matches, listed), count: matches.length, similar: matches.length > 0 ? [] : report(similar, listed), invalid: false };
 }
 
 export function locate(wanted: Wanted, max: number): Located {

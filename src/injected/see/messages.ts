@@ -1,15 +1,15 @@
 // Text that appeared because of the action: alerts, validation errors, toasts.
 
-import { nameOf } from '../name';
-import { roleOf } from '../role';
-import { isSecretField } from '../secret';
-import { plainText } from '../text';
-import { flatClosest, flatParent, isConnected, matches, tagOf, textContent } from '../tree';
-import { oneLine } from '../wording';
+import { nameOf } from '../aria/name';
+import { roleOf } from '../aria/role';
+import { isPainted, isTiny, plainBox } from '../dom/geometry';
+import { focusedElement, queryAll, shadowRoots } from '../dom/roots';
+import { isSecretField } from '../dom/secret';
+import { flatClosest, flatParent, isConnected, matches, tagOf, textContent } from '../dom/tree';
+import { oneLine } from '../dom/wording';
+import { plainText } from '../text/reader';
 import type { Named } from './context';
-import { isPainted, isTiny, plainBox } from './geometry';
 import { Kind, kindOf } from './kinds';
-import { focusedElement, queryAll, shadowRoots } from './marks';
 
 const ANNOUNCEMENTS = '[role=alert],[role=status],[class*=error i],[class*=alert i],[class*=success i],[class*=toast i],[class*=flash i]';
 const URGENT = `${ANNOUNCEMENTS},[role=alertdialog],[role=dialog],dialog,[aria-live],output,[class*=invalid i]`;

@@ -1,9 +1,9 @@
 // Drops what lies behind an open modal, whether or not the page declares it as one.
 
-import { flatContains, matches } from '../tree';
-import { areaOf, centreOf, holds, isPainted, overlap, plainBox, viewport, type Point } from './geometry';
-import { elementAt } from './hit';
-import type { Candidate } from './walk';
+import { areaOf, centreOf, holds, isPainted, overlap, plainBox, viewport, type Point } from '../dom/geometry';
+import { elementAt } from '../dom/hit';
+import { flatContains, matches } from '../dom/tree';
+import type { Candidate } from './candidate';
 
 const SAMPLES_PER_LAYER = 3;
 

@@ -1,16 +1,17 @@
 // Where listed elements are, for the panel to outline without drawing on the page.
 
-import { surfaceOf } from '../act/aim';
-import { drawnBox, type Point } from './geometry';
+import { drawnBox, type Point } from '../dom/geometry';
+import type { Listed, Outline } from '../generated/calls';
 import { elementWithId } from './refs';
+import { surfaceOf } from './surface';
 
-interface Outline { ref: string; from: Point; to: Point }
+
 
 export const viewportSize = (): Point => ({ x: innerWidth, y: innerHeight });
 
 /** The part of each element that lies in this document's viewport. */
-export function outlinesOf(listed: [number, string][]): Outline[] {
-  return listed.flatMap(([id, ref]: [number, string]): Outline | [] => {
+export function outlinesOf(listed: Listed[]): Outline[] {
+  return listed.flatMap(({ id, ref }: Listed): Outline | [] => {
     const element = elementWithId(id);
     if (!element) return [];
     const { left, top, right, bottom } = drawnBox(surfaceOf(element));

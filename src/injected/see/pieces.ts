@@ -1,6 +1,6 @@
 // The first few runs of text inside an element, cheaply.
 
-import { firstChild, nextSibling, shadowOf, tagOf } from '../tree';
+import { firstChild, nextSibling, shadowOf, tagOf } from '../dom/tree';
 
 const MOST_NODES = 80;
 const NOT_PROSE = new Set(['script', 'style', 'select', 'textarea', 'template', 'noscript']);

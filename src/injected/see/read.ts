@@ -1,15 +1,13 @@
 // The page's text, and news of changes to it.
 
-import { frameIdOf } from '../act/frames';
-import { textOf } from '../text';
+import { frameIdOf } from '../dom/frames';
+import { shadowRoots } from '../dom/roots';
+import type { Part } from '../generated/calls';
+import { textOf } from '../text/reader';
 import { folded } from './listing';
-import { shadowRoots } from './marks';
 import { identifyAlone } from './refs';
 import { Rows } from './rows';
 import { forgetCaches } from './survey';
-
-/** Text, the number of a link, or a frame whose text belongs here. */
-export type Part = string | number | { frame: string };
 
 export function read(root: Element | null, markdown: boolean, max: number): Part[] {
   if (!root) return [];

@@ -1,11 +1,11 @@
 // Numbers for this document's elements. Rust turns them into refs.
 
-import { isConnected } from '../tree';
+import { revision } from '../dom/memo';
+import { isConnected } from '../dom/tree';
+import { Reason } from './candidate';
 import { named } from './describe';
 import { Kind, kindOf } from './kinds';
-import { revision } from './memo';
 import { readsTheSame, Rows, showsAnotherRow, type Row } from './rows';
-import { Reason } from './walk';
 
 /** An element as it read when it was last listed. */
 interface Identity { id: number; name: string; reason: Reason; rows: Row[]; revision: number }

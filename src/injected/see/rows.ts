@@ -1,7 +1,7 @@
 // Notices when a list has reused an element for another row.
 
-import { attribute, flatParent, nextElement, previousElement, tagOf } from '../tree';
-import { Depends, Memo } from './memo';
+import { Depends, Memo } from '../dom/memo';
+import { attribute, flatParent, nextElement, previousElement, tagOf } from '../dom/tree';
 import { piecesOf } from './pieces';
 
 /** A row as it read when one of its elements was last listed. */

@@ -1,7 +1,7 @@
 // What an element's ancestors do to it: clipping, scrolling, and lifting it into a layer.
 
-import { tagOf } from '../tree';
-import { EVERYWHERE, gapBetween, overlap, viewport, type Box } from './geometry';
+import { EVERYWHERE, gapBetween, overlap, viewport, type Box } from '../dom/geometry';
+import { tagOf } from '../dom/tree';
 
 export interface Scope {
   /** Outside this, nothing can be brought into view. */

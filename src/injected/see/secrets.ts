@@ -1,12 +1,12 @@
 // Finds the values of secret fields, so that Rust can keep them out of every output.
 
-import { isSecretField, markSecret } from '../secret';
-import { queryAll } from './marks';
+import { queryAll } from '../dom/roots';
+import { isSecretField, noteSecret } from '../dom/secret';
 
 /** A "show password" toggle can be used before we have ever seen the field. */
 export function rememberPasswordFields(): void {
   new MutationObserver((records: MutationRecord[]): void => {
-    for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') markSecret(target as Element);
+    for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') noteSecret(target as Element);
   }).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
 }
 

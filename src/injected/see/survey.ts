@@ -1,13 +1,14 @@
 // Chooses the window of elements that a snapshot lists, and counts the rest.
 
-import { forgetNames } from '../name';
+import { forgetNames } from '../aria/name';
+import { refreshMemos } from '../dom/memo';
+import { shadowRoots } from '../dom/roots';
+import { Reason, type Candidate } from './candidate';
 import { Census } from './census';
 import { forgetReveals } from './hover';
 import { isRestyledInput } from './kinds';
-import { shadowRoots } from './marks';
-import { refreshMemos } from './memo';
 import { inFrontOfModal } from './modal';
-import { Reason, Walk, type Candidate } from './walk';
+import { Walk } from './walk';
 
 export interface Survey {
   /** In document order, frames included. */

@@ -1,7 +1,7 @@
 // Controls that the browser does not paint, and that a person can use all the same.
 
-import { attribute, matches } from '../tree';
-import { isPainted, isVisible, plainBox, type Box } from './geometry';
+import { isPainted, isVisible, plainBox, type Box } from '../dom/geometry';
+import { attribute, matches } from '../dom/tree';
 import { hoverTriggerOf } from './hover';
 
 /** The parts of an empty date field are transparent until it has the focus. */

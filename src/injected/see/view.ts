@@ -1,36 +1,15 @@
 // One frame's part of a snapshot.
 
-import { frameIdOf } from '../act/frames';
-import { describe, type Description } from './describe';
+import { frameIdOf } from '../dom/frames';
+import { shadowRoots } from '../dom/roots';
+import type { Entry, View, ViewRequest } from '../generated/calls';
+import { describe } from './describe';
 import { wantedSheets } from './hover';
-import { list, type Query } from './listing';
-import { shadowRoots } from './marks';
+import { list } from './listing';
 import { noteHidden, takeMessages, withoutEchoes } from './messages';
 import { identify, resolve, takeRetired } from './refs';
 import { Rows } from './rows';
 import { secretValues } from './secrets';
-
-export interface ViewRequest extends Query {
-  within?: number;
-  /** For an onlooker: leaves what is remembered of the agent's last look as it is. */
-  peek?: boolean;
-  /** Whether to report messages, and whether the action led to this document. */
-  news?: { arrived: boolean; max: number };
-}
-
-type Entry = { rank: number; above?: boolean } & ({ frame: string } | { id: number; element: Description });
-
-export interface View {
-  title: string;
-  entries: Entry[];
-  above: number;
-  below: number;
-  messages: string[];
-  secrets: string[];
-  retired: number[];
-  ordinary: boolean;
-  sheets: string[];
-}
 
 const FEW = 40;
 let ordinary: boolean | undefined;
@@ -42,14 +21,14 @@ function isOrdinary(): boolean {
 }
 
 export function view(request: ViewRequest): View {
-  const within = request.within === undefined ? undefined : resolve(request.within);
+  const within = request.within == null ? undefined : resolve(request.within);
   const messages = request.news ? takeMessages(request.news.arrived, request.news.max) : [];
   const { chosen, above, below, hidden } = list(request, typeof within === 'string' ? undefined : within);
   if (!within && !request.peek) noteHidden(hidden);
   const rows = new Rows();
   const entries: Entry[] = [];
   for (const [{ element, reason, box, rank: exact }, named] of chosen) {
-    const [rank, above] = [exact > 0 ? Math.round(exact) : exact, box.bottom <= 0 || undefined];
+    const [rank, above] = [exact > 0 ? Math.round(exact) : exact, box.bottom <= 0];
     const frame = named ? undefined : frameIdOf(element);
     if (named) entries.push({ rank, above, id: identify(element, named.name, reason, rows, request.peek), element: describe(named, reason, box, request.max) });
     else if (frame !== undefined) entries.push({ rank, above, frame });

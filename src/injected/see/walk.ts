@@ -1,29 +1,18 @@
 // Finds what a person could act on, in document order, without computing a single name.
 
-import { Mark } from '../channel';
-import { isEditingHost } from '../role';
-import { attribute, firstElement, matches, nextElement, shadowOf, tagOf } from '../tree';
+import { isEditingHost } from '../dom/field';
+import { areaOf, drawnBox, gapBetween, isPainted, isRendered, isTiny, overlap, plainBox, viewport, type Box } from '../dom/geometry';
+import { hasHandler, holdsIconButton, isIconButton } from '../dom/marks';
+import { Memo, revision } from '../dom/memo';
+import { noteRoot } from '../dom/roots';
+import { attribute, firstElement, matches, nextElement, shadowOf, tagOf } from '../dom/tree';
+import { Reason, type Candidate } from './candidate';
 import type { Census, Noted } from './census';
 import { decideClickable, type Suspect } from './clickable';
-import { areaOf, drawnBox, gapBetween, isPainted, isRendered, isTiny, overlap, plainBox, viewport, type Box } from './geometry';
 import { hoverTriggerOf } from './hover';
 import { HANDLER_ATTRIBUTES, isPopup, isRestyledInput, Kind, NATIVE_CONTROLS } from './kinds';
-import { hasHandler, holdsIconButton, isIconButton, noteMark } from './marks';
-import { Memo, revision } from './memo';
 import { clipping, isClippedAway, isOutOfReach, placed, rootScope, scrolls, type Scope } from './scope';
 import { mappedImageBox, showsAllTheSame } from './unpainted';
-
-/** Why an element is listed. */
-export const enum Reason { Control, Clickable, Pane, Picture, Frame }
-
-export interface Candidate {
-  element: Element;
-  reason: Reason;
-  box: Box;
-  /** Lower is nearer to where the person looks. */
-  rank: number;
-  scope: Scope;
-}
 
 /** An element whose children are being visited. */
 interface Level {
@@ -150,7 +139,7 @@ export class Walk {
     const listed = control && this.visitControl(element, tag, box, parent);
     const shadow = tag === 'a' ? undefined : shadowOf(element);
     if (shadow) {
-      noteMark(shadow, Mark.ShadowRoot);
+      noteRoot(shadow);
       this.census.take(shadow);
     }
     const slotted = tag === 'slot' && element instanceof HTMLSlotElement && element.assignedNodes().length > 0 ? element.assignedElements().reverse() : undefined;

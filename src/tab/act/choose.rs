@@ -1,19 +1,28 @@
 //! Choosing options, and ticking boxes.
 
-use super::ClickOptions;
+use super::click::ClickOptions;
 use crate::error::{Code, Error, Result};
 use crate::op::Op;
-use crate::tab::refs::Handle;
-use crate::tab::{PageState, Tab, Target};
+use crate::tab::Tab;
+use crate::tab::page::PageState;
+use crate::tab::read::Target;
+use crate::tab::settle::Deed;
+use crate::tab::world::{Handle, calls};
 
 impl Tab {
     pub async fn select(&self, op: &Op, target: &Target, wanted: Vec<String>) -> Result<PageState> {
         let handle = self.find(op, target).await?;
         let action = self.begin_action(Some(&handle.world));
-        let prepare = || self.ask::<bool>(op, &handle.world, "prepareChoice", (handle.id, &wanted, self.name_length()));
+        let prepare = || {
+            self.ask(
+                op,
+                &handle.world,
+                calls::PrepareChoice { id: handle.id, wanted: wanted.clone(), max: self.name_length() },
+            )
+        };
         if self.retrying(op, &handle, prepare).await? {
-            self.call_committing(op, &handle, "fillDirectly", ()).await?;
-            return action.page(op).await;
+            self.call_committing(op, &handle, calls::FillDirectly {}).await?;
+            return action.page(op, Deed::Input).await;
         }
         drop(action);
         self.select_by_clicking(op, &handle, wanted).await
@@ -23,10 +32,12 @@ impl Tab {
     async fn select_by_clicking(&self, op: &Op, list: &Handle, wanted: Vec<String>) -> Result<PageState> {
         let mut page = Err(Error::invalid("No option was given.", "Give the label of at least one."));
         for name in wanted {
-            if self.retrying(op, list, || self.ask(op, &list.world, "isClosedList", (list.id,))).await? {
+            if self.retrying(op, list, || self.ask(op, &list.world, calls::IsClosedList { id: list.id })).await? {
                 self.click_handle(op, list, ClickOptions::default()).await?;
             }
-            let inside = || self.ask(op, &list.world, "optionOf", (list.id, &name, self.name_length()));
+            let inside = || {
+                self.ask(op, &list.world, calls::OptionOf { id: list.id, label: name.clone(), max: self.name_length() })
+            };
             let option = match self.retrying(op, list, inside).await? {
                 Some(id) => self.handle_in(&list.world, id),
                 None => self.find(op, &Target::Named { name, role: Some("option".into()) }).await?,
@@ -38,7 +49,7 @@ impl Tab {
 
     pub async fn check(&self, op: &Op, target: &Target, on: bool) -> Result<PageState> {
         let handle = self.find(op, target).await?;
-        let to_click = || self.ask::<Option<u64>>(op, &handle.world, "toggleToClick", (handle.id, on));
+        let to_click = || self.ask(op, &handle.world, calls::ToggleToClick { id: handle.id, on });
         let Some(toggle) = self.retrying(op, &handle, to_click).await? else {
             return self.snapshot(op, Default::default()).await;
         };
@@ -46,8 +57,11 @@ impl Tab {
         // A box that has gone, or whose page has, cannot be asked.
         if page.pending.is_empty() && matches!(to_click().await, Ok(Some(_))) {
             let state = if on { "unchecked" } else { "checked" };
-            let said: String =
-                page.messages.iter().map(|text| format!(" The page says {}.", self.around.quote(text))).collect();
+            let said: String = page
+                .messages
+                .iter()
+                .map(|text| format!(" The page says {}.", self.around.redactor.quote(text)))
+                .collect();
             let message = format!("{} was clicked, but the page kept it {state}.{said}", handle.reference);
             return Err(Error::new(Code::InvalidValue, message, "Take a snapshot to see what the page wants first."));
         }

@@ -1,14 +1,19 @@
 //! Clicking and hovering.
 
-use super::Retries;
-use super::input::{self, Button, Point};
+use super::input;
+use super::input::Button;
 use crate::cdp::Session;
 use crate::error::{Code, Error, Result};
 use crate::keys::Modifier;
 use crate::op::Op;
-use crate::tab::refs::Handle;
-use crate::tab::world::{Attempt, World};
-use crate::tab::{PageState, Tab, Target};
+use crate::tab::Tab;
+use crate::tab::page::PageState;
+use crate::tab::read::Target;
+use crate::tab::retries::Retries;
+use crate::tab::settle::Deed;
+use crate::tab::world::calls::PageCall;
+use crate::tab::world::shapes::{Aim, Point, Purpose};
+use crate::tab::world::{Attempt, Fault, Handle, Refusal, World, calls};
 use serde::Deserialize;
 
 /// How to click.
@@ -24,17 +29,6 @@ pub struct ClickOptions {
     pub modifiers: Option<Vec<String>>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Aim {
-    #[serde(flatten)]
-    point: Point,
-    scrolled: bool,
-    /// The element only shows once the pointer is here.
-    #[serde(default)]
-    hover_first: bool,
-}
-
 /// Where to send the pointer.
 pub struct Spot {
     /// Input for a cross-site frame goes straight to its process. The browser would route it by a
@@ -46,12 +40,20 @@ pub struct Spot {
     pub scrolled: bool,
 }
 
+impl Spot {
+    fn deed(&self) -> Deed {
+        if self.scrolled { Deed::Scroll } else { Deed::Input }
+    }
+}
+
 impl Tab {
     /// `None` if the page did the job without a pointer.
-    pub(super) async fn aim(&self, op: &Op, handle: &Handle, prepare: &str) -> Result<Option<Spot>> {
+    pub(super) async fn aim(&self, op: &Op, handle: &Handle, purpose: Purpose) -> Result<Option<Spot>> {
         let attempt = async || -> Attempt<Option<Spot>> {
             for _ in 0..2 {
-                let aim: Option<Aim> = self.ask(op, &handle.world, prepare, (handle.id, self.name_length())).await?;
+                let aim = self
+                    .ask(op, &handle.world, calls::AimAt { id: handle.id, purpose, max: self.name_length() })
+                    .await?;
                 let Some(aim) = aim else { return Ok(None) };
                 let spot = self.through_frames(op, &handle.world, &aim).await?;
                 if !aim.hover_first {
@@ -59,7 +61,7 @@ impl Tab {
                 }
                 self.promptly(op, async { Ok(spot.session.send(input::moved(spot.point)).await?) }).await?;
             }
-            Err(crate::tab::world::Refusal::hidden().into())
+            Err(Refusal::hidden().into())
         };
         self.retrying(op, handle, attempt).await
     }
@@ -71,14 +73,14 @@ impl Tab {
         let (mut inner, mut same_process) = (world.clone(), true);
         while let Some(outer) = self.parent_world(&inner) {
             self.promptly(op, async { Ok(self.inform(&outer).await) }).await?;
-            let aim: Aim =
-                self.ask(op, &outer, "aimThroughFrame", (&inner.frame, spot.in_tab, self.name_length())).await?;
+            let through = calls::AimThroughFrame { frame: inner.frame, point: spot.in_tab, max: self.name_length() };
+            let aim = self.ask(op, &outer, through).await?;
             same_process &= outer.session.id() == world.session.id();
             spot.point = if same_process { aim.point } else { spot.point };
             (spot.in_tab, spot.scrolled, inner) = (aim.point, spot.scrolled || aim.scrolled, outer);
         }
         if spot.scrolled && self.state.borrow().sessions.len() > 1 {
-            self.ask::<()>(op, world, "afterNextFrame", ()).await?;
+            self.ask(op, world, calls::AfterNextPaint {}).await?;
         }
         Ok(spot)
     }
@@ -97,20 +99,19 @@ impl Tab {
         let mut action = self.begin_action(Some(&handle.world));
         let mut retries = Retries::default();
         loop {
-            let page = match self.aim(op, handle, "prepareClick").await? {
+            let page = match self.aim(op, handle, Purpose::Click).await? {
                 Some(spot) => {
-                    action.scrolled = spot.scrolled;
                     let sent = input::click(&spot.session, spot.point, button, count, &modifiers);
                     if count == 1 && modifiers.is_empty() {
-                        action.page_after(op, sent).await?
+                        action.page_after(op, spot.deed(), sent).await?
                     } else {
                         self.deliver(op, sent).await?;
-                        action.page_unless_missed(op).await?
+                        action.page_unless_missed(op, spot.deed()).await?
                     }
                 }
                 None => {
-                    self.call_committing(op, handle, "clickDirectly", (handle.id,)).await?;
-                    action.page_unless_missed(op).await?
+                    self.call_committing(op, handle, calls::ClickDirectly { id: handle.id }).await?;
+                    action.page_unless_missed(op, Deed::Input).await?
                 }
             };
             if let Some(page) = page {
@@ -130,12 +131,10 @@ impl Tab {
         &self,
         op: &Op,
         handle: &Handle,
-        name: &str,
-        args: impl serde::Serialize,
+        call: impl PageCall<Answer = ()>,
     ) -> Result<()> {
-        use crate::tab::world::Fault;
         op.commit();
-        match self.ask::<()>(op, &handle.world, name, args).await {
+        match self.ask(op, &handle.world, call).await {
             Ok(()) | Err(Fault::Dialog | Fault::Gone) => Ok(()),
             Err(fault) => Err(self.explain(fault, &handle.reference)),
         }
@@ -143,20 +142,20 @@ impl Tab {
 
     pub async fn hover(&self, op: &Op, target: &Target) -> Result<PageState> {
         let handle = self.find(op, target).await?;
-        let mut action = self.begin_action(Some(&handle.world));
-        if let Some(spot) = self.aim(op, &handle, "prepareHover").await? {
-            action.scrolled = spot.scrolled;
-            self.deliver(op, vec![spot.session.send(input::moved(spot.point))]).await?;
-        }
-        action.page(op).await
+        let action = self.begin_action(Some(&handle.world));
+        let Some(spot) = self.aim(op, &handle, Purpose::Hover).await? else {
+            return action.page(op, Deed::Input).await;
+        };
+        self.deliver(op, vec![spot.session.send(input::moved(spot.point))]).await?;
+        action.page(op, spot.deed()).await
     }
 
     pub async fn click_at(&self, op: &Op, x: f64, y: f64) -> Result<PageState> {
         let (main, point) = (self.require_page(op).await?, Point { x, y });
         let action = self.begin_action(None);
-        let checked = self.ask::<()>(op, &main, "checkPoint", (point,)).await;
+        let checked = self.ask(op, &main, calls::CheckPoint { point }).await;
         checked.map_err(|fault| self.explain(fault, &format!("The point {x}, {y}")))?;
         self.deliver(op, input::click(&self.session, point, Button::Left, 1, &[])).await?;
-        action.page(op).await
+        action.page(op, Deed::Input).await
     }
 }

@@ -1,12 +1,17 @@
 //! Dragging, with pointer events or as HTML drag and drop: the page decides which.
 
-use super::input::{self, Button, Point};
+use super::input;
+use super::input::Button;
 use crate::cdp::Session;
 use crate::cdp::commands::{CancelDragging, DragEvent, InterceptDrags};
 use crate::error::Result;
 use crate::op::Op;
-use crate::tab::refs::Handle;
-use crate::tab::{PageState, Tab, Target};
+use crate::tab::Tab;
+use crate::tab::page::PageState;
+use crate::tab::read::Target;
+use crate::tab::settle::Deed;
+use crate::tab::world::shapes::{Point, Purpose};
+use crate::tab::world::{Handle, Refusal, calls};
 
 /// Past the distance at which browsers and libraries take a press for a drag.
 const NUDGE: f64 = 12.0;
@@ -35,7 +40,7 @@ impl Tab {
         // Nothing is picked up unless there is somewhere to put it.
         self.point_on(op, &goal).await?;
         let start = self.point_on(op, &source).await?;
-        self.call_committing(op, &source, "watchForDrag", ()).await?;
+        self.call_committing(op, &source, calls::WatchForDrag {}).await?;
         self.state.send_modify(|state| state.drag = None);
 
         let session = &self.session;
@@ -51,9 +56,9 @@ impl Tab {
             }
         }
 
-        let is_native = matches!(self.ask(op, &source.world, "nativeDragBegan", ()).await, Ok(true));
+        let is_native = matches!(self.ask(op, &source.world, calls::NativeDragBegan {}).await, Ok(true));
         // Once something is held, its ghost may cover the goal.
-        let end = self.aim(op, &goal, "prepareDrop").await?.map_or(start, |spot| spot.in_tab);
+        let end = self.aim(op, &goal, Purpose::Drop).await?.map_or(start, |spot| spot.in_tab);
         if is_native {
             let intercepted = self.promptly(op, async { Ok(self.until(|state| state.drag.clone()).await) }).await;
             let data = intercepted.map_err(|fault| self.explain(fault, &source.reference))?;
@@ -74,12 +79,11 @@ impl Tab {
         held.at = None;
         self.deliver(op, vec![session.send(input::with_button("mouseReleased", end, Button::Left, 1))]).await?;
         drop(held);
-        action.page(op).await
+        action.page(op, Deed::Input).await
     }
 
     async fn point_on(&self, op: &Op, handle: &Handle) -> Result<Point> {
-        let spot = self.aim(op, handle, "prepareGrab").await?;
-        spot.map(|spot| spot.in_tab)
-            .ok_or_else(|| self.explain(crate::tab::world::Refusal::hidden().into(), &handle.reference))
+        let spot = self.aim(op, handle, Purpose::Grab).await?;
+        spot.map(|spot| spot.in_tab).ok_or_else(|| self.explain(Refusal::hidden().into(), &handle.reference))
     }
 }

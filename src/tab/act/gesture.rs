@@ -1,12 +1,15 @@
 //! A person's own pointer and keys, passed on as they come: nothing is aimed and nothing is settled.
 
-use super::input::{self, Button, Point};
+use super::input;
+use super::input::Button;
 use crate::cdp::commands::{InsertText, MouseEvent};
 use crate::error::Result;
 use crate::keys::Combo;
 use crate::op::Op;
 use crate::tab::Tab;
-use crate::tab::inspect::FRAME_PATIENCE;
+use crate::tab::limits::FRAME_PATIENCE;
+use crate::tab::world::calls;
+use crate::tab::world::shapes::Point;
 use futures_util::future::join_all;
 use serde::Deserialize;
 
@@ -59,7 +62,7 @@ impl Tab {
     async fn learn_secrets(&self) {
         let worlds = self.worlds();
         let learn = |world| async move {
-            let asked = self.within(world, world.call::<Vec<String>, _>("secretValues", ()));
+            let asked = self.within(world, world.call(calls::SecretValues {}));
             self.track_secrets(&asked.await.unwrap_or_default());
         };
         let _ = tokio::time::timeout(FRAME_PATIENCE, join_all(worlds.iter().map(learn))).await;

@@ -1,22 +1,14 @@
 //! Real mouse and key events. Each press is written together with its release, so a call that is
 //! aborted leaves nothing held down.
 
+use crate::cdp::Session;
 use crate::cdp::commands::{KeyEvent, MouseEvent};
-use crate::cdp::{Reply, Session};
-use crate::error::{Code, Result};
 use crate::keys::{Combo, Key, Modifier};
-use crate::op::Op;
 use crate::tab::Tab;
-use crate::tab::world::Fault;
-use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
+use crate::tab::settle::Sent;
+use crate::tab::world::shapes::Point;
+use serde::Deserialize;
 use std::sync::atomic::Ordering;
-
-#[derive(Clone, Copy, Deserialize, Serialize)]
-pub struct Point {
-    pub x: f64,
-    pub y: f64,
-}
 
 /// A mouse button.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -28,8 +20,6 @@ pub enum Button {
     Right,
     Middle,
 }
-
-pub type Sent = Vec<Reply<IgnoredAny>>;
 
 pub fn moved(Point { x, y }: Point) -> MouseEvent {
     MouseEvent { r#type: "mouseMoved", x, y, ..MouseEvent::default() }
@@ -80,33 +70,12 @@ pub fn click(session: &Session, point: Point, button: Button, count: u8, modifie
 
 impl Tab {
     pub(super) fn keystroke(&self, session: &Session, combo: &Combo) -> Sent {
-        let commands = self.around.on_mac.load(Ordering::Relaxed).then(|| combo.editing_commands());
+        let commands = self.around.platform.on_mac.load(Ordering::Relaxed).then(|| combo.editing_commands());
         holding(session, &combo.modifiers, |modifiers, sent| {
             let text = combo.key.text.clone();
             let kind = if text.is_some() { "keyDown" } else { "rawKeyDown" };
             sent.push(session.send(KeyEvent { text, commands, ..key_event(kind, &combo.key, modifiers) }));
             sent.push(session.send(key_event("keyUp", &combo.key, modifiers)));
         })
-    }
-
-    /// Waits until the page has handled the input. Returns false if that led it to open a dialog or to
-    /// close, so that no more should be sent.
-    pub(in crate::tab) async fn deliver(&self, op: &Op, sent: Sent) -> Result<bool> {
-        op.commit();
-        let handled = async {
-            for reply in sent {
-                match reply.await {
-                    // The frame that took the input has gone because of it.
-                    Err(error) if error.code == Code::TabClosed => return Err(Fault::Gone),
-                    other => other?,
-                };
-            }
-            Ok(())
-        };
-        match self.promptly(op, handled).await {
-            Ok(()) => Ok(true),
-            Err(Fault::Failed(error)) => Err(error),
-            Err(_) => Ok(false),
-        }
     }
 }

@@ -1,11 +1,17 @@
 //! Scrolling the page or a pane.
 
-use super::input::{self, Point};
+use super::input;
 use crate::cdp::commands::MouseEvent;
 use crate::error::{Error, Result};
 use crate::op::Op;
-use crate::tab::{PageState, Tab, Target};
-use serde::{Deserialize, Serialize};
+use crate::tab::Tab;
+use crate::tab::notice::Notice;
+use crate::tab::page::PageState;
+use crate::tab::read::Target;
+use crate::tab::settle::Deed;
+use crate::tab::world::calls;
+use crate::tab::world::shapes::{Direction, Scrolled};
+use serde::Deserialize;
 
 const WHEEL_STEP: f64 = 600.0;
 const WHEEL_TO_END: f64 = 1_000_000.0;
@@ -21,25 +27,6 @@ pub struct ScrollOptions {
     pub target: Option<Target>,
 }
 
-/// A way to scroll.
-#[derive(Clone, Copy, Deserialize, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ScrollDirection"))]
-#[serde(rename_all = "lowercase")]
-pub enum Direction {
-    Up,
-    Down,
-    Left,
-    Right,
-    Top,
-    Bottom,
-}
-
-#[derive(Deserialize)]
-struct Scrolled {
-    moved: bool,
-    wheel: Option<Point>,
-}
-
 impl Tab {
     pub async fn scroll(&self, op: &Op, ScrollOptions { direction, target }: ScrollOptions) -> Result<PageState> {
         let (world, id, subject) = match &target {
@@ -51,9 +38,8 @@ impl Tab {
             }
             None => (self.require_page(op).await?, None, "The page".into()),
         };
-        let mut action = self.begin_action(Some(&world));
-        action.scrolled = true;
-        let scrolled = self.ask::<Scrolled>(op, &world, "scroll", (id, direction)).await;
+        let action = self.begin_action(Some(&world));
+        let scrolled = self.ask(op, &world, calls::Scroll { id, direction }).await;
         match (scrolled.map_err(|fault| self.explain(fault, &subject))?, direction) {
             (Scrolled { wheel: Some(point), .. }, Some(direction)) => {
                 let (x, y) = match direction {
@@ -69,27 +55,9 @@ impl Tab {
                     MouseEvent { r#type: "mouseWheel", delta_x: Some(x), delta_y: Some(y), ..input::moved(point) };
                 self.deliver(op, vec![self.session.send(wheel)]).await?;
             }
-            (Scrolled { moved: false, .. }, _) => {
-                self.around.announce("It does not scroll any further that way.".into())
-            }
+            (Scrolled { moved: false, .. }, _) => self.around.notices.announce(Notice::ScrolledToEnd),
             _ => op.commit(),
         }
-        action.page(op).await
-    }
-
-    /// A point of `world`, in the tab's viewport.
-    pub(in crate::tab) async fn in_tab(
-        &self,
-        op: &Op,
-        world: &crate::tab::world::World,
-        mut point: Point,
-    ) -> crate::tab::world::Attempt<Point> {
-        let mut inner = world.clone();
-        while let Some(outer) = self.parent_world(&inner) {
-            self.promptly(op, async { Ok(self.inform(&outer).await) }).await?;
-            point = self.ask(op, &outer, "outOfFrame", (&inner.frame, point)).await?;
-            inner = outer;
-        }
-        Ok(point)
+        action.page(op, Deed::Scroll).await
     }
 }

@@ -1,23 +1,25 @@
 //! Giving files to a file input, or to the chooser that a button opens.
 
-use super::ClickOptions;
+use super::click::ClickOptions;
 use crate::cdp::commands::SetFiles;
 use crate::error::{Code, Error, Result};
 use crate::op::Op;
-use crate::tab::refs::Handle;
+use crate::tab::Tab;
+use crate::tab::notice::Notice;
+use crate::tab::page::PageState;
+use crate::tab::read::Target;
+use crate::tab::settle::Deed;
 use crate::tab::state::Chooser;
-use crate::tab::{PageState, Tab, Target};
+use crate::tab::world::{Handle, calls};
 use tokio::time::Instant;
-
-pub const CHOOSER_OPENED: &str = "A file chooser opened. Give it files with upload, on the same element.";
 
 impl Tab {
     /// `files` have passed the policy.
     pub async fn upload(&self, op: &Op, target: &Target, files: Vec<String>) -> Result<PageState> {
         let handle = self.find(op, target).await?;
-        let prepare = || self.ask::<bool>(op, &handle.world, "prepareUpload", (handle.id, files.len()));
+        let prepare = || self.ask(op, &handle.world, calls::PrepareUpload { id: handle.id, files: files.len() });
         let (session, command) = if self.retrying(op, &handle, prepare).await? {
-            let input = self.promptly(op, handle.world.element("fileInput", (handle.id,))).await;
+            let input = self.promptly(op, handle.world.element(calls::FileInput { id: handle.id })).await;
             let object_id = Some(input.map_err(|fault| self.explain(fault, &handle.reference))?);
             (handle.world.session.clone(), SetFiles { files, object_id, backend_node_id: None })
         } else {
@@ -38,7 +40,7 @@ impl Tab {
         self.state.send_modify(|state| state.chooser = None);
         self.deliver(op, vec![session.send(command)]).await?;
         handle.world.release_handles();
-        action.page(op).await
+        action.page(op, Deed::Input).await
     }
 
     /// The chooser that an earlier click on the element opened, or else the one that a click opens now.
@@ -46,7 +48,7 @@ impl Tab {
         let opened = || self.state.borrow().chooser.clone().filter(|chooser| chooser.opener == handle.reference);
         if opened().is_none() {
             self.click_handle(op, handle, ClickOptions::default()).await?;
-            self.around.retract(CHOOSER_OPENED);
+            self.around.notices.retract(&Notice::ChooserOpened);
         }
         opened().ok_or_else(|| {
             let message = format!("{} is not a file input, and clicking it opened no file chooser.", handle.reference);

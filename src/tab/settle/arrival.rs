@@ -1,7 +1,7 @@
 //! Waiting for the main frame to have a document that is there to stay.
 
-use super::NAVIGATION_START;
 use crate::tab::Tab;
+use crate::tab::limits::NAVIGATION_START;
 use crate::tab::state::State;
 use crate::tab::world::{Attempt, World};
 use tokio::time::{Instant, timeout_at};

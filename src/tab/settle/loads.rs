@@ -1,8 +1,8 @@
 //! Scripts and frames that are loading, and how long each is worth waiting for.
 
-use super::{Action, NAVIGATION_START};
+use super::Action;
 use crate::policy::same_site;
-use crate::tab::inspect::FRAME_PATIENCE;
+use crate::tab::limits::{FRAME_PATIENCE, NAVIGATION_START};
 use crate::tab::state::State;
 use crate::tab::world::World;
 use std::time::Duration;

@@ -1,83 +1,78 @@
 //! Waits for the work that an action caused. The probe follows what scripts start; navigations,
-//! frames and script loads are followed here. The probe's answers are hints, so all of it has a cap.
+//! frames and script loads are followed here. The probe's answers cannot be trusted, so all of it has a cap.
 
 mod arrival;
+mod delivery;
 mod loads;
 mod outcome;
 mod rounds;
 
-pub use rounds::Kept;
+pub use delivery::Sent;
 
 use super::Tab;
-use super::act::Sent;
+use super::notice::Notice;
 use super::page::PageState;
 use super::state::{Failure, State};
-use super::world::{Fault, World};
+use super::world::{Fault, World, calls};
 use crate::error::{Code, Result};
 use crate::op::Op;
 use futures_util::FutureExt;
 use std::time::Duration;
 use tokio::time::{Instant, timeout_at};
 
-/// A navigation that the page asked for and the browser has not begun by then was cancelled.
-const NAVIGATION_START: Duration = Duration::from_millis(1000);
 /// Kept from a short deadline, to read the page in.
 const TIME_TO_LOOK: Duration = Duration::from_millis(250);
-pub const BETWEEN_DOCUMENTS: Duration = Duration::from_millis(5);
+
+/// What an action did, as far as that changes the wait.
+#[derive(Clone, PartialEq)]
+pub enum Deed {
+    Input,
+    /// Scroll listeners and observers first need the page to be painted.
+    Scroll,
+    /// The caller asked for a new page, as opposed to acting on this one.
+    Navigation,
+    /// Says so if `field` kept something else. With `may_retype`, the page may answer that a mask has mangled the text.
+    Fill {
+        field: String,
+        may_retype: bool,
+    },
+}
 
 /// One action, from its first input to the page that it leaves. Dropping it ends the probes' book-keeping.
 pub struct Action<'a> {
     tab: &'a Tab,
     pub since: Instant,
     /// The frame acted on, which is waited for in full whatever its site.
-    pub frame: Option<String>,
-    /// Whether scroll listeners and observers get a rendered frame first.
-    pub scrolled: bool,
-    /// Whether the caller asked for a new page, as opposed to acting on this one.
-    pub navigates: bool,
-    /// Whether to say so if a filled field kept something else.
-    pub filled: Option<String>,
+    frame: Option<String>,
+    deed: Deed,
     /// Whether the next question to the page may overtake the action's input.
     input_on_its_way: bool,
-    /// Whether the page may answer that a mask has mangled the text.
-    pub may_retype: bool,
-    /// Left open, the probes go on following this action for a later `settle`.
-    pub left_open: bool,
+    left_open: bool,
 }
 
 impl Drop for Action<'_> {
     fn drop(&mut self) {
         if !self.left_open {
-            self.tab.worlds().iter().for_each(|world| world.notify("end", ()));
+            self.tab.worlds().iter().for_each(|world| world.notify(calls::End {}));
         }
     }
 }
 
 impl Tab {
     /// An action whose work is already being followed, or is a new document's.
-    pub(super) fn resume_action(&self) -> Action<'_> {
-        let (since, frame, filled) = (Instant::now(), None, None);
-        Action {
-            tab: self,
-            since,
-            frame,
-            scrolled: false,
-            navigates: false,
-            filled,
-            left_open: false,
-            input_on_its_way: false,
-            may_retype: false,
-        }
+    pub(in crate::tab) fn resume_action(&self) -> Action<'_> {
+        let (since, deed) = (Instant::now(), Deed::Input);
+        Action { tab: self, since, frame: None, deed, input_on_its_way: false, left_open: false }
     }
 
     /// Starts following work in every frame but `acted_on`, which starts as it prepares the action.
-    pub(super) fn begin_action(&self, acted_on: Option<&World>) -> Action<'_> {
+    pub(in crate::tab) fn begin_action(&self, acted_on: Option<&World>) -> Action<'_> {
         let mut action = self.resume_action();
         action.frame = acted_on.map(|world| world.frame.clone());
         self.worlds()
             .iter()
             .filter(|world| Some(&world.frame) != action.frame.as_ref())
-            .for_each(|it| it.notify("begin", ()));
+            .for_each(|it| it.notify(calls::Begin {}));
         action
     }
 
@@ -95,7 +90,7 @@ impl Tab {
     pub async fn settle_since(&self, op: &Op, since: Instant) -> Result<PageState> {
         let mut action = self.resume_action();
         action.since = since;
-        action.page(op).await
+        action.page(op, Deed::Input).await
     }
 
     /// A new window is blank until the first page that it was opened for, `url`, arrives.
@@ -106,7 +101,10 @@ impl Tab {
         let arrived = timeout_at(self.cap(op), self.unless_blocked(arrived.map(Ok)));
         let blank = PageState { url: "about:blank".into(), ..PageState::default() };
         if url.starts_with("http") && arrived.await.is_err() {
-            return Ok(PageState { pending: vec![format!("a navigation to {}", self.around.quote(url))], ..blank });
+            return Ok(PageState {
+                pending: vec![format!("a navigation to {}", self.around.redactor.quote(url))],
+                ..blank
+            });
         }
         if let Some((_, Failure::Refused(error))) = &self.state.borrow().failure {
             return Err(error.clone());
@@ -117,7 +115,7 @@ impl Tab {
         self.settle_since(op, self.attached_at).await
     }
 
-    pub(super) fn cap(&self, op: &Op) -> Instant {
+    pub(in crate::tab) fn cap(&self, op: &Op) -> Instant {
         let now = Instant::now();
         let spare = TIME_TO_LOOK.min(op.deadline().saturating_duration_since(now) / 4);
         (now + self.around.settle_cap).min(op.deadline() - spare)
@@ -125,9 +123,18 @@ impl Tab {
 }
 
 impl Action<'_> {
-    pub async fn page(mut self, op: &Op) -> Result<PageState> {
+    /// The probes go on following this action, for a later `settle`.
+    pub fn leave_open(mut self) {
+        self.left_open = true;
+    }
+
+    fn navigates(&self) -> bool {
+        self.deed == Deed::Navigation
+    }
+
+    pub async fn page(mut self, op: &Op, deed: Deed) -> Result<PageState> {
         loop {
-            if let Some(page) = self.page_unless_missed(op).await? {
+            if let Some(page) = self.page_unless_missed(op, deed.clone()).await? {
                 return Ok(page);
             }
         }
@@ -135,28 +142,29 @@ impl Action<'_> {
 
     /// Settles after one click or keystroke. Where the page is one frame, the question goes out right
     /// behind the input, which saves a round trip and is answered before the page is next drawn.
-    pub async fn page_after(&mut self, op: &Op, sent: Sent) -> Result<Option<PageState>> {
+    pub async fn page_after(&mut self, op: &Op, deed: Deed, sent: Sent) -> Result<Option<PageState>> {
         let tab = self.tab;
         let Ok([world]) = <[World; 1]>::try_from(tab.worlds()) else {
             tab.deliver(op, sent).await?;
-            return self.page_unless_missed(op).await;
+            return self.page_unless_missed(op, deed).await;
         };
         self.input_on_its_way = true;
         op.commit();
         let delivery = async {
             tab.deliver(op, sent).await?;
-            world.notify("inputDelivered", ());
+            world.notify(calls::InputDelivered {});
             std::future::pending().await
         };
         tokio::select! {
             biased;
-            page = self.page_unless_missed(op) => page,
+            page = self.page_unless_missed(op, deed) => page,
             failed = delivery => failed,
         }
     }
 
     /// `None` if the page says that the click did not happen, or that the text has to be retyped.
-    pub async fn page_unless_missed(&mut self, op: &Op) -> Result<Option<PageState>> {
+    pub async fn page_unless_missed(&mut self, op: &Op, deed: Deed) -> Result<Option<PageState>> {
+        self.deed = deed;
         let tab = self.tab;
         let page = match self.wait(op).await {
             Err(Fault::Dialog) => {
@@ -170,8 +178,8 @@ impl Action<'_> {
         };
         let failure = tab.state.borrow().failure.clone().filter(|(at, _)| *at >= self.since);
         match failure.map(|(_, failure)| tab.explain_load(failure)) {
-            Some(error) if self.navigates || error.code == Code::PolicyBlocked => return Err(error),
-            Some(error) => tab.around.announce(error.message),
+            Some(error) if self.navigates() || error.code == Code::PolicyBlocked => return Err(error),
+            Some(error) => tab.around.notices.announce(Notice::LoadFailed(error)),
             None => {}
         }
         Ok(page)

@@ -1,11 +1,11 @@
 //! What a settled action has to say besides the page: pending work, a changed value, a download.
 
-use super::Action;
-use super::rounds::{Kept, Report};
-use crate::tab::Tab;
+use super::{Action, Deed};
+use crate::tab::limits::LONGEST_NAME;
+use crate::tab::notice::Notice;
 use crate::tab::page::PageState;
-use crate::tab::snapshot::LONGEST_NAME;
-use crate::tab::surroundings::DownloadActivity;
+use crate::tab::shared::DownloadActivity;
+use crate::tab::world::shapes::{Kept, Report};
 use std::time::Duration;
 use tokio::time::{Instant, timeout_at};
 
@@ -13,13 +13,6 @@ const DOWNLOAD_START: Duration = Duration::from_millis(2000);
 /// The browser announces a download just after it drops the navigation that led to it.
 const DOWNLOAD_AFTER_NAVIGATION: Duration = Duration::from_millis(100);
 const DOWNLOAD_END: Duration = Duration::from_millis(1000);
-
-impl Tab {
-    pub(in crate::tab) fn announce_kept(&self, field: &str, kept: &Kept) {
-        let value = kept.value.as_ref().map_or("something else".into(), |value| self.around.quote(value));
-        self.around.announce(format!("{field} now holds {value}, not the text that it was given."));
-    }
-}
 
 impl Action<'_> {
     pub(super) async fn conclude(
@@ -37,12 +30,14 @@ impl Action<'_> {
                 page.pending.push(label);
             }
         }
-        if let Some((field, kept)) = self.filled.as_ref().zip(reports.iter().find_map(|report| report.kept.as_ref())) {
-            self.tab.announce_kept(field, kept);
+        if let (Deed::Fill { field, .. }, Some(Kept { value })) =
+            (&self.deed, reports.iter_mut().find_map(|it| it.kept.take()))
+        {
+            around.notices.announce(Notice::ValueKept { field: field.clone(), value });
         }
 
         if reports.iter().any(|report| report.printed) {
-            around.announce("The page asked to be printed, and was not. Use pdf for that.".into());
+            around.notices.announce(Notice::PrintRefused);
         }
 
         let abandoned = self.tab.state.borrow().abandoned_at.filter(|at| *at >= self.since);

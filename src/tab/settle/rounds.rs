@@ -1,37 +1,22 @@
 //! Asking every frame's probe, round after round, until no frame and no load has anything left.
 
-use super::{Action, BETWEEN_DOCUMENTS, NAVIGATION_START};
+use super::{Action, Deed};
 use crate::op::Op;
-use crate::tab::inspect::FRAME_PATIENCE;
+use crate::tab::limits::{BETWEEN_DOCUMENTS, FRAME_PATIENCE, NAVIGATION_START};
 use crate::tab::page::PageState;
-use crate::tab::snapshot::{LONGEST_NAME, View, ViewRequest};
-use crate::tab::world::{Attempt, Fault, World};
+use crate::tab::world::shapes::{Question, Report, Settled, ViewRequest};
+use crate::tab::world::{Attempt, Fault, World, calls};
 use futures_util::future::join_all;
-use serde::Deserialize;
-use serde_json::json;
 use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout_at};
 
 const MOST_ROUNDS_BETWEEN_FRAMES: u32 = 5;
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Report {
-    pub pending: Vec<String>,
-    worked: bool,
-    has_content: bool,
-    /// There is no probe to wait for the parser, because scripts are forbidden.
-    parsing: bool,
-    missed: bool,
-    pub downloading: bool,
-    pub printed: bool,
-    pub kept: Option<Kept>,
-    view: Option<View>,
-}
-
-#[derive(Deserialize)]
-pub struct Kept {
-    pub value: Option<String>,
+fn report_in(settled: Settled) -> Option<Report> {
+    match settled {
+        Settled::Missed => None,
+        Settled::Done(report) => Some(*report),
+    }
 }
 
 fn is_given_up((_, limit): &(String, Instant)) -> bool {
@@ -46,25 +31,29 @@ impl Action<'_> {
         loop {
             op.waiting_for("the page to load");
             let Some(main) = tab.arrival(cap).await? else { return Ok(Some(tab.stalled_page())) };
-            let request = tab.view_request(Some(!self.navigates && self.arrived(&tab.state.borrow()).is_some()));
+            let request = tab.view_request(Some(!self.navigates() && self.arrived(&tab.state.borrow()).is_some()));
             let moves = tab.state.borrow().moves;
             op.waiting_for("the page to finish");
             // While things are still arriving, a view would be out of date before it was used.
             let may_be_last = rounds == 0 || self.loads(&tab.state.borrow(), cap, true).iter().all(is_given_up);
             let look = may_be_last.then_some(&request);
             let reports = self.round(op, &main, cap, std::mem::take(&mut linger), look).await;
-            (self.input_on_its_way, self.may_retype) = (false, false);
-            let mut reports = match reports {
+            self.input_on_its_way = false;
+            if let Deed::Fill { may_retype, .. } = &mut self.deed {
+                *may_retype = false;
+            }
+            let reports = match reports {
                 Err(Fault::Gone) => {
                     sleep(BETWEEN_DOCUMENTS).await;
                     continue;
                 }
                 other => other?,
             };
-            if reports.iter().any(|report| report.missed) {
-                return Ok(None);
+            let Some(mut reports) = reports else { return Ok(None) };
+            if self.deed == Deed::Scroll {
+                self.deed = Deed::Input;
             }
-            (self.scrolled, rounds) = (false, rounds + 1);
+            rounds += 1;
 
             let has_content = reports[0].has_content;
             let loads = self.loads(&tab.state.borrow(), cap, has_content);
@@ -108,7 +97,7 @@ impl Action<'_> {
     }
 
     /// Asks every frame to answer when it is done. The main frame's report comes first, and where it
-    /// is the only frame it can bring the view along, which saves a round trip.
+    /// is the only frame it can bring the view along, which saves a round trip. `None` if the input missed.
     async fn round(
         &self,
         op: &Op,
@@ -116,23 +105,23 @@ impl Action<'_> {
         cap: Instant,
         linger: Duration,
         look: Option<&ViewRequest>,
-    ) -> Attempt<Vec<Report>> {
+    ) -> Attempt<Option<Vec<Report>>> {
         let tab = self.tab;
         let others: Vec<World> =
             tab.worlds().into_iter().filter(|world| world.frame != main.frame && !tab.is_stuck(world)).collect();
         let flush = self.tab.state.borrow().has_probes_across_processes();
         let ask = |world: &World, cap: Instant, look: Option<&ViewRequest>| {
-            let question = json!({
-                "capMs": cap.saturating_duration_since(Instant::now()).as_secs_f64() * 1000.0,
-                "lingerMs": linger.as_millis() as u64,
-                "frame": self.scrolled,
-                "flush": flush,
-                "afterInput": self.input_on_its_way && world.frame == main.frame,
-                "mayRetype": self.may_retype,
-                "navigates": self.navigates,
-                "max": tab.around.fetch_length(LONGEST_NAME),
-            });
-            world.call::<Report, _>("settle", (question, look.cloned()))
+            let question = Question {
+                cap_ms: cap.saturating_duration_since(Instant::now()).as_secs_f64() * 1000.0,
+                linger_ms: linger.as_millis() as u64,
+                paint: self.deed == Deed::Scroll,
+                flush,
+                after_input: self.input_on_its_way && world.frame == main.frame,
+                may_retype: matches!(self.deed, Deed::Fill { may_retype: true, .. }),
+                navigates: self.navigates(),
+                max: tab.name_length(),
+            };
+            world.call(calls::Settle { question, look: look.cloned() })
         };
         let of_main = ask(main, cap, look.filter(|_| others.is_empty()));
         let of_others = join_all(others.iter().map(|world| {
@@ -141,12 +130,14 @@ impl Action<'_> {
                 timeout_at(limit.max(Instant::now()) + FRAME_PATIENCE, tab.within(world, ask(world, limit, None)));
             async move {
                 match report.await {
-                    Ok(Ok(report)) if limit < cap && self.navigates => Report { pending: Vec::new(), ..report },
-                    Ok(Ok(report)) => report,
-                    Ok(Err(_)) => Report { worked: true, ..Report::default() },
+                    Ok(Ok(settled)) if limit < cap && self.navigates() => {
+                        report_in(settled).map(|report| Report { pending: Vec::new(), ..report })
+                    }
+                    Ok(Ok(settled)) => report_in(settled),
+                    Ok(Err(_)) => Some(Report { worked: true, ..Report::default() }),
                     Err(_) => {
                         tab.note_stuck(world);
-                        Report::default()
+                        Some(Report::default())
                     }
                 }
             }
@@ -154,13 +145,13 @@ impl Action<'_> {
         // The browser holds calls back while it navigates.
         let leaving = tab.until(|state| state.main_navigation().and_then(|it| it.loader.as_ref()).map(drop));
         // Laying out a huge document is one long task.
-        let grace = if self.navigates { 2 * op.patience() } else { op.patience() / 2 };
+        let grace = if self.navigates() { 2 * op.patience() } else { op.patience() / 2 };
         let hung_at = (cap.max(Instant::now()) + grace).min(op.deadline() - BETWEEN_DOCUMENTS);
         let answers = async {
             let first = timeout_at(hung_at, tab.within(main, of_main))
                 .await
                 .map_err(|_| tab.unresponsive(self.since.elapsed()))??;
-            Ok(std::iter::once(first).chain(of_others.await).collect())
+            Ok(std::iter::once(report_in(first)).chain(of_others.await).collect())
         };
         tokio::select! {
             biased;

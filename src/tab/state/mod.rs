@@ -1,12 +1,15 @@
 //! Everything known about a tab, as a synchronous reducer over its events in wire order.
 
+mod frames;
 #[cfg(test)]
 mod tests;
 
-use super::frames::{Frame, Frames, Navigation};
+pub use frames::Document;
+
 use super::page::Dialog;
 use crate::cdp::events::{self, Event};
 use crate::error::Error;
+use frames::{Frame, Frames, Navigation};
 use serde_json::Value;
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;

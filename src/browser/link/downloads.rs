@@ -1,0 +1,118 @@
+//! Downloads: saved under a safe name, refused, or cut off at the size limit.
+
+use super::Link;
+use crate::browser::files;
+use crate::browser::options::{DownloadRule, Settings};
+use crate::cdp::Session;
+use crate::cdp::commands::{CancelDownload, SetDownloadBehavior};
+use crate::cdp::events::{DownloadProgress, DownloadWillBegin};
+use crate::tab::{DownloadOutcome, Notice};
+use parking_lot::Mutex;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::Instant;
+
+const RECLAIM_AFTER: Duration = Duration::from_secs(1);
+/// Time for another `Browser` to name a download of its own tab.
+const OWNER_FIRST: Duration = Duration::from_secs(1);
+
+pub struct Downloads {
+    folder: PathBuf,
+    rule: DownloadRule,
+    largest: f64,
+    /// An attached browser keeps its own folder: it is somebody else's, and may be on another machine.
+    in_our_folder: bool,
+    claimed_at: Mutex<Option<Instant>>,
+    running: Mutex<HashMap<String, Download>>,
+}
+
+struct Download {
+    name: String,
+    from_our_tab: bool,
+    /// Why we cancelled it.
+    refusal: Option<DownloadOutcome>,
+}
+
+impl Downloads {
+    pub fn new(settings: &Settings, launched: bool) -> Self {
+        Self {
+            folder: settings.output_dir.join("downloads"),
+            rule: settings.downloads,
+            largest: settings.largest_download,
+            in_our_folder: launched,
+            claimed_at: Mutex::default(),
+            running: Mutex::default(),
+        }
+    }
+
+    /// The setting belongs to the whole browser, and any other client that leaves resets it.
+    pub fn claim(&self, root: &Session) {
+        let mut claimed_at = self.claimed_at.lock();
+        if claimed_at.is_some_and(|at| at.elapsed() < RECLAIM_AFTER) {
+            return;
+        }
+        *claimed_at = Some(Instant::now());
+        let (behavior, download_path) = match self.rule {
+            DownloadRule::Deny => ("deny", None),
+            DownloadRule::Save if self.in_our_folder => ("allowAndName", Some(self.folder.display().to_string())),
+            DownloadRule::Save => ("default", None),
+        };
+        root.notify(SetDownloadBehavior { behavior, download_path, events_enabled: true });
+    }
+}
+
+impl Link {
+    pub(super) fn begin_download(&self, DownloadWillBegin { frame_id, guid, suggested_filename }: DownloadWillBegin) {
+        let from_our_tab = self.drives_frame(&frame_id);
+        let refusal = (self.downloads.rule == DownloadRule::Deny).then_some(DownloadOutcome::Denied);
+        if from_our_tab {
+            self.around
+                .downloads
+                .send_modify(|it| (it.running, it.last_begun) = (it.running + 1, Some(Instant::now())));
+            refusal.iter().for_each(|_| self.connection.root().notify(CancelDownload { guid: guid.clone() }));
+        }
+        self.downloads.running.lock().insert(guid, Download { name: suggested_filename, from_our_tab, refusal });
+    }
+
+    pub(super) fn follow_download(self: &Arc<Self>, progress: DownloadProgress) {
+        let mut running = self.downloads.running.lock();
+        let Some(download) = running.get_mut(&progress.guid) else { return };
+        let too_large = progress.total_bytes.max(progress.received_bytes) > self.downloads.largest;
+        if too_large && download.from_our_tab && download.refusal.is_none() {
+            download.refusal = Some(DownloadOutcome::TooLarge { limit: self.downloads.largest });
+            self.connection.root().notify(CancelDownload { guid: progress.guid.clone() });
+        }
+        if let Some(download) = (progress.state != "inProgress").then(|| running.remove(&progress.guid)).flatten() {
+            tokio::spawn(self.clone().finish_download(download, progress));
+        }
+    }
+
+    async fn finish_download(self: Arc<Self>, download: Download, progress: DownloadProgress) {
+        let Downloads { folder, in_our_folder, .. } = &self.downloads;
+        let file = progress.file_path.map_or_else(|| folder.join(&progress.guid), PathBuf::from);
+        if !download.from_our_tab {
+            tokio::time::sleep(OWNER_FIRST).await;
+        }
+        let outcome = match download.refusal {
+            Some(reason) => {
+                if *in_our_folder {
+                    let _ = tokio::fs::remove_file(file).await;
+                }
+                reason
+            }
+            None if progress.state != "completed" => DownloadOutcome::Failed(None),
+            None if !in_our_folder => DownloadOutcome::SavedByAttachedBrowser(file),
+            None => {
+                let name = self.around.redactor.redact(&download.name).into_owned();
+                let moved = files::move_in(file, folder.clone(), name).await;
+                moved.map_or_else(|error| DownloadOutcome::Failed(Some(error)), DownloadOutcome::Saved)
+            }
+        };
+        if download.from_our_tab {
+            self.around.notices.announce(Notice::Download { name: download.name, outcome });
+            self.around.downloads.send_modify(|it| it.running = it.running.saturating_sub(1));
+        }
+    }
+}

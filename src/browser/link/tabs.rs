@@ -1,0 +1,339 @@
+//! Which tabs the browser has, which of them we drive, and which is the current one.
+
+use super::Link;
+use crate::cdp::commands::{ActivateTarget, CloseTarget, CreateTarget, GetOwnTarget, GetTargets, Resume};
+use crate::cdp::events::{AttachedToTarget, TargetInfo};
+use crate::error::{Code, Error, Result};
+use crate::tab::{Notice, Tab};
+use serde::Serialize;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::{Instant, timeout};
+
+/// How long the browser gets to show a tab that we know is coming.
+const TAB_APPEARS: Duration = Duration::from_secs(2);
+
+/// One of the browser's tabs.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TabInfo {
+    /// For `selectTab` and `closeTab`.
+    id: String,
+    /// Its page's title.
+    title: String,
+    /// Its page's address.
+    url: String,
+    /// Whether it is the one that calls act on.
+    active: bool,
+}
+
+struct Entry {
+    id: String,
+    session: String,
+    opener: Option<String>,
+    appeared: Instant,
+    /// Whether we made it, or a page of ours did.
+    own: bool,
+    /// Only a tab that we drive is set up. Any other may be asleep, and would never answer.
+    tab: Option<Arc<Tab>>,
+}
+
+#[derive(Default)]
+pub struct Tabs {
+    /// Oldest first.
+    entries: Vec<Entry>,
+    /// It stays set when that tab closes, so that calls fail until another is chosen.
+    current: Option<String>,
+    /// Whether the current tab is the blank one that the browser started with.
+    unused: bool,
+    last_closed: Option<Instant>,
+    last_driven_closed: String,
+    /// Tabs that appeared during one of our actions, and so are held to the policy though they may not be ours.
+    pub strays: Vec<String>,
+}
+
+impl Tabs {
+    fn get(&self, id: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.id == id)
+    }
+
+    fn entry_of(&self, tab: &Tab) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.session == tab.session().id())
+    }
+
+    fn driven(&self, id: Option<&String>) -> Option<Arc<Tab>> {
+        self.get(id?)?.tab.clone()
+    }
+}
+
+impl Link {
+    pub fn driven(&self) -> Vec<Arc<Tab>> {
+        self.tabs.borrow().entries.iter().filter_map(|entry| entry.tab.clone()).collect()
+    }
+
+    /// A tab's id is also its main frame's, and a tab that is opened for a download closes at once.
+    pub fn drives_frame(&self, id: &str) -> bool {
+        let tabs = self.tabs.borrow();
+        let holds = |entry: &Entry| entry.tab.as_ref().is_some_and(|tab| entry.id == id || tab.has_frame(id));
+        tabs.last_driven_closed == id || tabs.entries.iter().any(holds)
+    }
+
+    pub fn current(&self) -> Option<Arc<Tab>> {
+        let tabs = self.tabs.borrow();
+        tabs.driven(tabs.current.as_ref())
+    }
+
+    pub fn opener_of(&self, tab: &Tab) -> Option<Arc<Tab>> {
+        let tabs = self.tabs.borrow();
+        tabs.driven(tabs.entry_of(tab)?.opener.as_ref())
+    }
+
+    pub fn note_tab(&self, AttachedToTarget { session_id, target_info, waiting_for_debugger }: AttachedToTarget) {
+        let TargetInfo { target_id: id, opener_id: opener, subtype, r#type, url, .. } = target_info;
+        let is_tab = r#type == "page" && subtype.is_none() && !url.starts_with("devtools:");
+        let own = is_tab && self.tabs.borrow().driven(opener.as_ref()).is_some();
+        // A link that is opened with a modifier key names no opener.
+        let is_stray =
+            waiting_for_debugger && opener.is_none() && self.driven().iter().any(|tab| tab.turn.try_lock().is_err());
+        if is_tab {
+            let entry =
+                Entry { id: id.clone(), session: session_id.clone(), opener, appeared: Instant::now(), own, tab: None };
+            self.tabs.send_modify(|tabs| tabs.entries.push(entry));
+        }
+        if own && self.drive(&id).is_ok() {
+            self.around.notices.announce(Notice::TabInBackground { id });
+        } else if is_stray {
+            self.tabs.send_modify(|tabs| tabs.strays.push(id));
+            self.around.fence.enclose(&self.connection.root().sibling(&session_id));
+        } else {
+            self.connection.root().sibling(&session_id).notify(Resume {});
+        }
+    }
+
+    pub fn forget_tab(&self, session: &str) {
+        self.tabs.send_modify(|tabs| {
+            let Some(index) = tabs.entries.iter().position(|entry| entry.session == session) else { return };
+            let closed = tabs.entries.remove(index);
+            tabs.strays.retain(|id| *id != closed.id);
+            tabs.last_closed = Some(Instant::now());
+            if closed.tab.is_some() {
+                tabs.last_driven_closed.clone_from(&closed.id);
+            }
+            if tabs.current == Some(closed.id) && tabs.driven(closed.opener.as_ref()).is_some() {
+                self.around.notices.announce(Notice::BackAtOpener);
+                tabs.current = closed.opener;
+            }
+        });
+    }
+
+    fn drive(&self, id: &str) -> Result<Arc<Tab>> {
+        let mut driven = Err(no_such_tab(id));
+        self.tabs.send_modify(|tabs| {
+            let Some(entry) = tabs.entries.iter_mut().find(|entry| entry.id == id) else { return };
+            let attach = || Tab::attach(self.connection.root().sibling(&entry.session), self.around.clone(), id);
+            driven = entry.tab.clone().map_or_else(attach, Ok);
+            entry.tab = driven.clone().ok();
+        });
+        driven
+    }
+
+    fn make_current(&self, id: &str) -> Result<Arc<Tab>> {
+        let tab = self.drive(id)?;
+        self.tabs.send_modify(|tabs| tabs.current = Some(id.to_owned()));
+        Ok(tab)
+    }
+
+    async fn wait_for<T>(&self, find: impl Fn(&Tabs) -> Option<T>) -> Result<T> {
+        let mut changes = self.tabs.subscribe();
+        loop {
+            if let Some(found) = find(&changes.borrow_and_update()) {
+                return Ok(found);
+            }
+            self.connection.failure().map_or(Ok(()), Err)?;
+            let _ = changes.changed().await;
+        }
+    }
+
+    /// A browser that has `just_started` may not have made its first tab yet.
+    pub async fn take_over_open_tab(&self, just_started: bool) -> Result<()> {
+        if just_started {
+            let _ = timeout(TAB_APPEARS, self.wait_for(|tabs| tabs.entries.first().map(drop))).await;
+        }
+        let newest = self.tabs.borrow().entries.last().map(|entry| entry.id.clone());
+        newest.map_or(Ok(()), |id| self.make_current(&id).map(drop))?;
+        self.tabs.send_modify(|tabs| tabs.unused = just_started);
+        Ok(())
+    }
+
+    /// Makes the root session, which is a page's, the only tab.
+    pub async fn drive_root(&self) -> Result<()> {
+        let id = self.connection.root().send(GetOwnTarget {}).await?.target_info.target_id;
+        let entry = Entry {
+            id: id.clone(),
+            session: String::new(),
+            opener: None,
+            appeared: Instant::now(),
+            own: false,
+            tab: None,
+        };
+        self.tabs.send_modify(|tabs| tabs.entries.push(entry));
+        self.make_current(&id).map(drop)
+    }
+
+    pub async fn new_tab(&self) -> Result<Arc<Tab>> {
+        let id = self.connection.root().send(CreateTarget { url: "about:blank" }).await?.target_id;
+        self.wait_for(|tabs| tabs.get(&id).map(drop)).await?;
+        self.tabs.send_modify(|tabs| {
+            tabs.entries.iter_mut().filter(|entry| entry.id == id).for_each(|entry| entry.own = true)
+        });
+        self.make_current(&id)
+    }
+
+    /// The blank tab that the browser started with serves as the first new one.
+    pub async fn fresh_tab(&self) -> Result<Arc<Tab>> {
+        let mut unused = false;
+        self.tabs.send_modify(|tabs| unused = std::mem::take(&mut tabs.unused));
+        match self.current().filter(|tab| self.hosted || (unused && matches!(tab.url().as_str(), "" | "about:blank"))) {
+            Some(tab) => Ok(tab),
+            None => self.new_tab().await,
+        }
+    }
+
+    pub async fn current_or_new(&self) -> Result<Arc<Tab>> {
+        let _choosing = self.choosing.lock().await;
+        match self.current() {
+            Some(tab) => Ok(tab),
+            None => self.new_tab().await,
+        }
+    }
+
+    /// Opens a tab only if there never was one.
+    pub async fn current_or_first(&self) -> Result<Arc<Tab>> {
+        if self.tabs.borrow().current.is_none() {
+            return self.current_or_new().await;
+        }
+        self.current().ok_or_else(crate::cdp::tab_closed)
+    }
+
+    /// The tab that `opener` has asked for since `since`, made current.
+    pub async fn adopt_window(&self, opener: &Tab, url: &str, since: Instant) -> Option<Arc<Tab>> {
+        if self.hosted {
+            self.around.notices.announce(Notice::WindowRefused { url: url.to_owned() });
+            return None;
+        }
+        let opener = self.tabs.borrow().entry_of(opener)?.id.clone();
+        let newest = |tabs: &Tabs| {
+            let mut new = tabs.entries.iter().rev().filter(|entry| entry.appeared >= since);
+            let found = new
+                .clone()
+                .find(|it| it.opener.as_ref() == Some(&opener))
+                .or_else(|| new.find(|it| it.opener.is_none() && !it.own));
+            found
+                .map(|entry| (entry.id.clone(), entry.own))
+                .or((tabs.last_closed >= Some(since)).then(Default::default))
+        };
+        let (id, own) = timeout(TAB_APPEARS, self.wait_for(newest)).await.ok()?.ok()?;
+        // A link opened with a modifier key has no opener, so only its address shows that it is ours.
+        if !own
+            && !self
+                .targets()
+                .await
+                .ok()?
+                .iter()
+                .any(|target| target.target_id == id && [url, ""].contains(&target.url.as_str()))
+        {
+            return None;
+        }
+        self.tabs.send_modify(|tabs| {
+            tabs.entries
+                .iter_mut()
+                .filter(|entry| entry.id == id)
+                .for_each(|entry| (entry.own, entry.opener) = (true, Some(opener.clone())));
+        });
+        self.around.notices.retract(&Notice::TabInBackground { id: id.clone() });
+        self.around.notices.announce(Notice::TabNowCurrent);
+        self.make_current(&id).ok()
+    }
+
+    /// Closes an adopted window that never had a page, as if it had not opened. Returns its opener.
+    pub async fn abandon_window(&self, window: &Tab) -> Option<Arc<Tab>> {
+        let id = self.tabs.borrow().entry_of(window).map(|it| it.id.clone());
+        if let Some(id) = id {
+            let _ = self.close_tab(Some(&id)).await;
+        }
+        self.around.notices.retract(&Notice::TabNowCurrent);
+        self.around.notices.retract(&Notice::BackAtOpener);
+        self.current()
+    }
+
+    async fn targets(&self) -> Result<Vec<TargetInfo>> {
+        if self.hosted {
+            return Ok(vec![self.connection.root().send(GetOwnTarget {}).await?.target_info]);
+        }
+        Ok(self.connection.root().send(GetTargets {}).await?.target_infos)
+    }
+
+    pub async fn list(&self) -> Result<Vec<TabInfo>> {
+        let targets = self.targets().await?;
+        let tabs = self.tabs.borrow();
+        let describe = |entry: &Entry| {
+            let TargetInfo { title, url, .. } = targets.iter().find(|target| target.target_id == entry.id)?;
+            let clip = |text: &str| self.around.redactor.clip(text, 2000);
+            Some(TabInfo {
+                id: entry.id.clone(),
+                title: clip(title),
+                url: clip(url),
+                active: tabs.current.as_ref() == Some(&entry.id),
+            })
+        };
+        Ok(tabs.entries.iter().filter_map(describe).collect())
+    }
+
+    pub async fn select(&self, id: &str) -> Result<Arc<Tab>> {
+        let targets = self.targets().await?;
+        let target = targets.iter().find(|target| target.target_id == id).ok_or_else(|| no_such_tab(id))?;
+        self.around.fence.check_address(&target.url)?;
+        // This also wakes a tab that the browser has put to sleep.
+        self.connection.root().notify(ActivateTarget { target_id: id.to_owned() });
+        self.make_current(id)
+    }
+
+    /// Leaves a current tab behind: the opener, another that we drive, or a new one.
+    pub async fn close_tab(&self, id: Option<&str>) -> Result<Arc<Tab>> {
+        let current = self.tabs.borrow().current.clone();
+        let id = id.or(current.as_deref()).unwrap_or_default();
+        let successor = {
+            let tabs = self.tabs.borrow();
+            let closing = tabs.get(id).ok_or_else(|| no_such_tab(id))?;
+            let others = tabs.entries.iter().rev().filter(|entry| entry.tab.is_some()).map(|entry| &entry.id);
+            let mut choices = current.iter().chain(&closing.opener).chain(others);
+            choices.find(|choice| *choice != id && tabs.driven(Some(choice)).is_some()).cloned()
+        };
+        // A browser quits with its last tab, so the successor comes first.
+        let tab = match successor {
+            Some(successor) => self.make_current(&successor)?,
+            None => self.new_tab().await?,
+        };
+        self.connection.root().send(CloseTarget { target_id: id.to_owned() }).await?;
+        self.wait_for(|tabs| tabs.get(id).is_none().then_some(())).await?;
+        Ok(tab)
+    }
+
+    /// In a browser that goes on running. The last tab is spared, since the browser would quit with it.
+    pub async fn close_own_tabs(&self) {
+        let closing: Vec<_> = {
+            let tabs = self.tabs.borrow();
+            let own = tabs.entries.iter().filter(|entry| entry.own).take(tabs.entries.len().saturating_sub(1));
+            own.map(|entry| self.connection.root().send(CloseTarget { target_id: entry.id.clone() })).collect()
+        };
+        let _ = timeout(TAB_APPEARS, futures_util::future::join_all(closing)).await;
+    }
+}
+
+fn no_such_tab(id: &str) -> Error {
+    Error::new(
+        Code::TabClosed,
+        format!("No open tab has the id {}.", crate::wording::quoted(id)),
+        "List the tabs, and use an id from there.",
+    )
+}

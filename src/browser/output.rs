@@ -1,0 +1,35 @@
+//! What a method resolves to.
+
+use crate::tab::{PageState, Screenshot};
+use serde_json::{Value, json};
+
+#[derive(Default)]
+pub struct Output {
+    pub value: Value,
+    /// A picture or a document. It belongs in `value` as `png`, or is the whole result if that is null.
+    pub bytes: Option<Vec<u8>>,
+    /// The gate adds the events to it, and makes it the `value`.
+    pub page: Option<PageState>,
+}
+
+/// A file's contents.
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Buffer"))]
+pub struct Bytes(pub Vec<u8>);
+
+impl From<PageState> for Output {
+    fn from(page: PageState) -> Self {
+        Self { page: Some(page), ..Self::default() }
+    }
+}
+
+impl From<Bytes> for Output {
+    fn from(Bytes(bytes): Bytes) -> Self {
+        Self { bytes: Some(bytes), ..Self::default() }
+    }
+}
+
+impl From<Screenshot> for Output {
+    fn from(shot: Screenshot) -> Self {
+        Self { value: json!(shot), bytes: Some(shot.png), page: None }
+    }
+}

@@ -1,0 +1,120 @@
+// What an element holds, and the states it is in.
+
+import { entryOf, isEditingHost, isField } from '../dom/field';
+import { isSecretField } from '../dom/secret';
+import { activeIn, attribute, flatParent, matches, rootOf, tagOf, textContent } from '../dom/tree';
+import { isBlank, oneLine } from '../dom/wording';
+import { plainText } from '../text/reader';
+
+const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
+const RANGES = new Set(['slider', 'spinbutton', 'scrollbar', 'progressbar', 'meter']);
+const TEXTUAL = new Set(['textbox', 'searchbox', 'combobox']);
+const LISTED_OPTIONS = 8;
+
+export const isCheckable = (role: string): boolean => CHECKABLE.has(role);
+const isTrue = (value: string | null): boolean => value !== null && value.toLowerCase() === 'true';
+
+function checkedness(element: Element): string {
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    if (element.indeterminate && element.type === 'checkbox') return 'mixed';
+    return element.checked ? 'checked' : 'unchecked';
+  }
+  const checked = attribute(element, 'aria-checked');
+  if (checked === 'mixed') return 'mixed';
+  return isTrue(checked) ? 'checked' : 'unchecked';
+}
+
+function amountOf(element: Element): string {
+  const spoken = attribute(element, 'aria-valuetext');
+  if (spoken) return spoken;
+  if (isField(element)) return element.value;
+  const isGauge = element instanceof HTMLMeterElement || (element instanceof HTMLProgressElement && element.position >= 0);
+  return attribute(element, 'aria-valuenow') ?? (isGauge ? String(element.value) : '');
+}
+
+const chosenIn = (listbox: Element, max: number): string =>
+  Array.from(Element.prototype.querySelectorAll.call(listbox, '[role=option][aria-selected=true]'))
+    .slice(0, max)
+    .map((option) => plainText(option, max))
+    .join(', ');
+
+function shownValue(element: Element, role: string, max: number): string {
+  if (RANGES.has(role)) return oneLine(amountOf(element), max);
+  if (isField(element)) return entryOf(element);
+  if (role === 'listbox') return chosenIn(element, max);
+  // A combobox may hold its open list, which is not what it shows as chosen.
+  if (role === 'combobox') return oneLine(plainText(element, max, (each) => matches(each, '[role=listbox]')), max);
+  return TEXTUAL.has(role) || isEditingHost(element) ? plainText(element, max) : '';
+}
+
+/** What `element` holds, in at most `max + 1` characters. Of a secret, only whether there is one. */
+export function valueOf(element: Element, role: string, max: number): string | undefined {
+  if (role === 'link') return undefined;
+  if (CHECKABLE.has(role) || (element instanceof HTMLInputElement && CHECKABLE.has(element.type))) return checkedness(element);
+  if (isSecretField(element)) return (isField(element) ? element.value : textContent(element)) ? 'filled' : 'empty';
+  return shownValue(element, role, max).slice(0, max + 1) || undefined;
+}
+
+/** The first choices that a `select` offers, then how many more there are. */
+export function optionsOf(element: Element, max: number): string[] | undefined {
+  if (!(element instanceof HTMLSelectElement)) return undefined;
+  const { options } = element;
+  const labels: string[] = [];
+  let at = 0;
+  // A last entry that says "+1 more" would be no shorter than the choice it stands for.
+  for (; at < options.length && (labels.length < LISTED_OPTIONS || at === options.length - 1); at++) {
+    const { label, hidden } = options[at];
+    if (!hidden && !isBlank(label)) labels.push(oneLine(label, max));
+  }
+  if (at < options.length) labels.push(`+${options.length - at} more`);
+  return labels.length > 0 ? labels : undefined;
+}
+
+/** Whether `element` is disabled: natively, by its fieldset, or by `aria-disabled` on it or around it. */
+export function isDisabled(element: Element): boolean {
+  if (matches(element, ':disabled') || isTrue(attribute(element, 'aria-disabled'))) return true;
+  for (let from: Element | undefined = element; from; ) {
+    if (Element.prototype.closest.call(from, '[aria-disabled=true]')) return true;
+    const root = rootOf(from);
+    from = root instanceof ShadowRoot ? root.host : undefined;
+  }
+  return false;
+}
+
+/** Whether `element` shows a value that cannot be edited. */
+export function isReadonly(element: Element): boolean {
+  if (isTrue(attribute(element, 'aria-readonly'))) return true;
+  // The attribute means nothing on the other kinds of input.
+  return attribute(element, 'readonly') !== null &&
+    matches(element, 'textarea, input:not([type=checkbox], [type=radio], [type=range], [type=color], [type=file], [type=button], [type=submit])');
+}
+
+function expansionOf(element: Element): string | undefined {
+  const expanded = attribute(element, 'aria-expanded');
+  if (expanded === 'true' || expanded === 'false') return expanded === 'true' ? 'expanded' : 'collapsed';
+  const details = tagOf(element) === 'summary' && flatParent(element);
+  if (details instanceof HTMLDetailsElement) return details.open ? 'expanded' : 'collapsed';
+  return undefined;
+}
+
+// `:focus` stops matching while the window is in the background.
+const isFocused = (element: Element): boolean => activeIn(rootOf(element)) === element && tagOf(element) !== 'body';
+
+/** The states of `element` that a person would notice, or nothing when it is in none. */
+export function statesOf(element: Element, role: string): string[] | undefined {
+  const states: string[] = [];
+  if (isDisabled(element)) states.push('disabled');
+  if (role !== 'link' && role !== 'heading') {
+    const field = isField(element);
+    if (isReadonly(element)) states.push('readonly');
+    if ((field && element.required) || isTrue(attribute(element, 'aria-required'))) states.push('required');
+    const invalid = attribute(element, 'aria-invalid');
+    if ((invalid && invalid !== 'false') || (field && matches(element, ':user-invalid'))) states.push('invalid');
+    if (isTrue(attribute(element, 'aria-pressed'))) states.push('pressed');
+  }
+  const expansion = expansionOf(element);
+  if (expansion) states.push(expansion);
+  if (element instanceof HTMLOptionElement ? element.selected : isTrue(attribute(element, 'aria-selected'))) states.push('selected');
+  if (isFocused(element)) states.push('focused');
+  return states.length > 0 ? states : undefined;
+}

@@ -1,0 +1,212 @@
+// Generated from src/tab/world/calls.rs by `npm run generate`. Do not edit.
+
+type Answer<T> = T | Promise<T>;
+
+export interface Calls {
+  begin: (args: object, node: Node) => Answer<void>;
+  inputDelivered: (args: object, node: Node) => Answer<void>;
+  settle: (args: { question: Question; look: ViewRequest | null }, node: Node) => Answer<Settled>;
+  end: (args: object, node: Node) => Answer<void>;
+  ping: (args: object, node: Node) => Answer<void>;
+  afterNextPaint: (args: object, node: Node) => Answer<void>;
+  nextChange: (args: object, node: Node) => Answer<void>;
+  progress: (args: object, node: Node) => Answer<Progress>;
+  bindFrame: (args: { frame: string }, node: Node) => Answer<void>;
+  noteHandler: (args: object, node: Node) => Answer<void>;
+  noteRootOf: (args: object, node: Node) => Answer<void>;
+  learnSheet: (args: { address: string; text: string }, node: Node) => Answer<boolean>;
+  look: (args: { request: ViewRequest }, node: Node) => Answer<View>;
+  locate: (args: { wanted: Wanted; max: number }, node: Node) => Answer<Located>;
+  read: (args: { id: number | null; markdown: boolean; max: number }, node: Node) => Answer<Reading>;
+  showsText: (args: { text: string }, node: Node) => Answer<boolean>;
+  isOnShow: (args: { id: number }, node: Node) => Answer<boolean>;
+  title: (args: object, node: Node) => Answer<Title>;
+  secretValues: (args: object, node: Node) => Answer<Array<string>>;
+  viewportSize: (args: object, node: Node) => Answer<Point>;
+  outlinesOf: (args: { listed: Array<Listed> }, node: Node) => Answer<Array<Outline>>;
+  timeFrames: (args: { count: number; measureMs: number; stallMs: number }, node: Node) => Answer<Timing>;
+  describeDisplay: (args: object, node: Node) => Answer<Display>;
+  aimAt: (args: { id: number; purpose: Purpose; max: number }, node: Node) => Answer<Aim | undefined>;
+  aimThroughFrame: (args: { frame: string; point: Point; max: number }, node: Node) => Answer<Aim>;
+  outOfFrame: (args: { frame: string; point: Point }, node: Node) => Answer<Point>;
+  checkPoint: (args: { point: Point }, node: Node) => Answer<void>;
+  clickDirectly: (args: { id: number }, node: Node) => Answer<void>;
+  watchForDrag: (args: object, node: Node) => Answer<void>;
+  nativeDragBegan: (args: object, node: Node) => Answer<boolean>;
+  scroll: (args: { id: number | null; direction: ScrollDirection | null }, node: Node) => Answer<Scrolled>;
+  prepareFill: (args: { id: number; text: string; max: number }, node: Node) => Answer<FillPlan>;
+  fillDirectly: (args: object, node: Node) => Answer<void>;
+  focusBox: (args: { index: number }, node: Node) => Answer<void>;
+  afterSelectionChange: (args: object, node: Node) => Answer<void>;
+  pasteFill: (args: object, node: Node) => Answer<boolean>;
+  caretToEnd: (args: object, node: Node) => Answer<void>;
+  nextStep: (args: object, node: Node) => Answer<string | undefined>;
+  needsRetyping: (args: object, node: Node) => Answer<boolean>;
+  beforeSubmit: (args: { max: number }, node: Node) => Answer<Readiness>;
+  focusIsSecret: (args: object, node: Node) => Answer<boolean>;
+  toggleToClick: (args: { id: number; on: boolean }, node: Node) => Answer<number | undefined>;
+  prepareChoice: (args: { id: number; wanted: Array<string>; max: number }, node: Node) => Answer<boolean>;
+  isClosedList: (args: { id: number }, node: Node) => Answer<boolean>;
+  optionOf: (args: { id: number; label: string; max: number }, node: Node) => Answer<number | undefined>;
+  prepareUpload: (args: { id: number; files: number }, node: Node) => Answer<boolean>;
+  fileInput: (args: { id: number }, node: Node) => Answer<Element | undefined>;
+  findLogin: (args: object, node: Node) => Answer<FoundLogin | undefined>;
+  fillUsername: (args: { origin: string; name: string }, node: Node) => Answer<boolean>;
+  fillPassword: (args: { origin: string; secret: string }, node: Node) => Answer<void>;
+  isPastLogin: (args: { origin: string }, node: Node) => Answer<boolean>;
+  placeForPicture: (args: { id: number; max: number }, node: Node) => Answer<Placed>;
+  drawRefs: (args: { listed: Array<Listed>; wholePage: boolean }, node: Node) => Answer<void>;
+  maskSecrets: (args: object, node: Node) => Answer<Metrics>;
+  unstage: (args: object, node: Node) => Answer<void>;
+}
+
+export type Aim = { point: Point, scrolled: boolean,
+/**
+ * The element only shows once the pointer is here.
+ */
+hoverFirst: boolean, };
+
+export type Description = { role: string, name: string, value?: string | null, states?: Array<string> | null, context?: string | null, size?: [number, number] | null, options?: Array<string> | null, };
+
+export type Display = { visibility: string, focused: boolean, devicePixelRatio: number, viewport: [number, number], gpu: GpuInfo, };
+
+/**
+ * An element, or the place of a frame.
+ */
+export type Entry = { rank: number, above: boolean, frame?: string | null, id?: number | null, element?: Description | null, };
+
+export type FillMethod = "direct" | "field" | "number" | "editor" | "boxes" | "steps" | "keys";
+
+export type FillPlan = { method: FillMethod, secret: boolean, };
+
+export type FoundLogin = { origin: string, hasPassword: boolean, username: string, focused: boolean, };
+
+/**
+ * What draws a page's WebGL and WebGPU, or why nothing does.
+ */
+export type GpuInfo = {
+/**
+ * The unmasked vendor and renderer.
+ */
+webgl: { found: true; vendor: string; renderer: string } | { found: false; why: string },
+/**
+ * The default adapter. `fallback` means that it is software.
+ */
+webgpu: { found: true; vendor: string; architecture: string; device: string; description: string; fallback: boolean } | { found: false; why: string }, };
+
+/**
+ * What a field holds in place of the text that it was given. A secret one does not say.
+ */
+export type Kept = { value?: string | null, };
+
+export type Listed = { id: number, ref: string, };
+
+export type Located = { matches: Array<Match>, count: number, similar: Array<Match>, invalid: boolean, };
+
+export type Match = { id: number, role: string, name: string, context?: string | null, shown: boolean, };
+
+export type Metrics = { scrollX: number, scrollY: number, width: number, height: number, pageWidth: number, pageHeight: number, devicePixelRatio: number, };
+
+/**
+ * Asks for messages. `arrived` is whether the action led to this document.
+ */
+export type News = { arrived: boolean, max: number, };
+
+/**
+ * The part of a listed element that is in view.
+ */
+export type Outline = { ref: string, from: Point, to: Point, };
+
+/**
+ * Text, the number of a link, or a frame whose text belongs here.
+ */
+export type Part = string | number | { frame: string, };
+
+/**
+ * An element with its opposite corners.
+ */
+export type Placed = { found: Match, from: Point, to: Point, };
+
+export type Point = { x: number, y: number, };
+
+export type Progress = { parsed: boolean, elements: number, };
+
+export type Purpose = "click" | "hover" | "grab" | "drop";
+
+export type Question = { capMs: number,
+/**
+ * How long to give a script that has just arrived to start running.
+ */
+lingerMs: number,
+/**
+ * Whether scroll listeners and observers need the page to be painted first.
+ */
+paint: boolean,
+/**
+ * Whether there are frames in other processes, all with a probe that listens ahead of its page.
+ */
+flush: boolean,
+/**
+ * The question was sent right behind the input, and may have overtaken it.
+ */
+afterInput: boolean, mayRetype: boolean,
+/**
+ * The caller asked for a new page.
+ */
+navigates: boolean, max: number, };
+
+/**
+ * Whether Enter would still go to the field.
+ */
+export type Readiness = { ready: boolean, kept?: Kept | null, };
+
+export type Reading = { parts: Array<Part>, secrets: Array<string>, };
+
+export type RefusalKind = "stale" | "hidden" | "covered" | "disabled" | "readonly" | "unsuitable" | "invalid";
+
+export type Refused = { kind: RefusalKind, detail: string, cover?: Match, };
+
+export type Report = { pending: Array<string>,
+/**
+ * Whether anything happened since the last report, which other frames may be reacting to.
+ */
+worked: boolean, hasContent: boolean,
+/**
+ * There is no probe to wait for the parser, because scripts are forbidden.
+ */
+parsing: boolean, downloading: boolean, printed: boolean, kept?: Kept | null, view?: View | null, };
+
+/**
+ * A way to scroll.
+ */
+export type ScrollDirection = "up" | "down" | "left" | "right" | "top" | "bottom";
+
+export type Scrolled = { moved: boolean,
+/**
+ * Where to turn a real wheel, for what scrolls by script or inside a frame.
+ */
+wheel?: Point | null, };
+
+export type Settled = "missed" | { "done": Report };
+
+export type Timing = { intervals: Array<number>, stalled: boolean, };
+
+export type Title = { title: string, secrets: Array<string>, };
+
+export type View = { title: string, entries: Array<Entry>, above: number, below: number, messages: Array<string>, secrets: Array<string>, retired: Array<number>,
+/**
+ * Large, fully parsed, and without custom elements.
+ */
+ordinary: boolean,
+/**
+ * Other origins' style sheets that it needs and cannot read.
+ */
+sheets: Array<string>, };
+
+export type ViewRequest = { limit: number, max: number, offset?: number | null, find?: string | null, within?: number | null, news?: News | null,
+/**
+ * For an onlooker: leaves what the page remembers of the agent's last look as it is.
+ */
+peek: boolean, };
+
+export type Wanted = { selector: string, } | { name: string, role: string | null, };

@@ -1,0 +1,134 @@
+// The page's side of Rust's table of calls. `Calls` gives each entry its types.
+
+import { beforeSubmit, caretToEnd, fillDirectly, focusBox, focusIsSecret, needsRetyping, pasteFill, prepareChoice, prepareFill } from '../act/fill';
+import { isClosedList, optionOf } from '../act/list';
+import { checkPoint, meant, nativeDragBegan, prepareClick, prepareDrop, prepareHover, toggleToClick, watchForDrag } from '../act/pointer';
+import { elementFor } from '../act/refusal';
+import { scroll } from '../act/scroll';
+import { drawRefs, maskSecrets, placeForPicture, unstage } from '../act/stage';
+import { nextStep } from '../act/stepper';
+import { aimThroughFrame, outOfFrame } from '../act/through-frames';
+import { fileInputOf, prepareUpload } from '../act/upload';
+import { Mark } from '../channel';
+import { bindFrame } from '../dom/frames';
+import { noteMark } from '../dom/marks';
+import { rootOf } from '../dom/tree';
+import type { Calls } from '../generated/calls';
+import { learnSheet } from '../see/hover';
+import { locate } from '../see/locate';
+import { outlinesOf, viewportSize } from '../see/outlines';
+import { nextChange, read, showsText } from '../see/read';
+import { noteUsed } from '../see/refs';
+import { secretValues } from '../see/secrets';
+import { isOnShow } from '../see/surface';
+import { view } from '../see/view';
+import { begin, end, inputDelivered, refreshMarks, settle } from './action';
+import { describeDisplay, timeFrames } from './frame-rate';
+import { fillPassword, fillUsername, findLogin } from './login/fill';
+import { isPastLogin } from './login/watch';
+
+/** Begins an action on the element numbered `id`. */
+function use(id: number): Element {
+  begin();
+  const element = elementFor(id);
+  noteUsed(id);
+  return element;
+}
+
+function afterNextPaint(): Promise<void> {
+  return new Promise((done: () => void): void => {
+    requestAnimationFrame((): void => void requestAnimationFrame((): void => done()));
+    // Hidden documents are not painted.
+    AbortSignal.timeout(100).onabort = (): void => done();
+  });
+}
+
+export const calls: Calls = {
+  begin,
+  inputDelivered,
+  settle: ({ question, look }) => settle(question, look),
+  end,
+  ping() {},
+  afterNextPaint,
+  nextChange,
+
+  progress: () => ({ parsed: document.readyState !== 'loading', elements: document.getElementsByTagName('*').length }),
+  bindFrame: ({ frame }, owner) => bindFrame(owner as HTMLElement, frame),
+  noteHandler: (_, node) => noteMark(node, Mark.Handler),
+  noteRootOf: (_, node) => noteMark(rootOf(node), Mark.ShadowRoot),
+  learnSheet: ({ address, text }) => learnSheet(address, text),
+
+  look({ request }) {
+    if (request.within != null) elementFor(request.within);
+    refreshMarks();
+    return view(request);
+  },
+  locate({ wanted, max }) {
+    refreshMarks();
+    return locate(wanted, max);
+  },
+  read({ id, markdown, max }) {
+    refreshMarks();
+    return { parts: read(id === null ? document.documentElement : elementFor(id), markdown, max), secrets: secretValues() };
+  },
+  showsText({ text }) {
+    refreshMarks();
+    return showsText(text);
+  },
+  isOnShow: ({ id }) => isOnShow(elementFor(id)),
+  title: () => ({ title: document.title, secrets: secretValues() }),
+  secretValues,
+  viewportSize,
+  outlinesOf: ({ listed }) => outlinesOf(listed),
+  timeFrames: ({ count, measureMs, stallMs }) => timeFrames(count, measureMs, stallMs),
+  describeDisplay,
+
+  aimAt({ id, purpose, max }) {
+    if (purpose === 'click') return prepareClick(use(id), max);
+    if (purpose === 'drop') return prepareDrop(elementFor(id));
+    return prepareHover(purpose === 'hover' ? use(id) : elementFor(id), max);
+  },
+  aimThroughFrame: ({ frame, point, max }) => aimThroughFrame(frame, point, max),
+  outOfFrame: ({ frame, point }) => outOfFrame(frame, point),
+  checkPoint: ({ point }) => checkPoint(point),
+  clickDirectly: ({ id }) => (elementFor(id) as HTMLElement).click(),
+  watchForDrag,
+  nativeDragBegan,
+  scroll({ id, direction }) {
+    begin();
+    return scroll(id === null ? undefined : elementFor(id), direction ?? undefined);
+  },
+
+  prepareFill: ({ id, text, max }) => prepareFill(use(id), text, max),
+  fillDirectly,
+  focusBox: ({ index }) => focusBox(index),
+  // Editors learn of a new selection from an event in a later task.
+  afterSelectionChange: () => new Promise((done: () => void): void => void setTimeout(done)),
+  pasteFill,
+  caretToEnd,
+  nextStep,
+  needsRetyping,
+  beforeSubmit: ({ max }) => beforeSubmit(max),
+  focusIsSecret,
+
+  toggleToClick: ({ id, on }) => toggleToClick(elementFor(id), on),
+  prepareChoice({ id, wanted, max }) {
+    const select = meant(use(id), 'select:not([aria-hidden=true])');
+    if (select instanceof HTMLSelectElement) prepareChoice(select, wanted, max);
+    return !!select;
+  },
+  isClosedList: ({ id }) => isClosedList(elementFor(id)),
+  optionOf: ({ id, label, max }) => optionOf(elementFor(id), label, max),
+  prepareUpload: ({ id, files }) => prepareUpload(elementFor(id), files),
+  fileInput: ({ id }) => fileInputOf(elementFor(id)),
+
+  findLogin,
+  fillUsername: ({ origin, name }) => fillUsername(origin, name),
+  fillPassword: ({ origin, secret }) => fillPassword(origin, secret),
+  isPastLogin: ({ origin }) => isPastLogin(origin),
+
+  placeForPicture: ({ id, max }) => placeForPicture(elementFor(id), max),
+  drawRefs: ({ listed, wholePage }) => drawRefs(listed, wholePage),
+  maskSecrets,
+  unstage,
+};

@@ -1,0 +1,45 @@
+// Puts a saved login into this document. Each origin check shares its task with the insertion.
+
+import { Refusal } from '../../act/refusal';
+import { focusedElement } from '../../dom/roots';
+import { noteSecret } from '../../dom/secret';
+import type { FoundLogin } from '../../generated/calls';
+import { refreshMarks } from '../action';
+import { accountOf, isPasswordField, loginFields } from './form';
+
+
+
+export function findLogin(): FoundLogin | undefined {
+  refreshMarks();
+  const { username, password } = loginFields();
+  if (!username && !password) return undefined;
+  const focused = [username, password].includes(focusedElement() as HTMLInputElement);
+  return { origin, hasPassword: !!password, username: password ? accountOf(password) : username!.value.trim(), focused };
+}
+
+function insert(field: HTMLInputElement, text: string, expectedOrigin: string): void {
+  const forPassword = isPasswordField(field);
+  // The page's focus handlers run here, so every check comes after.
+  field.focus();
+  field.select();
+  if (origin !== expectedOrigin) throw new Refusal('stale', 'now belongs to another origin');
+  if (focusedElement() !== field || isPasswordField(field) !== forPassword) throw new Refusal('unsuitable', 'did not keep the focus in its field');
+  if (field.maxLength >= 0 && text.length > field.maxLength) throw new Refusal('invalid', 'has a field that is too short for the saved login');
+  // A named element can shadow the document's own methods.
+  if (field.readOnly || !Document.prototype.execCommand.call(document, 'insertText', false, text)) throw new Refusal('readonly');
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** Returns whether the form then asks for a password. */
+export function fillUsername(expectedOrigin: string, name: string): boolean {
+  const { username } = loginFields();
+  if (username && name && username.value !== name) insert(username, name, expectedOrigin);
+  return !!loginFields().password;
+}
+
+export function fillPassword(expectedOrigin: string, secret: string): void {
+  const { password } = loginFields();
+  if (!password) throw new Refusal('stale', 'no longer asks for a password');
+  noteSecret(password);
+  insert(password, secret, expectedOrigin);
+}

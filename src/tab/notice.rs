@@ -1,0 +1,112 @@
+//! What can happen beside the page itself, and how each is worded in `events`.
+
+use crate::error::Error;
+use crate::redact::Redactor;
+use crate::wording::quoted;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    AlertAccepted {
+        message: String,
+    },
+    DialogLoopStopped,
+    ChooserOpened,
+    PrintRefused,
+
+    ScrolledToEnd,
+    TypingStopped,
+    EnterNotPressed {
+        field: String,
+    },
+    /// The value of a secret field is not told.
+    ValueKept {
+        field: String,
+        value: Option<String>,
+    },
+    UsernameOnly,
+
+    NoPage {
+        url: String,
+    },
+    PdfShown,
+    LoadFailed(Error),
+    RequestRefused(Error),
+    Download {
+        name: String,
+        outcome: DownloadOutcome,
+    },
+
+    TabInBackground {
+        id: String,
+    },
+    TabNowCurrent,
+    BackAtOpener,
+    WindowRefused {
+        url: String,
+    },
+
+    AuditIncomplete(Error),
+    EarlierLeftOut(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum DownloadOutcome {
+    Saved(PathBuf),
+    SavedByAttachedBrowser(PathBuf),
+    Denied,
+    TooLarge { limit: f64 },
+    Failed(Option<Error>),
+}
+
+impl Notice {
+    pub fn worded(&self, redactor: &Redactor) -> String {
+        let quote = |text: &str| redactor.quote(text);
+        match self {
+            Self::AlertAccepted { message } => format!("An alert said {}, and was accepted.", quote(message)),
+            Self::DialogLoopStopped => "The page kept opening dialogs, so its script was stopped.".into(),
+            Self::ChooserOpened => "A file chooser opened. Give it files with upload, on the same element.".into(),
+            Self::PrintRefused => "The page asked to be printed, and was not. Use pdf for that.".into(),
+
+            Self::ScrolledToEnd => "It does not scroll any further that way.".into(),
+            Self::TypingStopped => "Typing stopped early: the page left or opened a dialog.".into(),
+            Self::EnterNotPressed { field } => format!("Enter was not pressed: the page had moved on from {field}."),
+            Self::ValueKept { field, value } => {
+                let value = value.as_deref().map_or("something else".into(), quote);
+                format!("{field} now holds {value}, not the text that it was given.")
+            }
+            Self::UsernameOnly => "Only the username was asked for. Go on, then fill the credential again.".into(),
+
+            Self::NoPage { url } => format!("{} gave no page to show, so the tab stayed where it was.", quote(url)),
+            Self::PdfShown => "This is a PDF. It has no text to read: take a screenshot.".into(),
+            Self::LoadFailed(error) => error.message.clone(),
+            Self::RequestRefused(error) => format!("A request was refused. {}", error.message),
+            Self::Download { name, outcome } => format!("The download of {} {}", quote(name), outcome.worded(redactor)),
+
+            Self::TabInBackground { id } => format!("A new tab opened in the background. Its id is {id}."),
+            Self::TabNowCurrent => "A new tab opened, and is now the current one.".into(),
+            Self::BackAtOpener => "The tab closed. The tab that opened it is the current one again.".into(),
+            Self::WindowRefused { url } => {
+                format!("The page asked for a new window at {}. Only this tab can be used: navigate there.", quote(url))
+            }
+
+            Self::AuditIncomplete(error) => format!("The audit log is missing entries. {}", error.message),
+            Self::EarlierLeftOut(count) => format!("{count} earlier events are left out."),
+        }
+    }
+}
+
+impl DownloadOutcome {
+    fn worded(&self, redactor: &Redactor) -> String {
+        match self {
+            Self::Saved(path) => format!("was saved as {}.", quoted(&path.to_string_lossy())),
+            Self::SavedByAttachedBrowser(path) => {
+                format!("was saved by the attached browser as {}.", redactor.quote(&path.to_string_lossy()))
+            }
+            Self::Denied => "was refused: downloads are denied.".into(),
+            Self::TooLarge { limit } => format!("was refused: it is larger than the limit of {limit} bytes."),
+            Self::Failed(None) => "failed.".into(),
+            Self::Failed(Some(error)) => format!("failed. {}", error.message),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Running the host's own JavaScript in the page.
+
+use crate::cdp::commands::{CallFunction, Evaluate, Evaluated, ReleaseObjectGroup};
+use crate::cdp::events::RemoteObject;
+use crate::error::{Code, Error, Result};
+use crate::op::Op;
+use crate::tab::Tab;
+use crate::tab::limits::LONGEST_EXCEPTION;
+use crate::tab::world::{Attempt, Fault, calls};
+use serde_json::json;
+use tokio::time::Instant;
+
+const LONGEST_RESULT: usize = 20_000;
+pub(in crate::tab) const RESULTS: &str = "intentic-results";
+const TO_JSON: &str = include_str!("../../injected/generated/to-json.js");
+
+impl Tab {
+    pub async fn evaluate(&self, op: &Op, expression: String) -> Result<String> {
+        let json = self.evaluate_to_json(op, expression).await.map_err(|fault| match fault {
+            Fault::Failed(error) if error.code == Code::Protocol => Error::new(
+                Code::EvaluationFailed,
+                error.message,
+                "The page may have navigated. Look at it, then try again.",
+            ),
+            fault => self.explain(fault, "The page"),
+        });
+        self.session.notify(ReleaseObjectGroup { object_group: RESULTS });
+        Ok(self.around.redactor.clip(&json?, LONGEST_RESULT))
+    }
+
+    /// A script can read a password field that no snapshot has seen yet.
+    pub(in crate::tab) async fn track_secret_fields(&self, op: &Op) -> Attempt<()> {
+        let secrets = self.read_frames(op, calls::SecretValues {}).await?;
+        secrets.iter().for_each(|(_, values)| self.track_secrets(values));
+        Ok(())
+    }
+
+    async fn evaluate_to_json(&self, op: &Op, expression: String) -> Attempt<String> {
+        self.track_secret_fields(op).await?;
+        self.refuse_scripts_near_secret()?;
+        // An action that is under way keeps the probes to itself.
+        if self.turn.try_lock().is_ok() {
+            self.begin_action(None).leave_open();
+        }
+        op.waiting_for("the expression to finish");
+        op.commit();
+        // The browser stops a script that is still running just after the call has timed out.
+        let timeout = Some(op.deadline().saturating_duration_since(Instant::now()).as_secs_f64() * 1000.0 + 20.0);
+        let command = Evaluate {
+            expression,
+            await_promise: true,
+            user_gesture: true,
+            repl_mode: true,
+            timeout,
+            object_group: Some(RESULTS),
+        };
+        let result = self.outcome(self.session.send(command)).await?;
+        let Some(object_id) = result.object_id.clone() else {
+            return Ok(primitive_json(&result));
+        };
+        let json = self.outcome(self.session.send(CallFunction {
+            function_declaration: TO_JSON,
+            object_id: Some(object_id),
+            arguments: vec![json!({ "value": self.around.redactor.fetch_length(LONGEST_RESULT) })],
+            await_promise: true,
+            object_group: Some(RESULTS),
+            ..CallFunction::default()
+        }));
+        Ok(json.await?.value.as_str().unwrap_or("undefined").to_owned())
+    }
+
+    async fn outcome(&self, reply: impl Future<Output = Result<Evaluated>>) -> Attempt<RemoteObject> {
+        let Evaluated { result, exception_details } = self.unless_blocked(async { Ok(reply.await?) }).await?;
+        let Some(exception) = exception_details else { return Ok(result) };
+        let message =
+            format!("The expression threw {}", self.around.redactor.clip(&exception.thrown(), LONGEST_EXCEPTION));
+        Err(Error::new(Code::EvaluationFailed, message, "Correct the expression, or catch the error in it.").into())
+    }
+}
+
+/// The same text that the value would have inside an object.
+fn primitive_json(result: &RemoteObject) -> String {
+    match (result.r#type.as_str(), result.unserializable_value.as_deref()) {
+        ("undefined", _) => "undefined".into(),
+        ("bigint", Some(digits)) => json!(digits.trim_end_matches('n')).to_string(),
+        (_, Some("-0")) => "0".into(),
+        // NaN and the infinities have no `value`, and so give null.
+        _ => result.value.to_string(),
+    }
+}

@@ -1,0 +1,15 @@
+//! The calls that only look at a page.
+
+mod evaluate;
+mod frame_rate;
+mod onlooker;
+mod snapshot;
+mod target;
+mod text;
+mod wait_for;
+
+pub use frame_rate::{FrameStats, FramesOptions, RawFrames};
+pub use snapshot::SnapshotOptions;
+pub use target::Target;
+pub use text::TextOptions;
+pub use wait_for::WaitForOptions;

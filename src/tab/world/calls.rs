@@ -1,0 +1,120 @@
+//! The table of calls into a document. `npm run generate` makes `src/injected/generated/calls.ts` of it,
+//! against which the page's side is checked.
+//!
+//! `id` is an element's number in its document, and `max` is how much of each text to send back.
+
+use super::shapes::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub trait PageCall: Clone + Serialize + Send + Sync + 'static {
+    const NAME: &'static str;
+    type Answer: DeserializeOwned + Send;
+}
+
+/// Stays in the page. See `World::element`.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Element;
+
+macro_rules! calls {
+    ($($(#[doc = $doc:literal])* $name:ident = $spelt:literal { $($field:ident: $type:ty),* } -> $answer:ty;)*) => {
+        $(
+            $(#[doc = $doc])*
+            #[derive(Clone, Serialize)]
+            #[serde(rename_all = "camelCase")]
+            pub struct $name { $(pub $field: $type),* }
+
+            impl PageCall for $name {
+                const NAME: &'static str = $spelt;
+                type Answer = $answer;
+            }
+        )*
+
+        /// Each call's name, its arguments with their types, and the type of its answer.
+        #[cfg(test)]
+        pub fn signatures(types: &mut crate::typescript::Types) -> Vec<(&'static str, Vec<(&'static str, String)>, String)> {
+            vec![$(($spelt, vec![$((stringify!($field), types.name_of::<$type>())),*], types.name_of::<$answer>())),*]
+        }
+    };
+}
+
+calls! {
+    // An action's life.
+    Begin = "begin" {} -> ();
+    /// The browser's word that the input has been handled.
+    InputDelivered = "inputDelivered" {} -> ();
+    Settle = "settle" { question: Question, look: Option<ViewRequest> } -> Settled;
+    End = "end" {} -> ();
+    Ping = "ping" {} -> ();
+    AfterNextPaint = "afterNextPaint" {} -> ();
+    NextChange = "nextChange" {} -> ();
+
+    // What only the browser knows.
+    GetProgress = "progress" {} -> Progress;
+    BindFrame = "bindFrame" { frame: String } -> ();
+    NoteHandler = "noteHandler" {} -> ();
+    NoteRootOf = "noteRootOf" {} -> ();
+    /// Answers whether the sheet reveals anything on hover.
+    LearnSheet = "learnSheet" { address: String, text: String } -> bool;
+
+    // Reading.
+    Look = "look" { request: ViewRequest } -> View;
+    Locate = "locate" { wanted: Wanted, max: usize } -> Located;
+    Read = "read" { id: Option<u64>, markdown: bool, max: usize } -> Reading;
+    ShowsText = "showsText" { text: String } -> bool;
+    IsOnShow = "isOnShow" { id: u64 } -> bool;
+    GetTitle = "title" {} -> Title;
+    SecretValues = "secretValues" {} -> Vec<String>;
+    ViewportSize = "viewportSize" {} -> Point;
+    OutlinesOf = "outlinesOf" { listed: Vec<Listed> } -> Vec<Outline>;
+    TimeFrames = "timeFrames" { count: u32, measure_ms: u32, stall_ms: u32 } -> Timing;
+    DescribeDisplay = "describeDisplay" {} -> Display;
+
+    // The pointer.
+    /// No answer means that no pointer can reach the element, and `ClickDirectly` has to.
+    AimAt = "aimAt" { id: u64, purpose: Purpose, max: usize } -> Option<Aim>;
+    AimThroughFrame = "aimThroughFrame" { frame: String, point: Point, max: usize } -> Aim;
+    OutOfFrame = "outOfFrame" { frame: String, point: Point } -> Point;
+    CheckPoint = "checkPoint" { point: Point } -> ();
+    ClickDirectly = "clickDirectly" { id: u64 } -> ();
+    WatchForDrag = "watchForDrag" {} -> ();
+    NativeDragBegan = "nativeDragBegan" {} -> bool;
+    Scroll = "scroll" { id: Option<u64>, direction: Option<Direction> } -> Scrolled;
+
+    // Fields.
+    PrepareFill = "prepareFill" { id: u64, text: String, max: usize } -> FillPlan;
+    FillDirectly = "fillDirectly" {} -> ();
+    FocusBox = "focusBox" { index: usize } -> ();
+    AfterSelectionChange = "afterSelectionChange" {} -> ();
+    PasteFill = "pasteFill" {} -> bool;
+    CaretToEnd = "caretToEnd" {} -> ();
+    /// Answers with the key that brings a slider nearer to its value.
+    NextStep = "nextStep" {} -> Option<String>;
+    NeedsRetyping = "needsRetyping" {} -> bool;
+    BeforeSubmit = "beforeSubmit" { max: usize } -> Readiness;
+    FocusIsSecret = "focusIsSecret" {} -> bool;
+
+    // Choices and files.
+    ToggleToClick = "toggleToClick" { id: u64, on: bool } -> Option<u64>;
+    /// Answers false for a list that the page draws itself.
+    PrepareChoice = "prepareChoice" { id: u64, wanted: Vec<String>, max: usize } -> bool;
+    IsClosedList = "isClosedList" { id: u64 } -> bool;
+    OptionOf = "optionOf" { id: u64, label: String, max: usize } -> Option<u64>;
+    /// Answers false for a button that opens a file chooser by script.
+    PrepareUpload = "prepareUpload" { id: u64, files: usize } -> bool;
+    FileInput = "fileInput" { id: u64 } -> Option<Element>;
+
+    // Sign-in forms.
+    FindLogin = "findLogin" {} -> Option<FoundLogin>;
+    /// Answers whether the form then asks for a password.
+    FillUsername = "fillUsername" { origin: String, name: String } -> bool;
+    FillPassword = "fillPassword" { origin: String, secret: String } -> ();
+    IsPastLogin = "isPastLogin" { origin: String } -> bool;
+
+    // Pictures.
+    PlaceForPicture = "placeForPicture" { id: u64, max: usize } -> Placed;
+    DrawRefs = "drawRefs" { listed: Vec<Listed>, whole_page: bool } -> ();
+    MaskSecrets = "maskSecrets" {} -> Metrics;
+    Unstage = "unstage" {} -> ();
+}

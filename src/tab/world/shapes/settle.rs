@@ -1,0 +1,43 @@
+//! The shapes of asking a document whether it is done.
+
+use super::{Kept, View};
+
+shapes! {
+    Question {
+        cap_ms: f64,
+        /// How long to give a script that has just arrived to start running.
+        linger_ms: u64,
+        /// Whether scroll listeners and observers need the page to be painted first.
+        paint: bool,
+        /// Whether there are frames in other processes, all with a probe that listens ahead of its page.
+        flush: bool,
+        /// The question was sent right behind the input, and may have overtaken it.
+        after_input: bool,
+        may_retype: bool,
+        /// The caller asked for a new page.
+        navigates: bool,
+        max: usize,
+    }
+    #[derive(Default)]
+    Report {
+        pending: Vec<String>,
+        /// Whether anything happened since the last report, which other frames may be reacting to.
+        worked: bool,
+        has_content: bool,
+        /// There is no probe to wait for the parser, because scripts are forbidden.
+        parsing: bool,
+        downloading: bool,
+        printed: bool,
+        kept: Option<Kept>,
+        view: Option<View>,
+    }
+}
+
+#[derive(serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Settled {
+    /// The click did not happen and may be tried again, or the text has to be typed key by key.
+    Missed,
+    Done(Box<Report>),
+}
