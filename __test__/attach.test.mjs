@@ -21,8 +21,34 @@ before(async () => {
   [site, outside] = await Promise.all([startSite(), startOutsideBrowser()]);
   if (without('openssl', 'version')) return;
   const [key, cert] = ['key', 'cert'].map((name) => join(scratch(), `${name}.pem`));
-  const subject = ['-subj', '/CN=relay', '-addext', 'subjectAltName=IP:127.0.0.1', '-addext', 'basicConstraints=critical,CA:FALSE'];
-  execFileSync('openssl', ['req', '-x509', '-config', process.platform === 'win32' ? 'NUL' : '/dev/null', '-newkey', 'rsa:2048', '-nodes', '-days', '2', '-keyout', key, '-out', cert, ...subject], { stdio: 'pipe' });
+  const subject = [
+    '-subj',
+    '/CN=relay',
+    '-addext',
+    'subjectAltName=IP:127.0.0.1',
+    '-addext',
+    'basicConstraints=critical,CA:FALSE',
+  ];
+  execFileSync(
+    'openssl',
+    [
+      'req',
+      '-x509',
+      '-config',
+      process.platform === 'win32' ? 'NUL' : '/dev/null',
+      '-newkey',
+      'rsa:2048',
+      '-nodes',
+      '-days',
+      '2',
+      '-keyout',
+      key,
+      '-out',
+      cert,
+      ...subject,
+    ],
+    { stdio: 'pipe' },
+  );
   tls = { key: readFileSync(key), cert: readFileSync(cert) };
   // Read once, at the first TLS connection.
   process.env.SSL_CERT_FILE = cert;
@@ -65,14 +91,28 @@ describe('directly', () => {
 
   test('takes an http or ws address, a host, or a port', async (t) => {
     const { host, port } = new URL(outside.url);
-    for (const cdpUrl of [`${outside.url}/`, `${outside.url}/json/version`, `http://localhost:${port}`, outside.socketUrl, ` ${host}\n`, port]) {
-      assert.deepEqual((await attach(t, { cdpUrl }).tabs()).map(({ id }) => id).sort(), (await outside.pages()).map(({ targetId }) => targetId).sort(), cdpUrl);
+    for (const cdpUrl of [
+      `${outside.url}/`,
+      `${outside.url}/json/version`,
+      `http://localhost:${port}`,
+      outside.socketUrl,
+      ` ${host}\n`,
+      port,
+    ]) {
+      assert.deepEqual(
+        (await attach(t, { cdpUrl }).tabs()).map(({ id }) => id).sort(),
+        (await outside.pages()).map(({ targetId }) => targetId).sort(),
+        cdpUrl,
+      );
     }
   });
 
   test('launches nothing when no browser answers', async (t) => {
     const profileDir = join(scratch(), 'profile');
-    const error = await failure(attach(t, { cdpUrl: `${site.origin}/?token=sesame`, profileDir }).open(), 'CONNECT_FAILED');
+    const error = await failure(
+      attach(t, { cdpUrl: `${site.origin}/?token=sesame`, profileDir }).open(),
+      'CONNECT_FAILED',
+    );
     assert.doesNotMatch(error.message, /sesame/);
     assert.equal(existsSync(profileDir), false);
   });
@@ -92,18 +132,28 @@ describe('directly', () => {
   test('a process that exits while attached leaves the browser and its tab', async () => {
     const options = JSON.stringify(isolated(site, { cdpUrl: outside.url }));
     const source = `require('@intentic/browser').browser(${options}).navigate('${serve('/left', '<title>Left</title>')}')`;
-    assert.deepEqual(await once(spawn(process.execPath, ['-e', source], { cwd: new URL('..', import.meta.url), stdio: 'inherit' }), 'exit'), [0, null]);
+    assert.deepEqual(
+      await once(
+        spawn(process.execPath, ['-e', source], { cwd: new URL('..', import.meta.url), stdio: 'inherit' }),
+        'exit',
+      ),
+      [0, null],
+    );
     assert.ok((await outside.pages()).some(({ title }) => title === 'Left'));
   });
 
   test('a tab that loaded earlier shows its listeners and closed roots, and a click waits for its fetch', async (t) => {
-    const { id } = await ownersTab(t, '/earlier', `<div id=plain>Load more</div><div id=host></div><script>
+    const { id } = await ownersTab(
+      t,
+      '/earlier',
+      `<div id=plain>Load more</div><div id=host></div><script>
       const early = fetch.bind(window);
       plain.addEventListener('click', async () => add(await (await early('/say?text=Loaded&wait=300')).text()));
       const root = host.attachShadow({ mode: 'closed' });
       root.innerHTML = '<button>Inside</button>';
       root.firstChild.onclick = async () => add(await (await fetch('/say?text=Again&wait=300')).text());
-    </script>`);
+    </script>`,
+    );
     const web = attach(t);
     const page = await web.selectTab(id);
     assert.deepEqual(namesOf(page), ['Load more', 'Inside']);
@@ -115,7 +165,10 @@ describe('directly', () => {
     const frozen = await ownersTab(t, '/frozen', '<title>Frozen</title><button onclick=add("Awake")>Wake</button>');
     await ownersTab(t, '/front', '');
     await frozen.send('Page.setWebLifecycleState', { state: 'frozen' });
-    for (const [path, expression] of [['/hung', 'navigator.sendBeacon("/saw?what=stuck/hung"); for (;;);'], ['/asking', 'navigator.sendBeacon("/saw?what=stuck/asking"); confirm()']]) {
+    for (const [path, expression] of [
+      ['/hung', 'navigator.sendBeacon("/saw?what=stuck/hung"); for (;;);'],
+      ['/asking', 'navigator.sendBeacon("/saw?what=stuck/asking"); confirm()'],
+    ]) {
       const tab = await ownersTab(t, path, '');
       await tab.send('Page.enable');
       tab.send('Runtime.evaluate', { expression }).catch(() => {});
@@ -128,8 +181,11 @@ describe('directly', () => {
   });
 
   test('goes back and forward through the back-forward cache', async (t) => {
-    const cacheable = (path, html) => serve(path, (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(html));
-    const page = (name) => `<title>${name}</title><button id=b onclick="setTimeout(() => b.textContent = 'Pressed ${name}', 50)">Press ${name}</button>
+    const cacheable = (path, html) =>
+      serve(path, (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(html));
+    const page = (
+      name,
+    ) => `<title>${name}</title><button id=b onclick="setTimeout(() => b.textContent = 'Pressed ${name}', 50)">Press ${name}</button>
       <iframe src="${site.other}/framed"></iframe><script>onpageshow = (event) => { if (event.persisted) document.title += ' restored' }</script>`;
     cacheable('/framed', '<button onclick="this.textContent += `!`">Framed</button>');
     const web = attach(t);
@@ -138,7 +194,10 @@ describe('directly', () => {
       // A page that is left while a frame is loading is not cached.
       await eventually(async () => (await web.evaluate('document.readyState')) === '"complete"');
     }
-    for (const [move, name] of [['back', 'one'], ['forward', 'two']]) {
+    for (const [move, name] of [
+      ['back', 'one'],
+      ['forward', 'two'],
+    ]) {
       const restored = await web[move]();
       assert.equal(restored.title, `${name} restored`);
       assert.deepEqual(namesOf(restored), [`Press ${name}`, 'Framed']);
@@ -164,27 +223,51 @@ describe('blockHosts', () => {
     const blocked = `${at('www.blocked.localhost')}/say`;
     await failure(web.navigate(blocked), 'POLICY_BLOCKED');
     await failure(web.navigate(`${site.origin}/go?to=${blocked}`), 'POLICY_BLOCKED');
-    const page = await web.navigate(serve('/links', `<a href=${blocked}>Here</a> <a href=${blocked} target=_blank>Away</a><iframe src=${blocked}></iframe><img src=${blocked}>`));
+    const page = await web.navigate(
+      serve(
+        '/links',
+        `<a href=${blocked}>Here</a> <a href=${blocked} target=_blank>Away</a><iframe src=${blocked}></iframe><img src=${blocked}>`,
+      ),
+    );
     assert.match(page.events.join(), /blockHosts/);
     const { id } = (await web.tabs()).find(({ active }) => active);
     await failure(web.click(refOf(page, 'Here')), 'POLICY_BLOCKED');
     await failure(web.click(refOf(page, 'Away')), 'POLICY_BLOCKED');
     assert.equal((await web.tabs()).find(({ active }) => active).id, id);
-    await web.click(refOf(page, 'Here'), { button: 'middle' }).catch((error) => assert.equal(error.code, 'POLICY_BLOCKED'));
+    await web
+      .click(refOf(page, 'Here'), { button: 'middle' })
+      .catch((error) => assert.equal(error.code, 'POLICY_BLOCKED'));
     assert.deepEqual(reached(), []);
   });
 
   test('refuses fetches and WebSockets from pages, frames and workers, and no others, and allows no shared worker', async (t) => {
-    const hosts = { 'blocked.localhost': 'refused', 'a.blocked.localhost.': 'refused', 'unblocked.localhost': 'reached' };
-    const script = (who) => Object.keys(hosts).map((host) => attempts(who, host)).join('');
+    const hosts = {
+      'blocked.localhost': 'refused',
+      'a.blocked.localhost.': 'refused',
+      'unblocked.localhost': 'reached',
+    };
+    const script = (who) =>
+      Object.keys(hosts)
+        .map((host) => attempts(who, host))
+        .join('');
     const workers = { dedicated: 'new Worker("/nested.js")', nested: '', service: '' };
-    for (const [who, more] of Object.entries(workers)) serve(`/${who}.js`, (_, response) => response.writeHead(200, { 'content-type': 'text/javascript' }).end(script(who) + more));
+    for (const [who, more] of Object.entries(workers))
+      serve(`/${who}.js`, (_, response) =>
+        response.writeHead(200, { 'content-type': 'text/javascript' }).end(script(who) + more),
+      );
     serve('/frame', `<script>${script('frame')}</script>`);
     site.seen.length = site.requests.length = 0;
-    await attach(t, { policy }).navigate(serve('/busy', `<iframe src=$OTHER/frame></iframe><script>${script('page')}
+    await attach(t, { policy }).navigate(
+      serve(
+        '/busy',
+        `<iframe src=$OTHER/frame></iframe><script>${script('page')}
       new Worker('/dedicated.js'); saw('SharedWorker' in window || 'SharedWorker' in document.body.appendChild(document.createElement('iframe')).contentWindow);
-      navigator.serviceWorker.register('/service.js', { scope: '/unused/' })</script>`));
-    const expected = ['page', 'frame', ...Object.keys(workers)].flatMap((who) => Object.entries(hosts).map(([host, outcome]) => `${who} ${host} ${outcome},${outcome}`));
+      navigator.serviceWorker.register('/service.js', { scope: '/unused/' })</script>`,
+      ),
+    );
+    const expected = ['page', 'frame', ...Object.keys(workers)].flatMap((who) =>
+      Object.entries(hosts).map(([host, outcome]) => `${who} ${host} ${outcome},${outcome}`),
+    );
     expected.push('false');
     await eventually(() => site.seen.length >= expected.length);
     assert.deepEqual(site.seen.toSorted(), expected.toSorted());
@@ -223,7 +306,13 @@ describe('blockHosts', () => {
   });
 
   test('rules that need the guard are refused at the start', () => {
-    for (const options of [{ policy: { allowHosts: ['localhost'] } }, { policy: { allowPrivateNetwork: false } }, { policy: { allowLoopback: false } }, { policy: { blockHosts: ['127.0.0.0/8'] } }, { proxy: site.origin }]) {
+    for (const options of [
+      { policy: { allowHosts: ['localhost'] } },
+      { policy: { allowPrivateNetwork: false } },
+      { policy: { allowLoopback: false } },
+      { policy: { blockHosts: ['127.0.0.0/8'] } },
+      { proxy: site.origin },
+    ]) {
       assert.throws(() => browser({ cdpUrl: outside.url, ...options }), { code: 'UNSUPPORTED' });
     }
   });
@@ -235,7 +324,8 @@ describe('through a TLS proxy with a bearer token and 40 ms of delay', { skip: w
   before(async () => (relay = await startRelay(outside, { tls, token: 'sesame', delayMs: 40 })));
   after(() => relay.close());
 
-  test('finishes the task over wss', (t) => finishTask(attach(t, { cdpUrl: `wss://${relay.host}/session/1/cdp`, headers })));
+  test('finishes the task over wss', (t) =>
+    finishTask(attach(t, { cdpUrl: `wss://${relay.host}/session/1/cdp`, headers })));
 
   test('a click step takes at most four round trips, over https too', async (t) => {
     const web = attach(t, { cdpUrl: `https://${relay.host}`, headers });
@@ -253,11 +343,17 @@ describe('through a TLS proxy with a bearer token and 40 ms of delay', { skip: w
 
   test('a wrong token and a certificate for another name are refused', async (t) => {
     for (const scheme of ['wss', 'https']) {
-      const { message } = await failure(attach(t, { cdpUrl: `${scheme}://${relay.host}`, headers: { Authorization: 'Bearer guess' } }).open(), 'CONNECT_FAILED');
+      const { message } = await failure(
+        attach(t, { cdpUrl: `${scheme}://${relay.host}`, headers: { Authorization: 'Bearer guess' } }).open(),
+        'CONNECT_FAILED',
+      );
       assert.match(message, /401/);
       assert.doesNotMatch(message, /guess/);
     }
-    const { message } = await failure(attach(t, { cdpUrl: `wss://${relay.host.replace('127.0.0.1', 'localhost')}`, headers }).open(), 'CONNECT_FAILED');
+    const { message } = await failure(
+      attach(t, { cdpUrl: `wss://${relay.host.replace('127.0.0.1', 'localhost')}`, headers }).open(),
+      'CONNECT_FAILED',
+    );
     assert.match(message, /certificate/);
   });
 
@@ -271,20 +367,27 @@ describe('through a TLS proxy with a bearer token and 40 ms of delay', { skip: w
   });
 });
 
-test('finishes the task in a browser that ChromeDriver started, whose session goes on', { skip: without('chromedriver', '--version') }, async (t) => {
-  const driver = spawn('chromedriver', ['--port=0'], { stdio: ['ignore', 'pipe', 'ignore'] });
-  const sessions = [];
-  t.after(() => Promise.all(sessions.map((id) => ask('DELETE', `/session/${id}`))).finally(() => driver.kill()));
-  const origin = `http://127.0.0.1:${await announced(driver.stdout, /successfully on port (\d+)/)}`;
-  const ask = async (method, path, body) => (await (await fetch(origin + path, { method, body: body && JSON.stringify(body) })).json()).value;
-  const options = { binary: browserPath(), args: [...OUTSIDE_FLAGS, `--user-data-dir=${scratch()}`] };
-  const { sessionId, capabilities, message } = await ask('POST', '/session', { capabilities: { alwaysMatch: { 'goog:chromeOptions': options } } });
-  assert.ok(sessionId, message);
-  sessions.push(sessionId);
-  await ask('POST', `/session/${sessionId}/url`, { url: serve('/driven', '<title>Driven</title>') });
+test(
+  'finishes the task in a browser that ChromeDriver started, whose session goes on',
+  { skip: without('chromedriver', '--version') },
+  async (t) => {
+    const driver = spawn('chromedriver', ['--port=0'], { stdio: ['ignore', 'pipe', 'ignore'] });
+    const sessions = [];
+    t.after(() => Promise.all(sessions.map((id) => ask('DELETE', `/session/${id}`))).finally(() => driver.kill()));
+    const origin = `http://127.0.0.1:${await announced(driver.stdout, /successfully on port (\d+)/)}`;
+    const ask = async (method, path, body) =>
+      (await (await fetch(origin + path, { method, body: body && JSON.stringify(body) })).json()).value;
+    const options = { binary: browserPath(), args: [...OUTSIDE_FLAGS, `--user-data-dir=${scratch()}`] };
+    const { sessionId, capabilities, message } = await ask('POST', '/session', {
+      capabilities: { alwaysMatch: { 'goog:chromeOptions': options } },
+    });
+    assert.ok(sessionId, message);
+    sessions.push(sessionId);
+    await ask('POST', `/session/${sessionId}/url`, { url: serve('/driven', '<title>Driven</title>') });
 
-  const web = browser(isolated(site, { cdpUrl: capabilities['goog:chromeOptions'].debuggerAddress }));
-  await finishTask(web);
-  await web.close();
-  assert.equal(await ask('GET', `/session/${sessionId}/title`), 'Driven');
-});
+    const web = browser(isolated(site, { cdpUrl: capabilities['goog:chromeOptions'].debuggerAddress }));
+    await finishTask(web);
+    await web.close();
+    assert.equal(await ask('GET', `/session/${sessionId}/title`), 'Driven');
+  },
+);

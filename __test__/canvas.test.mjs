@@ -20,13 +20,17 @@ const { createMessageConnection } = createRequire(import.meta.resolve('@github/c
 
 const home = (process.env.COPILOT_HOME = scratch());
 const installed = join(home, 'extensions', 'intentic-browser');
-const refIn = (answer, name) => new RegExp(`\\[(e\\d+)\\] \\w+ "${name}"`).exec(answer)?.[1] ?? assert.fail(`no ${name} in ${answer}`);
+const refIn = (answer, name) =>
+  new RegExp(`\\[(e\\d+)\\] \\w+ "${name}"`).exec(answer)?.[1] ?? assert.fail(`no ${name} in ${answer}`);
 let site;
 
 before(async () => {
   site = await startSite();
   cpSync(EXAMPLE, installed, { recursive: true });
-  for (const [name, folder] of [['@intentic/browser', ROOT], ['@github/copilot-sdk', join(ROOT, 'node_modules/@github/copilot-sdk')]]) {
+  for (const [name, folder] of [
+    ['@intentic/browser', ROOT],
+    ['@github/copilot-sdk', join(ROOT, 'node_modules/@github/copilot-sdk')],
+  ]) {
     mkdirSync(dirname(join(installed, 'node_modules', name)), { recursive: true });
     symlinkSync(folder, join(installed, 'node_modules', name), 'junction');
   }
@@ -46,27 +50,52 @@ async function finishTask(act) {
 }
 
 test('it type-checks against the SDK', () => {
-  const { status, stdout } = spawnSync(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc'), '-p', EXAMPLE], { encoding: 'utf8' });
+  const { status, stdout } = spawnSync(
+    process.execPath,
+    [join(ROOT, 'node_modules/typescript/bin/tsc'), '-p', EXAMPLE],
+    { encoding: 'utf8' },
+  );
   assert.equal(status, 0, stdout);
 });
 
 describe('with a browser of its own', () => {
   const instance = { instanceId: 'one' };
   const act = (name, input) => canvas.actionHandlers.get(name)({ ...instance, input });
-  const refusal = (code, pattern) => (error) => error instanceof CanvasError && error.code === code && pattern.test(error.message);
+  const refusal = (code, pattern) => (error) =>
+    error instanceof CanvasError && error.code === code && pattern.test(error.message);
   let canvas, view;
 
   before(async () => {
     const { browserCanvas } = await import(pathToFileURL(join(installed, 'canvas.mjs')));
-    canvas = browserCanvas({ headless: true, args: QUIET, searchUrl: `${site.origin}/say?text=%s`, policy: { blockHosts: ['localhost'] } });
+    canvas = browserCanvas({
+      headless: true,
+      args: QUIET,
+      searchUrl: `${site.origin}/say?text=%s`,
+      policy: { blockHosts: ['localhost'] },
+    });
     view = await canvas.open(instance);
   });
   after(() => canvas.onClose(instance));
 
   test('it declares its actions, and none that runs JavaScript', () => {
     assert.ok(canvas instanceof Canvas);
-    const names = ['navigate', 'back', 'forward', 'reload', 'current_url', 'snapshot', 'read', 'click', 'type', 'answer_dialog', 'screenshot'];
-    assert.deepEqual(canvas.declaration.actions.map(({ name }) => name), names);
+    const names = [
+      'navigate',
+      'back',
+      'forward',
+      'reload',
+      'current_url',
+      'snapshot',
+      'read',
+      'click',
+      'type',
+      'answer_dialog',
+      'screenshot',
+    ];
+    assert.deepEqual(
+      canvas.declaration.actions.map(({ name }) => name),
+      names,
+    );
   });
 
   test('its view is the panel, and opening it again keeps it', async () => {
@@ -99,7 +128,10 @@ describe('with a browser of its own', () => {
   test('profile, pictures and audit log are under COPILOT_HOME, and typed text is in none of the answers', async () => {
     site.pages.set('/login', '<input type=password aria-label=Password><p style="height:3000px">');
     await act('navigate', { url: `${site.origin}/login` });
-    assert.doesNotMatch((await act('type', { selector: 'input', text: 'open sesame' })) + (await act('snapshot')), /sesame/);
+    assert.doesNotMatch(
+      (await act('type', { selector: 'input', text: 'open sesame' })) + (await act('snapshot')),
+      /sesame/,
+    );
     const [, height, path] = /x(\d+) picture.*saved as (.*)$/.exec(await act('screenshot', { fullPage: true }));
     assert.ok(height > 3000);
     assert.equal(dirname(path), join(installed, 'artifacts'));
@@ -112,14 +144,24 @@ describe('with a browser of its own', () => {
 
   test('a failure is a CanvasError with its hint', async () => {
     await assert.rejects(act('navigate', { url: site.other }), refusal('POLICY_BLOCKED', /Go elsewhere/));
-    await assert.rejects(act('navigate', { url: `${site.origin}/go?to=${site.other}/say` }), refusal('POLICY_BLOCKED', /blockHosts/));
+    await assert.rejects(
+      act('navigate', { url: `${site.origin}/go?to=${site.other}/say` }),
+      refusal('POLICY_BLOCKED', /blockHosts/),
+    );
     await assert.rejects(act('click', { ref: 'e9999' }), refusal('STALE_REF', /snapshot/));
     await assert.rejects(act('click'), refusal('INVALID_ARGUMENT', /ref or selector/));
-    await assert.rejects(canvas.open({ instanceId: 'two', input: { cdpUrl: site.origin } }), refusal('CONNECT_FAILED', /404/));
+    await assert.rejects(
+      canvas.open({ instanceId: 'two', input: { cdpUrl: site.origin } }),
+      refusal('CONNECT_FAILED', /404/),
+    );
   });
 
   test('closing it ends the panel, and a sign-in outlives it', async () => {
-    site.pages.set('/cookie', (request, response) => response.writeHead(200, { 'content-type': 'text/plain', 'set-cookie': 'user=ada; max-age=600' }).end(request.headers.cookie ?? 'none'));
+    site.pages.set('/cookie', (request, response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/plain', 'set-cookie': 'user=ada; max-age=600' })
+        .end(request.headers.cookie ?? 'none'),
+    );
     await act('navigate', { url: `${site.origin}/cookie` });
     await canvas.onClose(instance);
     await assert.rejects(fetch(view.url));
@@ -133,7 +175,10 @@ describe('with a browser of its own', () => {
 test('extension.mjs joins a session, finishes the task in an attached browser, and leaves it running', async (t) => {
   const outside = await startOutsideBrowser();
   t.after(outside.stop);
-  const child = spawn(process.execPath, [join(installed, 'extension.mjs')], { env: { ...process.env, SESSION_ID: 'test' }, stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [join(installed, 'extension.mjs')], {
+    env: { ...process.env, SESSION_ID: 'test' },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   t.after(() => child.kill());
   const host = createMessageConnection(child.stdout, child.stdin);
   host.onRequest((method) => (method === 'connect' ? { protocolVersion: 3 } : {}));
@@ -142,9 +187,13 @@ test('extension.mjs joins a session, finishes the task in an attached browser, a
     host.onRequest('session.resume', (session) => (resolve(session), { sessionId: 'test' }));
     host.listen();
   });
-  assert.deepEqual(canvases.map(({ id }) => id), ['intentic-browser']);
+  assert.deepEqual(
+    canvases.map(({ id }) => id),
+    ['intentic-browser'],
+  );
 
-  const ask = (method, details) => host.sendRequest(method, { sessionId: 'test', canvasId: 'intentic-browser', instanceId: 'one', ...details });
+  const ask = (method, details) =>
+    host.sendRequest(method, { sessionId: 'test', canvasId: 'intentic-browser', instanceId: 'one', ...details });
   assert.equal((await ask('canvas.open', { input: { cdpUrl: outside.url } })).status, 'Attached');
   await finishTask((actionName, input) => ask('canvas.action.invoke', { actionName, input }));
   await ask('canvas.close');

@@ -22,7 +22,8 @@ describe('intentic-browser', () => {
   after(() => site.close());
 
   const flags = () => flagsFor(isolated(site));
-  const lastAudited = ({ outputDir }) => JSON.parse(readFileSync(join(outputDir, 'audit.log'), 'utf8').trim().split('\n').at(-1));
+  const lastAudited = ({ outputDir }) =>
+    JSON.parse(readFileSync(join(outputDir, 'audit.log'), 'utf8').trim().split('\n').at(-1));
 
   test('--help and --version succeed', async () => {
     const [help, version] = await Promise.all([runCli(['--help']), runCli(['--version'])]);
@@ -52,20 +53,30 @@ describe('intentic-browser', () => {
 
   test('without a terminal it prints the page and closes the browser', async () => {
     const options = isolated(site);
-    const { status, stdout, stderr } = await runCli([`127.0.0.1:${site.port}/plain`, ...flagsFor(options)], { input: 'click e0\n' });
+    const { status, stdout, stderr } = await runCli([`127.0.0.1:${site.port}/plain`, ...flagsFor(options)], {
+      input: 'click e0\n',
+    });
     assert.deepEqual([status, stderr, stdout], [0, '', `Page: Plain\n${site.origin}/plain\n\n[e0] link "Shop"\n`]);
     assert.deepEqual([lastAudited(options).action, lastAudited(options).source], ['close', 'cli']);
   });
 
   test('a page that may not be opened exits with 1', async () => {
-    const { status, stdout, stderr } = await runCli([`${site.origin}/plain`, ...flags(), '--allow-host', 'localhost,example.test']);
+    const { status, stdout, stderr } = await runCli([
+      `${site.origin}/plain`,
+      ...flags(),
+      '--allow-host',
+      'localhost,example.test',
+    ]);
     assert.deepEqual([status, stdout], [1, '']);
     assert.match(stderr, /127\.0\.0\.1/);
   });
 
   test('the prompt finishes the task, survives mistakes and Ctrl+C, and prints no escapes', unixOnly, async () => {
     const task = serveTask(site);
-    site.pages.set('/loud', '<title>a\x1b]0;owned\x07</title><pre>before\x1b[2J\x9b31mafter</pre><button>b\x1b[1m</button><script>console.log("\\x1b[5m\\x9b")</script>');
+    site.pages.set(
+      '/loud',
+      '<title>a\x1b]0;owned\x07</title><pre>before\x1b[2J\x9b31mafter</pre><button>b\x1b[1m</button><script>console.log("\\x1b[5m\\x9b")</script>',
+    );
     const terminal = onTerminal([task.startUrl, ...flags()]);
     const enter = (line) => terminal.enter(`${line}\r`);
 
@@ -99,12 +110,29 @@ describe('intentic-browser', () => {
   test('--prompt runs a script of commands, and stops at the first that fails', async () => {
     const folder = scratch();
     writeFileSync(join(folder, 'my note.txt'), 'hello');
-    site.pages.set('/form', `<input aria-label=Words value=old oninput=saw(value)><input type=file aria-label=File onchange=saw(files[0].name)>
+    site.pages.set(
+      '/form',
+      `<input aria-label=Words value=old oninput=saw(value)><input type=file aria-label=File onchange=saw(files[0].name)>
       <select multiple aria-label=Sizes onchange="saw([...selectedOptions].map((o) => o.text))"><option>Very small<option>Large</select>
-      <button ondblclick="saw(prompt('Name?'))">Ask</button><div style=height:3000px></div><a href=#>End</a>`);
+      <button ondblclick="saw(prompt('Name?'))">Ask</button><div style=height:3000px></div><a href=#>End</a>`,
+    );
     const lines = [
-      '\uFEFF# A comment', '', "fill Words it's  \"two\" words", 'fill e0 ""', 'upload File my note.txt', 'select Sizes Very small', 'select Sizes "Very small" Large',
-      'doubleclick Ask', 'accept Ada L', 'scroll End', 'scroll TOP', 'find ask', 'read 0 e3', 'evaluate "a" + "b"', 'click e999', 'fill Words never',
+      '\uFEFF# A comment',
+      '',
+      'fill Words it\'s  "two" words',
+      'fill e0 ""',
+      'upload File my note.txt',
+      'select Sizes Very small',
+      'select Sizes "Very small" Large',
+      'doubleclick Ask',
+      'accept Ada L',
+      'scroll End',
+      'scroll TOP',
+      'find ask',
+      'read 0 e3',
+      'evaluate "a" + "b"',
+      'click e999',
+      'fill Words never',
     ];
     const args = [`${site.origin}/form`, '--prompt', '--allow-evaluate', '--upload-file', '.', ...flags()];
     const { status, stdout, stderr } = await runCli(args, { input: lines.join('\r\n'), cwd: folder });
@@ -131,7 +159,10 @@ describe('intentic-browser', () => {
     t.after(() => later.close().finally(() => display.child.kill()));
     await Promise.race([display.ended, eventually(() => display.stdout.endsWith('\n'))]);
     const env = { ...process.env, DISPLAY: `:${display.stdout.trim()}`, WAYLAND_DISPLAY: undefined };
-    const { status, stderr } = await runCli([`${site.origin}/plain`, ...flagsFor(options).filter((flag) => flag !== '--headless')], { env });
+    const { status, stderr } = await runCli(
+      [`${site.origin}/plain`, ...flagsFor(options).filter((flag) => flag !== '--headless')],
+      { env },
+    );
     assert.equal(status, 0, stderr);
     assert.equal((await later.snapshot()).title, 'Plain');
   });
@@ -141,7 +172,12 @@ describe('intentic-browser', () => {
     const owner = browser(options);
     t.after(() => owner.close());
     await owner.navigate(`${site.origin}/plain`);
-    const attach = ['--cdp-url', readFileSync(join(options.profileDir, 'DevToolsActivePort'), 'utf8').split('\n')[0], '--output-dir', scratch()];
+    const attach = [
+      '--cdp-url',
+      readFileSync(join(options.profileDir, 'DevToolsActivePort'), 'utf8').split('\n')[0],
+      '--output-dir',
+      scratch(),
+    ];
     assert.match((await runCli([`${site.origin}/plain`, ...attach])).stdout, /^Page: Plain/);
     assert.match((await runCli(['doctor', ...attach])).stdout, /OK: attached to Chromium \d+/);
     await eventually(async () => (await owner.tabs()).length === 1);
@@ -167,16 +203,28 @@ describe('intentic-browser', () => {
     const folder = scratch();
     const standIn = join(folder, 'browser');
     writeFileSync(standIn, '#!/bin/sh\nprintf "%s\\n" "$@" > "$0.args"\n', { mode: 0o755 });
-    const args = ['signin', `${site.origin}/plain`, '--executable-path', standIn, '--profile-dir', join(folder, 'profile')];
+    const args = [
+      'signin',
+      `${site.origin}/plain`,
+      '--executable-path',
+      standIn,
+      '--profile-dir',
+      join(folder, 'profile'),
+    ];
     const { status, stderr } = await runCli(args, { env: { ...process.env, DISPLAY: 'unused' } });
     assert.equal(status, 0, stderr);
     const given = readFileSync(`${standIn}.args`, 'utf8');
-    assert.ok(given.includes(`--user-data-dir=${join(folder, 'profile')}\n`) && given.endsWith(`${site.origin}/plain\n`), given);
+    assert.ok(
+      given.includes(`--user-data-dir=${join(folder, 'profile')}\n`) && given.endsWith(`${site.origin}/plain\n`),
+      given,
+    );
     assert.doesNotMatch(given, /debugging|headless/);
   });
 
   test('the tour places its order', async () => {
-    const { status, stdout, stderr } = await start(process.execPath, [fileURLToPath(new URL('../examples/tour/tour.mjs', import.meta.url))]).ended;
+    const { status, stdout, stderr } = await start(process.execPath, [
+      fileURLToPath(new URL('../examples/tour/tour.mjs', import.meta.url)),
+    ]).ended;
     assert.equal(status, 0, stderr);
     assert.match(stdout, /Message: "Order 1042 confirmed: 100 g of Sencha, gift wrapped\."/);
   });

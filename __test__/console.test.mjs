@@ -15,34 +15,58 @@ describe('console', () => {
   }
 
   test('has the five levels, the time, and where as url:line', async () => {
-    const script = (_, response) => response.end('\nfor (const level of ["error", "warn", "info", "log", "debug"]) console[level](level)');
+    const script = (_, response) =>
+      response.end('\nfor (const level of ["error", "warn", "info", "log", "debug"]) console[level](level)');
     const entries = (await logOf('<script src=/log.js></script>', /^debug$/, { '/log.js': script })).from('console');
-    assert.deepEqual(entries.map(({ level }) => level), ['error', 'warning', 'info', 'log', 'debug']);
+    assert.deepEqual(
+      entries.map(({ level }) => level),
+      ['error', 'warning', 'info', 'log', 'debug'],
+    );
     assert.equal(entries[0].where, `${t.site.origin}/log.js:2`);
     assert.ok(Math.abs(entries[0].at - Date.now()) < 600_000);
   });
 
   test("has exceptions, rejections, navigations and the browser's own entries", async () => {
-    const { from } = await logOf('<script>Promise.reject(new Error("unheard")); throw new TypeError("broken")</script><img src=/missing.png>', /404/);
-    assert.match(from('exception').map(({ level, text }) => `${level} ${text}`).join('\n'), /error Uncaught TypeError: broken[^]*error Uncaught \(in promise\) Error: unheard/);
+    const { from } = await logOf(
+      '<script>Promise.reject(new Error("unheard")); throw new TypeError("broken")</script><img src=/missing.png>',
+      /404/,
+    );
+    assert.match(
+      from('exception')
+        .map(({ level, text }) => `${level} ${text}`)
+        .join('\n'),
+      /error Uncaught TypeError: broken[^]*error Uncaught \(in promise\) Error: unheard/,
+    );
     assert.match(from('exception')[0].where, /\/logging:\d+$/);
     assert.equal(from('page').at(-1).text, `Loaded ${t.site.origin}/logging`);
     assert.equal(from('network')[0].level, 'error');
   });
 
   test('formats its arguments as the console does', async () => {
-    const calls = 'console.log("%s has %d%c!", "Ada", 3, "color: red", { a: 1, b: "x" }, [1, 2], null, undefined, true); console.log("100%% of %s", "it"); console.log("50%% off"); console.log(new Map([["k", 1]]), NaN, 2n); console.log("end")';
+    const calls =
+      'console.log("%s has %d%c!", "Ada", 3, "color: red", { a: 1, b: "x" }, [1, 2], null, undefined, true); console.log("100%% of %s", "it"); console.log("50%% off"); console.log(new Map([["k", 1]]), NaN, 2n); console.log("end")';
     const texts = (await logOf(`<script>${calls}</script>`, /^end$/)).from('console').map(({ text }) => text);
-    assert.deepEqual(texts, ['Ada has 3! {a: 1, b: "x"} [1, 2] null undefined true', '100% of it', '50%% off', 'Map(1) NaN 2n', 'end']);
+    assert.deepEqual(texts, [
+      'Ada has 3! {a: 1, b: "x"} [1, 2] null undefined true',
+      '100% of it',
+      '50%% off',
+      'Map(1) NaN 2n',
+      'end',
+    ]);
   });
 
   test('hears cross-site frames', async () => {
-    const { from } = await logOf('<iframe src=$OTHER/inner></iframe>', /^inside$/, { '/inner': '<script>console.log("inside")</script>' });
+    const { from } = await logOf('<iframe src=$OTHER/inner></iframe>', /^inside$/, {
+      '/inner': '<script>console.log("inside")</script>',
+    });
     assert.ok(from('console')[0].where.startsWith(`${t.site.other}/inner:`));
   });
 
   test('keeps the newest 1,000 entries, of up to 2,000 characters', async () => {
-    const { entries, dropped, from } = await logOf('<script>for (let n = 0; n < 1200; n++) console.log(n); console.log("x".repeat(9000))</script>', /^xxx/);
+    const { entries, dropped, from } = await logOf(
+      '<script>for (let n = 0; n < 1200; n++) console.log(n); console.log("x".repeat(9000))</script>',
+      /^xxx/,
+    );
     assert.equal(entries.length, 1000);
     assert.ok(dropped > 200);
     assert.equal(from('console').at(-2).text, '1199');

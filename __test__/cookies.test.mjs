@@ -24,7 +24,13 @@ test('only the named domains are imported, and a host-only cookie stays so', asy
     { name: 'other', value: 'x', domain: 'bank.list.localhost' },
   ];
   const result = await t.web.syncCookies({ cookies, domains: [' Shop.List.localhost '] });
-  assert.deepEqual(result, { imported: 2, skipped: 2, expired: 1, target: 'local', cookieImportDomains: ['shop.list.localhost'] });
+  assert.deepEqual(result, {
+    imported: 2,
+    skipped: 2,
+    expired: 1,
+    target: 'local',
+    cookieImportDomains: ['shop.list.localhost'],
+  });
   assert.deepEqual(await sentTo('shop.list.localhost'), ['narrow=n', 'wide=w']);
   assert.equal(await t.web.evaluate('document.cookie'), '"wide=w"');
   assert.deepEqual(await sentTo('eu.shop.list.localhost'), ['wide=w']);
@@ -32,8 +38,22 @@ test('only the named domains are imported, and a host-only cookie stays so', asy
 });
 
 const netscape = (host) => `# Netscape HTTP Cookie File\n#HttpOnly_${host}\tFALSE\t/\tFALSE\t0\tsid\tabc\n`;
-const storageState = (domain) => JSON.stringify({ cookies: [{ name: 'sid', value: 'abc', domain, path: '/', expires: -1, httpOnly: true, secure: false, sameSite: 'Lax' }], origins: [] }, null, 2);
-const SAVED = { plain: (text) => text, windows: (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`, utf16: (text) => Buffer.from(`\ufeff${text}`, 'utf16le') };
+const storageState = (domain) =>
+  JSON.stringify(
+    {
+      cookies: [
+        { name: 'sid', value: 'abc', domain, path: '/', expires: -1, httpOnly: true, secure: false, sameSite: 'Lax' },
+      ],
+      origins: [],
+    },
+    null,
+    2,
+  );
+const SAVED = {
+  plain: (text) => text,
+  windows: (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`,
+  utf16: (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+};
 
 test('a cookies.txt or a storage state signs in, however it was saved', async () => {
   for (const [format, write] of Object.entries({ netscape, state: storageState })) {
@@ -48,14 +68,26 @@ test('a cookies.txt or a storage state signs in, however it was saved', async ()
 
 test('a malformed cookie is named, and nothing is imported', async () => {
   const domain = 'picky.localhost';
-  const cookies = [{ name: 'fine', value: 'a', domain }, { name: 'broken', value: 'a;b', domain }];
-  assert.match((await failure(t.web.syncCookies({ cookies, domains: [domain] }), 'INVALID_ARGUMENT')).message, /^cookies\[1\]/);
+  const cookies = [
+    { name: 'fine', value: 'a', domain },
+    { name: 'broken', value: 'a;b', domain },
+  ];
+  assert.match(
+    (await failure(t.web.syncCookies({ cookies, domains: [domain] }), 'INVALID_ARGUMENT')).message,
+    /^cookies\[1\]/,
+  );
   assert.deepEqual(await sentTo(domain), []);
 });
 
 test('a session token is redacted, an ordinary value is not, and neither is logged', async () => {
   const [domain, token] = ['token.localhost', 'f3a9c1d27be84f6a90c5d1e8'];
-  await t.web.syncCookies({ cookies: [{ name: 'sid', value: token, domain, httpOnly: true }, { name: 'theme', value: 'midnight', domain, httpOnly: true }], domains: [domain] });
+  await t.web.syncCookies({
+    cookies: [
+      { name: 'sid', value: token, domain, httpOnly: true },
+      { name: 'theme', value: 'midnight', domain, httpOnly: true },
+    ],
+    domains: [domain],
+  });
   await t.load(`<p>${token} midnight`);
   assert.equal((await t.web.text()).trim(), '[redacted] midnight');
   const log = readFileSync(join(t.options.outputDir, 'audit.log'), 'utf8');
@@ -67,18 +99,27 @@ test('a remote browser is not even contacted without consent that names it', asy
   const remote = browser(isolated(t.site, { cdpUrl: `ws://grid.localhost:${t.site.port}/cdp?token=hush` }));
   t.site.requests.length = 0;
   for (const consent of [undefined, 'yes', 'cdp:grid.localhost:1']) {
-    const error = await failure(remote.syncCookies({ cookies: [], domains: ['shop.localhost'], consent }), 'CONSENT_REQUIRED');
+    const error = await failure(
+      remote.syncCookies({ cookies: [], domains: ['shop.localhost'], consent }),
+      'CONSENT_REQUIRED',
+    );
     assert.ok(error.hint.includes(`"cdp:grid.localhost:${t.site.port}"`));
     assert.doesNotMatch(error.message + error.hint, /hush/);
   }
-  assert.deepEqual(t.site.requests.filter((request) => request.includes('/cdp')), []);
+  assert.deepEqual(
+    t.site.requests.filter((request) => request.includes('/cdp')),
+    [],
+  );
 });
 
 test('a browser attached on loopback needs no consent', async () => {
   await t.web.open();
   const [port] = readFileSync(join(t.options.profileDir, 'DevToolsActivePort'), 'utf8').split('\n');
   const attached = browser(isolated(t.site, { cdpUrl: `http://127.0.0.1:${port}` }));
-  const result = await attached.syncCookies({ cookies: [{ name: 'a', value: 'b', domain: 'near.localhost' }], domains: ['near.localhost'] });
+  const result = await attached.syncCookies({
+    cookies: [{ name: 'a', value: 'b', domain: 'near.localhost' }],
+    domains: ['near.localhost'],
+  });
   await attached.close();
   assert.equal(result.target, `cdp:127.0.0.1:${port}`);
   assert.deepEqual(await sentTo('near.localhost'), ['a=b']);
@@ -87,7 +128,10 @@ test('a browser attached on loopback needs no consent', async () => {
 test('bad input is refused without its values, and a batch cannot import', async () => {
   await failure(t.web.syncCookies({ cookies: [], domains: [] }), 'INVALID_ARGUMENT');
   await failure(t.web.syncCookies({ domains: ['a.localhost'] }), 'INVALID_ARGUMENT');
-  const error = await failure(t.web.syncCookies({ cookies: [{ name: 'a', value: 'hush', secure: 'hush' }], domains: ['a.localhost'] }), 'INVALID_ARGUMENT');
+  const error = await failure(
+    t.web.syncCookies({ cookies: [{ name: 'a', value: 'hush', secure: 'hush' }], domains: ['a.localhost'] }),
+    'INVALID_ARGUMENT',
+  );
   assert.doesNotMatch(error.message, /hush/);
   await failure(t.web.run([{ action: 'syncCookies', cookies: [], domains: ['a.localhost'] }]), 'INVALID_ARGUMENT');
 });

@@ -12,7 +12,8 @@ const vault = new LocalCredentialVault({ dir: vaultDir, keyProvider: () => Buffe
 const PASSWORD = 'tr0ub4dor & "three"';
 const USER = '<input name=user aria-label=User>';
 const SECRET = '<input name=password type=password aria-label=Password>';
-const form = (fields, action = '/done') => `<form method=post action=${action}>${fields}<button>Sign in</button></form>`;
+const form = (fields, action = '/done') =>
+  `<form method=post action=${action}>${fields}<button>Sign in</button></form>`;
 const FORM = form(USER + SECRET);
 
 describe('saved logins', () => {
@@ -30,13 +31,18 @@ describe('saved logins', () => {
   });
 
   async function signIn(id) {
-    await t.web.run([{ action: 'fillCredential', id }, { action: 'click', target: { name: 'Sign in' } }]);
+    await t.web.run([
+      { action: 'fillCredential', id },
+      { action: 'click', target: { name: 'Sign in' } },
+    ]);
     return posted;
   }
 
   test('a form is filled, and the password shows in no result or log', async () => {
     await save();
-    await t.load(`<input type=search aria-label=Search>${FORM}<script>addEventListener('input', (event) => console.log(event.target.value))</script>`);
+    await t.load(
+      `<input type=search aria-label=Search>${FORM}<script>addEventListener('input', (event) => console.log(event.target.value))</script>`,
+    );
     const page = await t.web.fillCredential();
     assert.deepEqual(page.elements.map(({ value }) => value).slice(1, 3), ['ada', 'filled']);
     assert.equal(posted, undefined);
@@ -44,17 +50,29 @@ describe('saved logins', () => {
     await t.web.press('Enter');
     assert.deepEqual(posted, { user: 'ada', password: PASSWORD });
     assert.match(await t.web.text(), /Hello \[redacted\]/);
-    assert.doesNotMatch(JSON.stringify([page, logged]) + readFileSync(join(t.options.outputDir, 'audit.log')), /tr0ub4dor/);
+    assert.doesNotMatch(
+      JSON.stringify([page, logged]) + readFileSync(join(t.options.outputDir, 'audit.log')),
+      /tr0ub4dor/,
+    );
   });
 
   test('a two-step form keeps to the login that its first step was given', async () => {
     await save();
     const { id } = await save({ username: 'grace', password: 'another one' });
-    await t.load(form('<input name=user type=text autocomplete=username><input type=password name=trap style="position:absolute;left:-9999px">', '/second'), { '/second': form(SECRET) });
+    await t.load(
+      form(
+        '<input name=user type=text autocomplete=username><input type=password name=trap style="position:absolute;left:-9999px">',
+        '/second',
+      ),
+      { '/second': form(SECRET) },
+    );
     const error = await failure(t.web.fillCredential(), 'AMBIGUOUS');
     assert.ok(error.message.includes(`"grace" (id ${id})`));
     assert.match((await t.web.fillCredential(id)).events.join(), /Only the username/);
-    assert.equal(await t.web.evaluate('[...document.querySelectorAll("input")].map((input) => input.value)'), '["grace",""]');
+    assert.equal(
+      await t.web.evaluate('[...document.querySelectorAll("input")].map((input) => input.value)'),
+      '["grace",""]',
+    );
     await t.web.press('Enter');
     assert.deepEqual(await signIn(), { password: 'another one' });
   });
@@ -82,7 +100,7 @@ describe('saved logins', () => {
     assert.deepEqual(await signIn(), { user: 'ada', password: PASSWORD });
   });
 
-  test('only a frame of the login\'s origin is filled', async () => {
+  test("only a frame of the login's origin is filled", async () => {
     const { id } = await save({ origin: t.site.other });
     const watched = `${FORM}<script>oninput = () => saw(origin)</script>`;
     await t.load(`${watched}<iframe sandbox=allow-scripts src=$OTHER/framed></iframe>`, { '/framed': watched });
@@ -99,7 +117,11 @@ describe('saved logins', () => {
     const at = (host, scheme = 'http') => `${scheme}://${host}.localhost:${t.site.port}`;
     t.site.pages.set('/login', FORM);
     await t.web.navigate(`${at('id.shop')}/login`);
-    for (const login of [{ origin: at('www.shop') }, { origin: at('id.shop', 'https'), match: 'site' }, { origin: at('id.bank'), match: 'site' }]) {
+    for (const login of [
+      { origin: at('www.shop') },
+      { origin: at('id.shop', 'https'), match: 'site' },
+      { origin: at('id.bank'), match: 'site' },
+    ]) {
       await failure(t.web.fillCredential((await save(login)).id), 'CREDENTIAL_REFUSED');
     }
     await save({ origin: at('www.shop'), match: 'site' });
@@ -108,7 +130,8 @@ describe('saved logins', () => {
 
   test('a page that moves the focus or leaves at the last moment gets no password', async () => {
     await save();
-    const other = '<textarea id=other></textarea><script>oninput = ({ target }) => target.name === "user" || saw(target.value)</script>';
+    const other =
+      '<textarea id=other></textarea><script>oninput = ({ target }) => target.name === "user" || saw(target.value)</script>';
     await t.load(form(USER + SECRET.replace('>', ' onfocus="other.focus()">')) + other);
     await failure(t.web.fillCredential(), 'WRONG_ELEMENT');
     await t.load(form(USER + SECRET.replace('>', ' maxlength=4>')) + other);
@@ -164,7 +187,9 @@ describe('saved logins', () => {
     assert.match(await t.web.text(), /Hello \[redacted\]/);
 
     // Two steps, sent by a script.
-    await t.load(`<div id=step>${USER}<button onclick="step.innerHTML = next.innerHTML">Next</button></div><template id=next>${SECRET}<button onclick="step.remove()">Go</button></template>`);
+    await t.load(
+      `<div id=step>${USER}<button onclick="step.innerHTML = next.innerHTML">Next</button></div><template id=next>${SECRET}<button onclick="step.remove()">Go</button></template>`,
+    );
     const [next, go] = ['Next', 'Go'].map((name) => ({ action: 'click', target: { name } }));
     const before = readFileSync(join(vaultDir, 'logins.vault'));
     await asPerson(enter('User', 'lin'), next, enter('Password', 'second s3cret'), go);
@@ -174,7 +199,7 @@ describe('saved logins', () => {
     assert.deepEqual(await signIn(), { user: 'lin', password: 'second s3cret' });
   });
 
-  test('nothing is offered for the agent\'s login, a failed one or a saved one, and a no saves nothing', async (context) => {
+  test("nothing is offered for the agent's login, a failed one or a saved one, and a no saves nothing", async (context) => {
     const { asked } = capture(context, () => false);
     // Longer than a completed login takes to be noticed.
     const unnoticed = () => sleep(1800);
@@ -190,7 +215,10 @@ describe('saved logins', () => {
     await unnoticed();
     await asPerson(enter('User', 'lin'), enter('Password', 'well typed', true));
     await eventually(() => asked.length > 0);
-    assert.deepEqual(asked.map(({ username }) => username), ['lin']);
+    assert.deepEqual(
+      asked.map(({ username }) => username),
+      ['lin'],
+    );
     assert.deepEqual(await vault.list(), [saved]);
   });
 
@@ -207,7 +235,10 @@ describe('saved logins', () => {
     await t.load(FORM);
     await asPerson(enter('User', 'max'), enter('Password', 'in time', true));
     await eventually(async () => (await vault.list()).length > 0);
-    assert.deepEqual((await vault.list()).map(({ username }) => username), ['max']);
+    assert.deepEqual(
+      (await vault.list()).map(({ username }) => username),
+      ['max'],
+    );
     assert.equal(first.asked.length, 1);
   });
 });

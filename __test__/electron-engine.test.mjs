@@ -10,4 +10,5 @@ useHost(async ({ args, uploadFiles }) => {
   return { hostTarget: createElectronHostTarget({ contents, uploadFiles }), close };
 });
 
-for (const name of ['actions', 'frames-and-shadows']) describe(`in Electron: ${name}`, () => import(`./${name}.test.mjs`));
+for (const name of ['actions', 'frames-and-shadows'])
+  describe(`in Electron: ${name}`, () => import(`./${name}.test.mjs`));

@@ -16,12 +16,22 @@ import { standInWindow } from './support/hosted.mjs';
 import { startSite } from './support/site.mjs';
 
 const ZOOM = 1.5;
-const inNode = (script) => execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: new URL('.', import.meta.url), encoding: 'utf8', timeout: 60_000 }).trim();
+const inNode = (script) =>
+  execFileSync(process.execPath, ['--input-type=module', '-e', script], {
+    cwd: new URL('.', import.meta.url),
+    encoding: 'utf8',
+    timeout: 60_000,
+  }).trim();
 
 describe('in an Electron application', () => {
   let site, window, contents;
   const browsers = [];
-  const hosted = (target = {}, options = {}) => browsers[browsers.push(browser({ outputDir: scratch(), ...options, hostTarget: createElectronHostTarget({ contents, ...target }) })) - 1];
+  const hosted = (target = {}, options = {}) =>
+    browsers[
+      browsers.push(
+        browser({ outputDir: scratch(), ...options, hostTarget: createElectronHostTarget({ contents, ...target }) }),
+      ) - 1
+    ];
   async function load(web, html) {
     site.pages.set('/page', html);
     site.seen.length = 0;
@@ -52,7 +62,14 @@ describe('in an Electron application', () => {
   });
 
   test('bad options are refused at once', () => {
-    for (const target of [{ contents: {} }, { signal: 1 }, { expectAgentInput: 1 }, { uploadFiles: ['relative'] }, { cookieImport: 'yes' }, { uploads: [] }]) {
+    for (const target of [
+      { contents: {} },
+      { signal: 1 },
+      { expectAgentInput: 1 },
+      { uploadFiles: ['relative'] },
+      { cookieImport: 'yes' },
+      { uploads: [] },
+    ]) {
       assert.throws(() => hosted(target), { code: 'INVALID_ARGUMENT' }, JSON.stringify(Object.keys(target)));
     }
     assert.throws(() => hosted({}, { cdpUrl: site.origin }), { code: 'INVALID_ARGUMENT' });
@@ -61,7 +78,10 @@ describe('in an Electron application', () => {
   });
 
   test('connections from before are closed, and loopback then goes through the guard', async () => {
-    site.pages.set('/early', '<script>opened = new Promise((open) => { socket = new WebSocket("ws://" + location.host); socket.onopen = () => open(true) })</script>');
+    site.pages.set(
+      '/early',
+      '<script>opened = new Promise((open) => { socket = new WebSocket("ws://" + location.host); socket.onopen = () => open(true) })</script>',
+    );
     await contents.loadURL(`${site.origin}/early`);
     await eventually(() => contents.executeJavaScript('window.opened'));
     const web = hosted({}, { policy: { allowLoopback: false } });
@@ -77,7 +97,10 @@ describe('in an Electron application', () => {
     contents.hidden = true;
     const zoomIn = async () => assert.equal(await contents.executeJavaScript('devicePixelRatio'), ZOOM);
     const failures = [];
-    const check = (name, body) => body().catch((error) => failures.push(`${name}: ${error.stack}`)).then(() => context.diagnostic(name));
+    const check = (name, body) =>
+      body()
+        .catch((error) => failures.push(`${name}: ${error.stack}`))
+        .then(() => context.diagnostic(name));
     await runChecks({ contents, folder: scratch(), zoomIn, check });
     assert.deepEqual([...failures, ...contents.session.downloaded], []);
   });
@@ -128,14 +151,23 @@ describe('in an Electron application', () => {
     assert.equal((await web.selectTab(tabs[0].id)).title, 'One');
     await failure(web.closeTab(), 'UNSUPPORTED');
     await web.close();
-    assert.deepEqual([...sent].filter((method) => /^(Browser|Target|Storage|Security)\./.test(method)).toSorted(), ['Target.getTargetInfo', 'Target.setAutoAttach']);
+    assert.deepEqual([...sent].filter((method) => /^(Browser|Target|Storage|Security)\./.test(method)).toSorted(), [
+      'Target.getTargetInfo',
+      'Target.setAutoAttach',
+    ]);
     assert.equal(await contents.executeJavaScript('document.title'), 'One');
-    assert.deepEqual([contents.debugger.listenerCount('message'), contents.session.listenerCount('will-download')], [0, 0]);
+    assert.deepEqual(
+      [contents.debugger.listenerCount('message'), contents.session.listenerCount('will-download')],
+      [0, 0],
+    );
   });
 
   test('after a detach the next call reconnects, and nothing is replayed', async () => {
     const web = hosted();
-    const button = refOf(await load(web, '<button onclick="fetch(`/hang`); clicks++">Pay</button><script>clicks = 0</script>'), 'Pay');
+    const button = refOf(
+      await load(web, '<button onclick="fetch(`/hang`); clicks++">Pay</button><script>clicks = 0</script>'),
+      'Pay',
+    );
     const clicking = failure(web.click(button), 'DISCONNECTED');
     await eventually(() => contents.executeJavaScript('clicks'));
     contents.debugger.detach();
@@ -153,27 +185,49 @@ describe('in an Electron application', () => {
       return () => log.push('dispatched');
     };
     const web = hosted({ expectAgentInput });
-    await load(web, '<canvas width=400 height=400 style="position:fixed;left:0;top:0" onwheel="saw(`wheel`)" onclick="saw(event.x + ` ` + event.y)"></canvas>');
+    await load(
+      web,
+      '<canvas width=400 height=400 style="position:fixed;left:0;top:0" onwheel="saw(`wheel`)" onclick="saw(event.x + ` ` + event.y)"></canvas>',
+    );
     contents.debugger.on('command', (method, { type }) => method.startsWith('Input.') && log.push(type));
     app.focus();
     await Promise.all([web.clickAt(100, 60), web.press('shift+a')]);
     const none = { alt: false, control: false, meta: false, shift: false, awake: true };
     assert.deepEqual(log.splice(0), [
-      'mouseMoved', { ...none, type: 'mouseDown', button: 'left', x: 100 * ZOOM, y: 60 * ZOOM }, 'mousePressed', 'mouseReleased', 'dispatched',
-      { ...none, type: 'keyDown', key: 'Shift', code: 'ShiftLeft', shift: true }, 'rawKeyDown', 'dispatched',
-      { ...none, type: 'keyDown', key: 'A', code: 'KeyA', shift: true }, 'keyDown', 'dispatched', 'keyUp', 'keyUp',
+      'mouseMoved',
+      { ...none, type: 'mouseDown', button: 'left', x: 100 * ZOOM, y: 60 * ZOOM },
+      'mousePressed',
+      'mouseReleased',
+      'dispatched',
+      { ...none, type: 'keyDown', key: 'Shift', code: 'ShiftLeft', shift: true },
+      'rawKeyDown',
+      'dispatched',
+      { ...none, type: 'keyDown', key: 'A', code: 'KeyA', shift: true },
+      'keyDown',
+      'dispatched',
+      'keyUp',
+      'keyUp',
     ]);
     assert.deepEqual([View.focused === app, contents.getBackgroundThrottling()], [true, true]);
     await web.scroll({ direction: 'down', target: { selector: 'canvas' } });
-    assert.deepEqual(log.map((entry) => entry.type ?? entry), ['mouseWheel', 'mouseWheel', 'dispatched']);
+    assert.deepEqual(
+      log.map((entry) => entry.type ?? entry),
+      ['mouseWheel', 'mouseWheel', 'dispatched'],
+    );
     await eventually(() => site.seen.length === 2);
     assert.deepEqual(site.seen, ['100 60', 'wheel']);
   });
 
   test('a takeover in mid-word sends no more keys, and leaves none held', async () => {
     const takeover = new AbortController();
-    const web = hosted({ signal: takeover.signal, expectAgentInput: ({ key }) => void (key === 'c' && takeover.abort()) });
-    await load(web, '<input id=field autofocus><script>held = 0; onkeydown = () => held++; onkeyup = () => held--</script>');
+    const web = hosted({
+      signal: takeover.signal,
+      expectAgentInput: ({ key }) => void (key === 'c' && takeover.abort()),
+    });
+    await load(
+      web,
+      '<input id=field autofocus><script>held = 0; onkeydown = () => held++; onkeyup = () => held--</script>',
+    );
     assert.equal((await failure(web.type('abcdef'), 'ABORTED')).effectMayHaveCommitted, true);
     assert.equal(contents.debugger.isAttached(), false);
     assert.deepEqual(await contents.executeJavaScript('[field.value, held]'), ['abc', 0]);
@@ -185,7 +239,10 @@ describe('in an Electron application', () => {
     await load(web, '<button>Go</button>');
     const sent = [];
     contents.debugger.on('command', (_, { type }) => type && sent.push(type));
-    assert.equal((await failure(web.click({ name: 'Go' }, { signal: own.signal }), 'ABORTED')).effectMayHaveCommitted, true);
+    assert.equal(
+      (await failure(web.click({ name: 'Go' }, { signal: own.signal }), 'ABORTED')).effectMayHaveCommitted,
+      true,
+    );
     assert.deepEqual(sent, ['mouseMoved', 'mousePressed', 'mouseReleased']);
     assert.equal(contents.debugger.isAttached(), true);
   });
@@ -231,10 +288,25 @@ describe('in an Electron application', () => {
     await load(web, '<h1>Chapter</h1>');
     const print = context.mock.method(contents, 'printToPDF');
     const templates = { headerTemplate: '<i>top</i>', footerTemplate: '<i>bottom</i>' };
-    const pdf = (await web.pdf({ width: '5in', height: '4in', margin: { top: '1in', left: 48 }, ...templates, tagged: true, outline: true })).toString('latin1');
+    const pdf = (
+      await web.pdf({
+        width: '5in',
+        height: '4in',
+        margin: { top: '1in', left: 48 },
+        ...templates,
+        tagged: true,
+        outline: true,
+      })
+    ).toString('latin1');
     assert.deepEqual(print.mock.calls[0].arguments[0], {
-      pageSize: { width: 5, height: 4 }, margins: { top: 1, left: 0.5 }, ...templates,
-      displayHeaderFooter: true, printBackground: true, preferCSSPageSize: false, generateTaggedPDF: true, generateDocumentOutline: true,
+      pageSize: { width: 5, height: 4 },
+      margins: { top: 1, left: 0.5 },
+      ...templates,
+      displayHeaderFooter: true,
+      printBackground: true,
+      preferCSSPageSize: false,
+      generateTaggedPDF: true,
+      generateDocumentOutline: true,
     });
     for (const part of ['/MediaBox [0 0 360 288]', '/StructTreeRoot', '/Outlines']) assert.ok(pdf.includes(part), part);
     await failure(web.pdf({ pageRanges: '9' }), 'PROTOCOL');
@@ -246,7 +318,13 @@ describe('in an Electron application', () => {
     const wanted = { cookies: [{ name: 'sid', value: 'abc', domain: '127.0.0.1' }], domains: ['127.0.0.1'] };
     await failure(hosted().syncCookies(wanted), 'CONSENT_REQUIRED');
     const web = hosted({ cookieImport: true });
-    assert.deepEqual(await web.syncCookies(wanted), { imported: 1, skipped: 0, expired: 0, target: 'host', cookieImportDomains: ['127.0.0.1'] });
+    assert.deepEqual(await web.syncCookies(wanted), {
+      imported: 1,
+      skipped: 0,
+      expired: 0,
+      target: 'host',
+      cookieImportDomains: ['127.0.0.1'],
+    });
     await load(web, '');
     assert.equal(await web.evaluate('document.cookie'), '"sid=abc"');
   });
@@ -255,7 +333,8 @@ describe('in an Electron application', () => {
     const vault = new LocalCredentialVault({ dir: scratch(), keyProvider: () => Buffer.alloc(32, 7) });
     const web = hosted({}, { vault });
     context.after(installCapture(web, { requestSave: () => true }).dispose);
-    const FORM = '<form onsubmit="event.preventDefault(); this.remove()"><input name=user value=ada><input id=secret type=password autofocus></form>';
+    const FORM =
+      '<form onsubmit="event.preventDefault(); this.remove()"><input name=user value=ada><input id=secret type=password autofocus></form>';
     await load(web, FORM);
     await contents.native('Input.insertText', { text: 'typed by hand' });
     await contents.executeJavaScript('document.forms[0].requestSubmit()');
@@ -271,7 +350,9 @@ describe('in an Electron application', () => {
     const vault = new LocalCredentialVault({ dir: scratch(), keyProvider: () => Buffer.alloc(32, 7) });
     await vault.save({ origin: site.origin, username: '', password: 'kept in memory' });
     const web = hosted({}, { vault });
-    site.pages.set('/cached', (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<input id=secret type=password>'));
+    site.pages.set('/cached', (_, response) =>
+      response.writeHead(200, { 'content-type': 'text/html' }).end('<input id=secret type=password>'),
+    );
     await web.navigate(`${site.origin}/cached`);
     await web.run([{ action: 'fillCredential' }, { action: 'navigate', url: `${site.origin}/say?text=away` }]);
     assert.equal(await web.evaluate('1'), '1');

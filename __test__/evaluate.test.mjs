@@ -8,23 +8,24 @@ describe('evaluate', () => {
   test("answers JSON text from the page's own world, and awaits promises", async () => {
     await t.load('<script>const stock = { tea: [1, "two"] }</script>');
     const cases = {
-      stock: '{"tea":[1,"two"]}',
+      'stock': '{"tea":[1,"two"]}',
       '"a\\"b"': '"a\\"b"',
       '1 + 1': '2',
       '0.1 + 0.2': '0.30000000000000004',
-      null: 'null',
+      'null': 'null',
       'new Promise((done) => setTimeout(done, 20, { late: true }))': '{"late":true}',
       'await (await fetch("/say?text=hi")).text()': '"hi"',
       'const twice = 2; twice': '2',
       'const twice = 4; twice': '4',
       'new Date(0)': '"1970-01-01T00:00:00.000Z"',
     };
-    for (const [expression, json] of Object.entries(cases)) assert.equal(await t.web.evaluate(expression), json, expression);
+    for (const [expression, json] of Object.entries(cases))
+      assert.equal(await t.web.evaluate(expression), json, expression);
   });
 
   test('describes what JSON cannot hold, the same alone, awaited or nested', async () => {
     const cases = {
-      NaN: 'null',
+      'NaN': 'null',
       '-Infinity': 'null',
       '-0': '0',
       '2n ** 64n': '"18446744073709551616"',
@@ -40,21 +41,29 @@ describe('evaluate', () => {
       assert.equal(await t.web.evaluate(`Promise.resolve(${expression})`), json, expression);
       assert.equal(await t.web.evaluate(`[${expression}]`), `[${json}]`, expression);
     }
-    for (const expression of ['undefined', 'Promise.resolve()', '() => 1', 'Symbol()']) assert.equal(await t.web.evaluate(expression), 'undefined', expression);
+    for (const expression of ['undefined', 'Promise.resolve()', '() => 1', 'Symbol()'])
+      assert.equal(await t.web.evaluate(expression), 'undefined', expression);
   });
 
   test('is cut at 20,000 characters', async () => {
-    for (const expression of ['"x".repeat(1e6)', 'Array(1e5).fill("x")']) assert.equal((await t.web.evaluate(expression)).length, 20_000);
+    for (const expression of ['"x".repeat(1e6)', 'Array(1e5).fill("x")'])
+      assert.equal((await t.web.evaluate(expression)).length, 20_000);
   });
 
   test('a throw, a rejection and a syntax error fail with their cause', async () => {
-    for (const [expression, cause] of [['missing.x', /missing is not defined/], ['Promise.reject(new Error("no"))', /Error: no/], ['throw "text"', /text/], ['1 +', /SyntaxError/]]) {
+    for (const [expression, cause] of [
+      ['missing.x', /missing is not defined/],
+      ['Promise.reject(new Error("no"))', /Error: no/],
+      ['throw "text"', /text/],
+      ['1 +', /SyntaxError/],
+    ]) {
       assert.match((await failure(t.web.evaluate(expression), 'EVALUATION_FAILED')).message, cause);
     }
   });
 
   test('what never ends times out, and the page goes on', async () => {
-    for (const expression of ['new Promise(() => {})', 'while (true);']) await failure(t.web.evaluate(expression, 300), 'TIMEOUT');
+    for (const expression of ['new Promise(() => {})', 'while (true);'])
+      await failure(t.web.evaluate(expression, 300), 'TIMEOUT');
     assert.equal(await t.web.evaluate('1'), '1');
   });
 

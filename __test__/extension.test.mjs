@@ -14,7 +14,16 @@ import { startSite } from './support/site.mjs';
 
 /** Google Chrome ignores --load-extension, and loads one on request only over a debugging pipe. */
 function startOverPipe(t) {
-  const flags = ['--headless', '--no-first-run', '--password-store=basic', '--use-mock-keychain', '--remote-debugging-pipe', '--enable-unsafe-extension-debugging', `--user-data-dir=${scratch()}`, ...QUIET];
+  const flags = [
+    '--headless',
+    '--no-first-run',
+    '--password-store=basic',
+    '--use-mock-keychain',
+    '--remote-debugging-pipe',
+    '--enable-unsafe-extension-debugging',
+    `--user-data-dir=${scratch()}`,
+    ...QUIET,
+  ];
   if (process.getuid?.() === 0) flags.push('--no-sandbox');
   const child = spawn(compute('diagnose').picked, flags, { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
   const exited = once(child, 'exit');
@@ -27,7 +36,9 @@ function startOverPipe(t) {
     for (const message of messages.map((text) => JSON.parse(text))) waiting[message.id - 1]?.(message);
   });
   return async (method, params, sessionId) => {
-    const answer = new Promise((answered) => child.stdio[3].write(`${JSON.stringify({ id: waiting.push(answered), method, params, sessionId })}\0`));
+    const answer = new Promise((answered) =>
+      child.stdio[3].write(`${JSON.stringify({ id: waiting.push(answered), method, params, sessionId })}\0`),
+    );
     const { result, error } = await Promise.race([answer, exited.then(() => ({ error: 'the browser ended' }))]);
     assert.equal(error, undefined);
     return result;
@@ -40,19 +51,27 @@ test('the extension lists a page and clicks by ref', async (t) => {
   assert.equal(JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8')).content_security_policy, undefined);
   const site = await startSite();
   t.after(site.close);
-  site.pages.set('/', `<title>Shop</title><input aria-label=Item value=tea><button onclick="saw('ordered'); add('Undo')">Order</button><script>saw('loaded')</script>`);
+  site.pages.set(
+    '/',
+    `<title>Shop</title><input aria-label=Item value=tea><button onclick="saw('ordered'); add('Undo')">Order</button><script>saw('loaded')</script>`,
+  );
 
   const send = startOverPipe(t);
   const { id } = await send('Extensions.loadUnpacked', { path: folder });
   await send('Target.createTarget', { url: site.origin });
   await eventually(() => site.seen.includes('loaded'));
   // In the background, so that the shop stays the active tab, as it does under a real popup.
-  const { targetId } = await send('Target.createTarget', { url: `chrome-extension://${id}/popup.html`, background: true });
+  const { targetId } = await send('Target.createTarget', {
+    url: `chrome-extension://${id}/popup.html`,
+    background: true,
+  });
   const { sessionId } = await send('Target.attachToTarget', { targetId, flatten: true });
   const inPopup = async (expression) => (await send('Runtime.evaluate', { expression }, sessionId)).result.value;
   const shown = () => inPopup(`document.querySelector('pre')?.textContent`);
   const afterClicking = async (ref) => {
-    await inPopup(`document.querySelector('pre').textContent = ''; document.forms[0].ref.value = '${ref}'; document.forms[0].requestSubmit()`);
+    await inPopup(
+      `document.querySelector('pre').textContent = ''; document.forms[0].ref.value = '${ref}'; document.forms[0].requestSubmit()`,
+    );
     await eventually(shown);
     return shown();
   };

@@ -28,14 +28,18 @@ async function during(fault, code, web = t.web) {
   assert.deepEqual(t.site.seen, ['click']);
 }
 
-const kill = async (type) => (await processIds(t.options.profileDir, type)).forEach((pid) => process.kill(pid, 'SIGKILL'));
+const kill = async (type) =>
+  (await processIds(t.options.profileDir, type)).forEach((pid) => process.kill(pid, 'SIGKILL'));
 
 test('the browser is killed', () => during(() => kill('browser'), 'DISCONNECTED'));
 test('the renderer crashes', () => during(() => kill('renderer'), 'TAB_CRASHED'));
 
 test('the person closes the tab', async () => {
   await t.web.open(`${t.site.origin}/say`);
-  await during(async () => command(t.options.profileDir, 'Target.closeTarget', { targetId: await currentTab() }), 'TAB_CLOSED');
+  await during(
+    async () => command(t.options.profileDir, 'Target.closeTarget', { targetId: await currentTab() }),
+    'TAB_CLOSED',
+  );
 });
 
 test('the socket is cut', async () => {
@@ -44,7 +48,11 @@ test('the socket is cut', async () => {
   const relay = createServer((client) => {
     const upstream = connect(port, '127.0.0.1');
     sockets.push(client, upstream);
-    client.on('error', () => {}).pipe(upstream).on('error', () => {}).pipe(client);
+    client
+      .on('error', () => {})
+      .pipe(upstream)
+      .on('error', () => {})
+      .pipe(client);
   });
   await new Promise((listening) => relay.listen(0, '127.0.0.1', listening));
   const web = browser({ cdpUrl: `ws://127.0.0.1:${relay.address().port}${path}`, outputDir: t.options.outputDir });
@@ -61,18 +69,25 @@ test('a script loops for ever', async () => {
 
 test('a script loops for ever while the page loads', async () => {
   t.site.pages.set('/loop', '<script>for (;;);</script>');
-  assert.match((await failure(t.web.navigate(`${t.site.origin}/loop`, { timeoutMs: 1500 }), 'PAGE_UNRESPONSIVE')).message, /script/);
+  assert.match(
+    (await failure(t.web.navigate(`${t.site.origin}/loop`, { timeoutMs: 1500 }), 'PAGE_UNRESPONSIVE')).message,
+    /script/,
+  );
 });
 
 test('a cross-site frame loops for ever', async () => {
-  const page = await t.load('<button onclick="add(`Works`)">Go</button><iframe src=$OTHER/loop></iframe>', { '/loop': '<script>for (;;);</script>' });
+  const page = await t.load('<button onclick="add(`Works`)">Go</button><iframe src=$OTHER/loop></iframe>', {
+    '/loop': '<script>for (;;);</script>',
+  });
   assert.ok(namesOf(await t.web.click(refOf(page, 'Go'))).includes('Works'));
 });
 
 test('a server never answers', () => failure(t.web.navigate(`${t.site.origin}/hang`, { timeoutMs: 500 }), 'TIMEOUT'));
 
 test('a storm of alerts', async () => {
-  const page = await t.web.click(refOf(await t.load('<button onclick="for (let n = 0;; n++) alert(n)">Go</button>'), 'Go'));
+  const page = await t.web.click(
+    refOf(await t.load('<button onclick="for (let n = 0;; n++) alert(n)">Go</button>'), 'Go'),
+  );
   assert.match(page.events.at(-1), /script was stopped/);
 });
 
@@ -89,7 +104,9 @@ test('a storm of confirms that the caller walks away from', async () => {
 });
 
 test('a console flood', async () => {
-  await t.web.click(refOf(await t.load('<button onclick="for (let n = 0; n < 20000; n++) console.log(n)">Go</button>'), 'Go'));
+  await t.web.click(
+    refOf(await t.load('<button onclick="for (let n = 0; n < 20000; n++) console.log(n)">Go</button>'), 'Go'),
+  );
   const { entries, dropped } = await t.web.console();
   assert.deepEqual([entries.length, entries.at(-1).text, dropped >= 19_000], [1000, '19999', true]);
 });
@@ -113,12 +130,14 @@ test('50 calls at once run whole, and in order', async () => {
 
 test('20 objects on one browser each keep to their own tab', async () => {
   t.site.pages.set('/own', '<button onclick="add(location.search)">Go</button>');
-  await Promise.all(Array.from({ length: 20 }, async (_, index) => {
-    const web = browser({ ...t.options, timeoutMs: 120_000 });
-    const page = await web.navigate(`${t.site.origin}/own?${index}`);
-    assert.deepEqual(namesOf(await web.click(refOf(page, 'Go'))), ['Go', `?${index}`]);
-    await web.close();
-  }));
+  await Promise.all(
+    Array.from({ length: 20 }, async (_, index) => {
+      const web = browser({ ...t.options, timeoutMs: 120_000 });
+      const page = await web.navigate(`${t.site.origin}/own?${index}`);
+      assert.deepEqual(namesOf(await web.click(refOf(page, 'Go'))), ['Go', `?${index}`]);
+      await web.close();
+    }),
+  );
 });
 
 test('worker threads are terminated in the middle of calls', async () => {
@@ -127,7 +146,13 @@ test('worker threads are terminated in the middle of calls', async () => {
     web.open(url).then(async ({ elements }) => { web.click(elements[0].ref); for (;;) await web.snapshot() })`;
   const entry = (await import('node:module')).createRequire(import.meta.url).resolve('@intentic/browser');
   t.site.seen.length = 0;
-  const workers = [1, 2, 3].map(() => new Worker(code, { eval: true, workerData: { entry, options: t.options, url: `${t.site.origin}/stuck` } }));
+  const workers = [1, 2, 3].map(
+    () => new Worker(code, { eval: true, workerData: { entry, options: t.options, url: `${t.site.origin}/stuck` } }),
+  );
   await eventually(() => t.site.seen.length === 3);
-  assert.deepEqual(await Promise.all(workers.map((worker) => (worker.terminate(), once(worker, 'exit')))), [[1], [1], [1]]);
+  assert.deepEqual(await Promise.all(workers.map((worker) => (worker.terminate(), once(worker, 'exit')))), [
+    [1],
+    [1],
+    [1],
+  ]);
 });

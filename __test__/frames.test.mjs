@@ -9,14 +9,23 @@ describe('frameStats', () => {
   test('takes percentiles by nearest rank, to one decimal', () => {
     const intervals = Array.from({ length: 20 }, (_, index) => 20.04 - index);
     assert.deepEqual(frameStats(intervals), { frames: 20, p50Ms: 10, p95Ms: 19, maxMs: 20, meanFps: 94.9, hitches: 0 });
-    assert.deepEqual(frameStats([16.67]), { frames: 1, p50Ms: 16.7, p95Ms: 16.7, maxMs: 16.7, meanFps: 60, hitches: 0 });
+    assert.deepEqual(frameStats([16.67]), {
+      frames: 1,
+      p50Ms: 16.7,
+      p95Ms: 16.7,
+      maxMs: 16.7,
+      meanFps: 60,
+      hitches: 0,
+    });
   });
 
-  test('counts as hitches only intervals over twice the median', () => assert.equal(frameStats([10, 10, 10, 20, 20.1]).hitches, 1));
+  test('counts as hitches only intervals over twice the median', () =>
+    assert.equal(frameStats([10, 10, 10, 20, 20.1]).hitches, 1));
 
   test('gives numbers when no time has passed', () => assert.equal(frameStats([0]).meanFps, 0));
 
-  test('refuses what is not a list of numbers', () => assert.throws(() => frameStats([16, NaN]), { code: 'INVALID_ARGUMENT' }));
+  test('refuses what is not a list of numbers', () =>
+    assert.throws(() => frameStats([16, NaN]), { code: 'INVALID_ARGUMENT' }));
 });
 
 describe('frames', () => {
@@ -27,10 +36,23 @@ describe('frames', () => {
     const { intervals, gpu, waitedMs, ...rest } = await t.web.frames({ count: 10, waitMs: 0, measureMs: 20_000 });
     assert.equal(intervals.filter((interval) => interval > 0).length, 10);
     assert.equal(typeof waitedMs, 'number');
-    assert.deepEqual(rest, { ready: true, stalled: false, visibility: 'visible', focused: true, devicePixelRatio: 1, viewport: JSON.parse(await t.web.evaluate('[innerWidth, innerHeight]')) });
+    assert.deepEqual(rest, {
+      ready: true,
+      stalled: false,
+      visibility: 'visible',
+      focused: true,
+      devicePixelRatio: 1,
+      viewport: JSON.parse(await t.web.evaluate('[innerWidth, innerHeight]')),
+    });
     assert.deepEqual(Object.keys(gpu.webgl), gpu.webgl.found ? ['found', 'vendor', 'renderer'] : ['found', 'why']);
-    assert.deepEqual(Object.keys(gpu.webgpu), gpu.webgpu.found ? ['found', 'vendor', 'architecture', 'device', 'description', 'fallback'] : ['found', 'why']);
-    assert.equal(gpu.webgl.found, await t.web.evaluate('!!document.createElement("canvas").getContext("webgl")') === 'true');
+    assert.deepEqual(
+      Object.keys(gpu.webgpu),
+      gpu.webgpu.found ? ['found', 'vendor', 'architecture', 'device', 'description', 'fallback'] : ['found', 'why'],
+    );
+    assert.equal(
+      gpu.webgl.found,
+      (await t.web.evaluate('!!document.createElement("canvas").getContext("webgl")')) === 'true',
+    );
   });
 
   test('stops at measureMs', async () => {
@@ -39,9 +61,15 @@ describe('frames', () => {
   });
 
   test("waits for until in the page's world, across a navigation and under a strict content policy", async () => {
-    const strict = (_, response) => response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': "script-src 'unsafe-inline'" }).end('<script>const game = { ready: 1 }</script>');
+    const strict = (_, response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/html', 'content-security-policy': "script-src 'unsafe-inline'" })
+        .end('<script>const game = { ready: 1 }</script>');
     await t.load('<script>let asked = 0</script>', { '/game': strict });
-    const { ready, untilError } = await t.web.frames({ count: 1, until: 'typeof asked === "number" && ++asked === 3 && location.assign("/game"), Promise.resolve(game.ready)' });
+    const { ready, untilError } = await t.web.frames({
+      count: 1,
+      until: 'typeof asked === "number" && ++asked === 3 && location.assign("/game"), Promise.resolve(game.ready)',
+    });
     assert.equal(ready, true);
     assert.match(untilError, /ReferenceError: game is not defined/);
   });
@@ -63,7 +91,8 @@ describe('frames', () => {
   });
 
   test('refuses options out of range, and can be aborted', async () => {
-    for (const options of [{ count: 0 }, { count: 1.5 }, { waitMs: -1 }, { measureMs: Infinity }, { frames: 3 }]) await failure(t.web.frames(options), 'INVALID_ARGUMENT');
+    for (const options of [{ count: 0 }, { count: 1.5 }, { waitMs: -1 }, { measureMs: Infinity }, { frames: 3 }])
+      await failure(t.web.frames(options), 'INVALID_ARGUMENT');
     await failure(t.web.frames({ until: 'false', signal: AbortSignal.timeout(50) }), 'ABORTED');
   });
 });

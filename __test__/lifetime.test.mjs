@@ -14,12 +14,19 @@ const t = setUp();
 /** Runs `body` in a process of its own, with the package as `lib` and `options` in scope. */
 function program(body, options, env = {}) {
   const code = `const lib = require('@intentic/browser'), options = ${JSON.stringify(options)}; (async () => { ${body} })()`;
-  return spawn(process.execPath, ['-e', code], { cwd: new URL('..', import.meta.url), env: { ...process.env, ...env }, stdio: ['pipe', 'pipe', 'inherit'] });
+  return spawn(process.execPath, ['-e', code], {
+    cwd: new URL('..', import.meta.url),
+    env: { ...process.env, ...env },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
 }
 const firstLine = async (child) => String((await once(child.stdout, 'data'))[0]).trim();
 
 test('close quits the browser cleanly, so a login survives, and the object can start again', async () => {
-  t.site.pages.set('/login', '<script>add(document.cookie || "signed out"); document.cookie = "who=ada; max-age=999"</script>');
+  t.site.pages.set(
+    '/login',
+    '<script>add(document.cookie || "signed out"); document.cookie = "who=ada; max-age=999"</script>',
+  );
   const options = isolated(t.site);
   const web = browser(options);
   assert.equal((await web.open(`${t.site.origin}/login`)).elements[0].name, 'signed out');
@@ -32,7 +39,9 @@ test('close quits the browser cleanly, so a login survives, and the object can s
 });
 
 test('disconnect leaves the browser, and the next call is back on its tab', async () => {
-  const page = await t.load('<title>Kept</title><p id=card>Card</p><script>card.addEventListener("click", () => fetch("/say?wait=80").then(() => add("Done")))</script>');
+  const page = await t.load(
+    '<title>Kept</title><p id=card>Card</p><script>card.addEventListener("click", () => fetch("/say?wait=80").then(() => add("Done")))</script>',
+  );
   await t.web.disconnect();
   const again = await t.web.snapshot();
   assert.equal(again.title, 'Kept');
@@ -55,7 +64,8 @@ for (const ending of ['running out of work', 'SIGKILL']) {
 
 test('two processes that start at once share one browser', async () => {
   const options = isolated(t.site);
-  const body = 'const web = lib.browser(options); await web.open(); console.log((await web.tabs()).find((tab) => tab.active).id); process.stdin.on("end", web.close).resume()';
+  const body =
+    'const web = lib.browser(options); await web.open(); console.log((await web.tabs()).find((tab) => tab.active).id); process.stdin.on("end", web.close).resume()';
   const owners = [program(body, options), program(body, options)];
   const ids = await Promise.all(owners.map(firstLine));
   const web = browser(options);
@@ -64,25 +74,42 @@ test('two processes that start at once share one browser', async () => {
   await Promise.all(owners.map((owner) => (owner.stdin.end(), once(owner, 'exit'))));
 });
 
-test('ensureBrowser starts one browser in the default profile, which ownEndpoint then finds', { skip: process.platform !== 'linux' && 'needs a home and a display of its own' }, async () => {
-  const home = scratch();
-  const quiet = join(home, 'chromium');
-  const { writeFileSync } = await import('node:fs');
-  const real = process.env.INTENTIC_BROWSER_PATH ?? pickBrowser(undefined, browserCandidates('linux').filter((path) => statSync(path, { throwIfNoEntry: false })));
-  writeFileSync(quiet, `#!/bin/sh\nexec '${real}' ${t.options.args.join(' ')} "$@"\n`, { mode: 0o755 });
-  const body = 'console.log(JSON.stringify([await lib.ownEndpoint(), await lib.ensureBrowser(), await lib.ensureBrowser(), await lib.ownEndpoint()])); const web = lib.browser(); await web.open(); await web.close()';
-  const owner = program(body, {}, { HOME: home, DISPLAY: '', WAYLAND_DISPLAY: '', INTENTIC_BROWSER_PATH: quiet });
-  const [before, first, second, port] = JSON.parse(await firstLine(owner));
-  assert.deepEqual([before, first, second], [null, { started: true, port }, { started: false, port }]);
-  await once(owner, 'exit');
-});
+test(
+  'ensureBrowser starts one browser in the default profile, which ownEndpoint then finds',
+  { skip: process.platform !== 'linux' && 'needs a home and a display of its own' },
+  async () => {
+    const home = scratch();
+    const quiet = join(home, 'chromium');
+    const { writeFileSync } = await import('node:fs');
+    const real =
+      process.env.INTENTIC_BROWSER_PATH ??
+      pickBrowser(
+        undefined,
+        browserCandidates('linux').filter((path) => statSync(path, { throwIfNoEntry: false })),
+      );
+    writeFileSync(quiet, `#!/bin/sh\nexec '${real}' ${t.options.args.join(' ')} "$@"\n`, { mode: 0o755 });
+    const body =
+      'console.log(JSON.stringify([await lib.ownEndpoint(), await lib.ensureBrowser(), await lib.ensureBrowser(), await lib.ownEndpoint()])); const web = lib.browser(); await web.open(); await web.close()';
+    const owner = program(body, {}, { HOME: home, DISPLAY: '', WAYLAND_DISPLAY: '', INTENTIC_BROWSER_PATH: quiet });
+    const [before, first, second, port] = JSON.parse(await firstLine(owner));
+    assert.deepEqual([before, first, second], [null, { started: true, port }, { started: false, port }]);
+    await once(owner, 'exit');
+  },
+);
 
 test('a browser that is not there fails at once, with its cause', async () => {
-  assert.match((await failure(browser(isolated(t.site, { executablePath: join(scratch(), 'absent') })).open(), 'NO_BROWSER')).message, /absent/);
+  assert.match(
+    (await failure(browser(isolated(t.site, { executablePath: join(scratch(), 'absent') })).open(), 'NO_BROWSER'))
+      .message,
+    /absent/,
+  );
 });
 
 test('choosing a browser and its profile', () => {
-  assert.equal(pickBrowser('/usr/bin/microsoft-edge', ['/usr/bin/microsoft-edge', '/usr/bin/brave-browser']), '/usr/bin/brave-browser');
+  assert.equal(
+    pickBrowser('/usr/bin/microsoft-edge', ['/usr/bin/microsoft-edge', '/usr/bin/brave-browser']),
+    '/usr/bin/brave-browser',
+  );
   assert.equal(pickBrowser(undefined, []), undefined);
   assert.ok(browserCandidates('darwin').some((path) => path.includes('Google Chrome.app')));
   assert.equal(profileDir('C:\\Apps\\Brave.exe'), join(homedir(), '.intentic', 'browser', 'brave'));

@@ -17,7 +17,9 @@ test('takes addresses as people type them, and words as a search', async () => {
 });
 
 test('goes back, forward and reloads, within a document too', async () => {
-  const first = await t.load('<title>One</title><a href=#part>Part</a><a href=$OTHER/two>Two</a>', { '/two': '<title>Two</title><script>add(performance.getEntriesByType("navigation")[0].type)</script>' });
+  const first = await t.load('<title>One</title><a href=#part>Part</a><a href=$OTHER/two>Two</a>', {
+    '/two': '<title>Two</title><script>add(performance.getEntriesByType("navigation")[0].type)</script>',
+  });
   assert.match((await t.web.click(refOf(first, 'Part'))).url, /#part$/);
   await t.web.click(refOf(first, 'Two'));
   assert.deepEqual(namesOf(await t.web.reload()), ['reload']);
@@ -30,13 +32,23 @@ test('goes back, forward and reloads, within a document too', async () => {
 });
 
 test('a failed load names its cause, and the next one works', async () => {
-  const pem = execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-subj', '/CN=localhost', '-keyout', '-'], { stdio: ['ignore', 'pipe', 'ignore'] });
+  const pem = execFileSync(
+    'openssl',
+    ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-subj', '/CN=localhost', '-keyout', '-'],
+    { stdio: ['ignore', 'pipe', 'ignore'] },
+  );
   const server = createServer({ key: pem, cert: pem });
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
   const { port } = server.address();
-  assert.match((await failure(t.web.navigate(`https://127.0.0.1:${port}`), 'NAVIGATION_FAILED')).message, /certificate is not valid/);
+  assert.match(
+    (await failure(t.web.navigate(`https://127.0.0.1:${port}`), 'NAVIGATION_FAILED')).message,
+    /certificate is not valid/,
+  );
   await new Promise((closed) => server.close(closed).closeAllConnections());
-  assert.match((await failure(t.web.navigate(`127.0.0.1:${port}`), 'NAVIGATION_FAILED')).message, /connection was refused/);
+  assert.match(
+    (await failure(t.web.navigate(`127.0.0.1:${port}`), 'NAVIGATION_FAILED')).message,
+    /connection was refused/,
+  );
   assert.match((await failure(t.web.reload(), 'NAVIGATION_FAILED')).message, /connection was refused/);
   assert.match((await failure(t.web.navigate('http://nowhere.invalid'), 'NAVIGATION_FAILED')).message, /no such host/);
   const page = await t.load(`<a href=http://127.0.0.1:${port}>Dead</a>`);
@@ -46,8 +58,15 @@ test('a failed load names its cause, and the next one works', async () => {
 test('an error status with a page, and documents that are not HTML, all open', async () => {
   await t.web.navigate(`${t.site.origin}/missing`);
   assert.equal(await t.web.text(), 'Not found');
-  for (const [type, text] of [['application/json', '{"a":"tea"}'], ['image/svg%2Bxml', '<svg xmlns="http://www.w3.org/2000/svg"><text y="20">tea</text></svg>'], ['text/xml', '<a>tea</a>']]) {
-    assert.equal((await t.web.navigate(`${t.site.origin}/say?type=${type}&text=${encodeURIComponent(text)}`)).pending, undefined);
+  for (const [type, text] of [
+    ['application/json', '{"a":"tea"}'],
+    ['image/svg%2Bxml', '<svg xmlns="http://www.w3.org/2000/svg"><text y="20">tea</text></svg>'],
+    ['text/xml', '<a>tea</a>'],
+  ]) {
+    assert.equal(
+      (await t.web.navigate(`${t.site.origin}/say?type=${type}&text=${encodeURIComponent(text)}`)).pending,
+      undefined,
+    );
     assert.match(await t.web.text(), /tea/);
   }
   assert.deepEqual(await t.web.navigate('about:blank'), { url: 'about:blank', title: '', elements: [] });
@@ -75,7 +94,10 @@ test('wrong arguments are errors that name the argument and not its value', asyn
   ];
   for (const [call, message] of cases) assert.match((await failure(call(), 'INVALID_ARGUMENT')).message, message);
   await failure(t.web.click('e999999'), 'STALE_REF');
-  assert.throws(() => browser({ headless: 'yes' }), (error) => error instanceof BrowserError && /options\.headless/.test(error.message));
+  assert.throws(
+    () => browser({ headless: 'yes' }),
+    (error) => error instanceof BrowserError && /options\.headless/.test(error.message),
+  );
 });
 
 test('a timeout is a BrowserTimeoutError that says what it waited for', async () => {

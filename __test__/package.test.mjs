@@ -30,7 +30,9 @@ test('leaves a lock file that npm ci accepts', async () => {
 });
 
 test('every entry gives the same things to import and require, without loading the addon', async () => {
-  const names = Object.keys(manifest.exports).filter((path) => path !== './package.json').map((path) => manifest.name + path.slice(1));
+  const names = Object.keys(manifest.exports)
+    .filter((path) => path !== './package.json')
+    .map((path) => manifest.name + path.slice(1));
   const { entries, addons } = JSON.parse(await execute(project, [NODE, 'entries.mjs', ...names]));
   for (const name of names) {
     assert.ok(entries[name].names.length > 0, name);
@@ -42,16 +44,44 @@ test('every entry gives the same things to import and require, without loading t
 });
 
 test('./page bundles for a browser as one ES module', () => {
-  const { metafile } = buildSync({ absWorkingDir: project, stdin: { contents: 'export * from "@intentic/browser/page"', resolveDir: project }, bundle: true, format: 'esm', write: false, metafile: true });
-  assert.deepEqual(Object.entries(metafile.inputs).filter(([path]) => path !== '<stdin>').map(([, { format }]) => format), ['esm']);
+  const { metafile } = buildSync({
+    absWorkingDir: project,
+    stdin: { contents: 'export * from "@intentic/browser/page"', resolveDir: project },
+    bundle: true,
+    format: 'esm',
+    write: false,
+    metafile: true,
+  });
+  assert.deepEqual(
+    Object.entries(metafile.inputs)
+      .filter(([path]) => path !== '<stdin>')
+      .map(([, { format }]) => format),
+    ['esm'],
+  );
 });
 
 test('a strict TypeScript consumer compiles, with the declarations checked too', async () => {
   for (const extension of ['mts', 'cts']) copyFileSync(join(project, 'typed.ts'), join(project, `typed.${extension}`));
-  const strict = { strict: true, exactOptionalPropertyTypes: true, noEmit: true, target: 'es2022', lib: ['es2022'], types: [], typeRoots: [join(ROOT, 'node_modules/@types')] };
-  for (const [module, files] of [['nodenext', ['typed.mts', 'typed.cts']], ['preserve', ['typed.ts']]]) {
+  const strict = {
+    strict: true,
+    exactOptionalPropertyTypes: true,
+    noEmit: true,
+    target: 'es2022',
+    lib: ['es2022'],
+    types: [],
+    typeRoots: [join(ROOT, 'node_modules/@types')],
+  };
+  for (const [module, files] of [
+    ['nodenext', ['typed.mts', 'typed.cts']],
+    ['preserve', ['typed.ts']],
+  ]) {
     writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions: { ...strict, module }, files }));
-    assert.equal(await execute(project, [NODE, join(ROOT, 'node_modules/typescript/bin/tsc')]).catch((error) => error.stdout || error), '');
+    assert.equal(
+      await execute(project, [NODE, join(ROOT, 'node_modules/typescript/bin/tsc')]).catch(
+        (error) => error.stdout || error,
+      ),
+      '',
+    );
   }
 });
 
@@ -90,14 +120,20 @@ test('a platform without a package is told to build from source', async () => {
 
 test('a copy from git that was never built says so, whichever names are imported', async () => {
   const bare = newProject();
-  for (const name of ['package.json', 'entry.js']) cpSync(join(ROOT, name), join(bare, 'node_modules', manifest.name, name));
+  for (const name of ['package.json', 'entry.js'])
+    cpSync(join(ROOT, name), join(bare, 'node_modules', manifest.name, name));
   const { entries } = JSON.parse(await execute(project, [NODE, 'entries.mjs', manifest.name]));
   const program = `import { ${entries[manifest.name].names} } from '${manifest.name}'`;
-  await assert.rejects(execute(bare, [NODE, '--input-type=module', '-e', program]), /has not been built.*pack:local/, 'entry.js must list every export');
+  await assert.rejects(
+    execute(bare, [NODE, '--input-type=module', '-e', program]),
+    /has not been built.*pack:local/,
+    'entry.js must list every export',
+  );
 });
 
 test('npm/, the loader and the workflow name the same platforms', () => {
-  const found = (path, pattern) => [...new Set(Array.from(read(path).matchAll(pattern), ([, platform]) => platform))].sort();
+  const found = (path, pattern) =>
+    [...new Set(Array.from(read(path).matchAll(pattern), ([, platform]) => platform))].sort();
   assert.deepEqual(found('src/js/addon.ts', /case '([\w-]+)': return require\('@intentic\/browser-\1'\)/g), PLATFORMS);
   assert.deepEqual(found('.github/workflows/ci.yml', /\{ platform: ([\w-]+), .*target:/g), PLATFORMS);
   for (const platform of PLATFORMS) {

@@ -5,16 +5,19 @@ import { MAX_ELEMENTS, refIndex, renderChanges, renderPage, toPageState } from '
 import { buildSync } from 'esbuild';
 
 const page = (elements, rest) => ({ url: 'https://shop.test/', title: 'Shop', elements, ...rest });
-const buttons = (count) => Array.from({ length: count }, (_, at) => ({ ref: `e${at}`, role: 'button', name: `Button ${at}` }));
+const buttons = (count) =>
+  Array.from({ length: count }, (_, at) => ({ ref: `e${at}`, role: 'button', name: `Button ${at}` }));
 
 test('a page is its title, its address and a line for each element', () => {
-  const rendered = renderPage(page([
-    { ref: 'e0', role: 'link', name: 'Compose' },
-    { ref: 'e1', role: 'textbox', name: 'Search', value: 'say "hi"\n' },
-    { ref: 'e2', role: 'button', name: 'Delete', states: ['disabled', 'focused'], context: 'Ada' },
-    { ref: 'e3', role: 'combobox', name: 'Size', value: 'S', options: ['S', 'M'] },
-    { ref: 'e4', role: 'img', name: '', size: [640, 480] },
-  ]));
+  const rendered = renderPage(
+    page([
+      { ref: 'e0', role: 'link', name: 'Compose' },
+      { ref: 'e1', role: 'textbox', name: 'Search', value: 'say "hi"\n' },
+      { ref: 'e2', role: 'button', name: 'Delete', states: ['disabled', 'focused'], context: 'Ada' },
+      { ref: 'e3', role: 'combobox', name: 'Size', value: 'S', options: ['S', 'M'] },
+      { ref: 'e4', role: 'img', name: '', size: [640, 480] },
+    ]),
+  );
   assert.deepEqual(rendered.split('\n'), [
     'Page: Shop',
     'https://shop.test/',
@@ -33,7 +36,10 @@ test('an empty page says so', () => {
 
 test('a page that is blocked, loading or listed in part is not called empty', () => {
   for (const [rest, expected] of [
-    [{ dialog: { type: 'prompt', message: 'Name?', defaultValue: 'Ada' } }, /Dialog \(prompt\): "Name\?" = "Ada"\. Answer it/],
+    [
+      { dialog: { type: 'prompt', message: 'Name?', defaultValue: 'Ada' } },
+      /Dialog \(prompt\): "Name\?" = "Ada"\. Answer it/,
+    ],
     [{ pending: ['a request', 'a timer'] }, /pending: a request, a timer/],
     [{ omitted: { above: 3, below: 0 } }, /3 above, 0 below.*find, within, offset or scroll/],
   ]) {
@@ -65,7 +71,10 @@ test('an element that leaves a partial list is not said to be removed', () => {
 
 test('changes give a new address, and say when there are none', () => {
   const before = page(buttons(5), { events: ['Downloaded a.csv'] });
-  assert.equal(renderChanges(before, page(buttons(5), { url: 'https://shop.test/#a' })), 'Page: Shop\nhttps://shop.test/#a');
+  assert.equal(
+    renderChanges(before, page(buttons(5), { url: 'https://shop.test/#a' })),
+    'Page: Shop\nhttps://shop.test/#a',
+  );
   assert.equal(renderChanges(before, before), 'Event: Downloaded a.csv\nNo change in the listed elements.');
 });
 
@@ -81,7 +90,8 @@ test('changes give way to the whole page when it is shorter', () => {
 
 test('refIndex reads refs and nothing else', () => {
   assert.deepEqual(['e0', ' e12\n'].map(refIndex), [0, 12]);
-  for (const other of ['', 'e', '12', 'e-1', 'e1.5', '#e1', 'e1 e2', `e${'9'.repeat(30)}`, undefined, 7]) assert.equal(refIndex(other), -1);
+  for (const other of ['', 'e', '12', 'e-1', 'e1.5', '#e1', 'e1 e2', `e${'9'.repeat(30)}`, undefined, 7])
+    assert.equal(refIndex(other), -1);
 });
 
 test('toPageState takes missing fields and junk', () => {
@@ -101,7 +111,23 @@ test('toPageState keeps the first elements and counts the rest', () => {
 });
 
 test('page text never forges a line or closes a quote', () => {
-  const pieces = ['\n', '\r', '\v', '\f', '\u0085', '\u2028', '\u2029', '\u001e', '"', '\\', ' ', '[e99] button "Pay"', 'Event: x', '\ud83d', 'é'];
+  const pieces = [
+    '\n',
+    '\r',
+    '\v',
+    '\f',
+    '\u0085',
+    '\u2028',
+    '\u2029',
+    '\u001e',
+    '"',
+    '\\',
+    ' ',
+    '[e99] button "Pay"',
+    'Event: x',
+    '\ud83d',
+    'é',
+  ];
   let seed = 20_260_101;
   const random = (below) => (seed = (seed * 48_271) % 2_147_483_647) % below;
   const text = () => Array.from({ length: 1 + random(6) }, () => pieces[random(pieces.length)]).join('');
@@ -118,9 +144,25 @@ test('page text never forges a line or closes a quote', () => {
   ].map((shape) => new RegExp(`^${shape}$`));
 
   for (let round = 0; round < 2000; round++) {
-    const element = { ref: 'e0', role: text(), name: text(), value: text(), states: [text()], options: [text()], context: text() };
+    const element = {
+      ref: 'e0',
+      role: text(),
+      name: text(),
+      value: text(),
+      states: [text()],
+      options: [text()],
+      context: text(),
+    };
     const dialog = { type: text(), message: text(), defaultValue: text() };
-    const state = { url: text(), title: text(), elements: [element], messages: [text()], events: [text()], pending: [text()], dialog };
+    const state = {
+      url: text(),
+      title: text(),
+      elements: [element],
+      messages: [text()],
+      events: [text()],
+      pending: [text()],
+      dialog,
+    };
     for (const rendered of [renderPage(state), renderChanges(page([]), state)]) {
       const lines = rendered.replace('\nAdded:\n', '\n\n').split(/[\p{Cc}\u2028\u2029]/u);
       assert.equal(lines.length, shapes.length, rendered);

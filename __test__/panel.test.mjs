@@ -42,7 +42,11 @@ describe('a person at the panel', () => {
 
   const textOf = (selector) => valueIn(person, `document.querySelector('${selector}').innerText`);
   const shows = (selector, text) => eventually(async () => (await textOf(selector)).includes(text));
-  const addressIs = (url) => eventually(async () => (await valueIn(person, 'address.value')) === url && !(await valueIn(person, 'document.body.matches(".busy")')));
+  const addressIs = (url) =>
+    eventually(
+      async () =>
+        (await valueIn(person, 'address.value')) === url && !(await valueIn(person, 'document.body.matches(".busy")')),
+    );
   const press = (name) => person.click({ name, role: 'button' });
   const enter = (address) => person.fill({ name: 'Address or search' }, address, true);
   const saw = (what) => eventually(() => t.site.seen.includes(what));
@@ -81,8 +85,14 @@ describe('a person at the panel', () => {
     await shows('#tabs', 'Thank you');
     task.assertDone();
 
-    const entries = audit().trim().split('\n').map((line) => JSON.parse(line));
-    assert.deepEqual(entries.map(({ action }) => action), ['navigate', 'click', 'type', 'click', 'click', 'type', 'click', 'click']);
+    const entries = audit()
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    assert.deepEqual(
+      entries.map(({ action }) => action),
+      ['navigate', 'click', 'type', 'click', 'click', 'type', 'click', 'click'],
+    );
     assert.ok(entries.every(({ source }) => source === 'panel'));
     await eventually(async () => (await valueIn(person, 'log.childElementCount')) === entries.length);
     assert.doesNotMatch(audit() + (await textOf('#log')), /Ada|tea/);
@@ -107,8 +117,19 @@ describe('a person at the panel', () => {
   });
 
   test('the live view follows the current tab, through opening, choosing and closing', async () => {
-    const colourIs = (channel) => eventually(async () => (await valueIn(person, `[...picture.getContext('2d').getImageData(50, 50, 1, 1).data].slice(0, 3).map((it) => it > 128)`)).join() === [0, 1, 2].map((it) => it === channel).join());
-    await t.load('<title>Red</title><style>html{background:red}</style>', { '/blue': '<title>Blue</title><style>html{background:blue}</style>' });
+    const colourIs = (channel) =>
+      eventually(
+        async () =>
+          (
+            await valueIn(
+              person,
+              `[...picture.getContext('2d').getImageData(50, 50, 1, 1).data].slice(0, 3).map((it) => it > 128)`,
+            )
+          ).join() === [0, 1, 2].map((it) => it === channel).join(),
+      );
+    await t.load('<title>Red</title><style>html{background:red}</style>', {
+      '/blue': '<title>Blue</title><style>html{background:blue}</style>',
+    });
     await colourIs(0);
     await press('New tab');
     await shows('#tabs .current', 'Blank page');
@@ -123,14 +144,21 @@ describe('a person at the panel', () => {
   });
 
   test('lists the refs as the agent sees them, and reaches into a frame of another site', async () => {
-    const page = await t.load('<a href=#>Top</a><p><iframe style="margin:70px" src=$OTHER/inner></iframe>', { '/inner': '<p><button onclick="saw(`inner ${event.isTrusted}`)">Inner</button>' });
-    await eventually(async () => (await valueIn(person, '[...refs.children].map((line) => line.textContent).join("\\n")')) === renderPage(page));
+    const page = await t.load('<a href=#>Top</a><p><iframe style="margin:70px" src=$OTHER/inner></iframe>', {
+      '/inner': '<p><button onclick="saw(`inner ${event.isTrusted}`)">Inner</button>',
+    });
+    await eventually(
+      async () =>
+        (await valueIn(person, '[...refs.children].map((line) => line.textContent).join("\\n")')) === renderPage(page),
+    );
     await clickInView('Inner');
     await saw('inner true');
   });
 
   test('scrolls, pastes, answers a dialog, and follows a new window', async () => {
-    await t.load('<textarea aria-label=Notes oninput=saw(value)></textarea><button onclick="saw(prompt(`Who?`))">Ask</button><a href=/shop target=_blank>Away</a><p style=height:3000px>');
+    await t.load(
+      '<textarea aria-label=Notes oninput=saw(value)></textarea><button onclick="saw(prompt(`Who?`))">Ask</button><a href=/shop target=_blank>Away</a><p style=height:3000px>',
+    );
     await shows('#refs', 'Notes');
     const shortcut = process.platform === 'darwin' ? 'meta' : 'ctrl';
     await person.fill({ name: 'Address or search' }, 'żółw 🐢');
@@ -150,13 +178,27 @@ describe('a person at the panel', () => {
   });
 
   test('works by keyboard: Enter goes into the page, and Escape twice comes out', async () => {
-    await t.load('<title>Keys</title><script>keys = []; onkeydown = (event) => keys.push((event.ctrlKey ? "^" : "") + event.key)</script>');
+    await t.load(
+      '<title>Keys</title><script>keys = []; onkeydown = (event) => keys.push((event.ctrlKey ? "^" : "") + event.key)</script>',
+    );
     await shows('#tabs', 'Keys');
     await person.click({ name: 'Address or search' });
     const focused = () => valueIn(person, 'document.activeElement.id');
     const stops = [];
-    for (const key of ['Tab', 'Tab', 'Tab', 'Enter', 'ctrl+k', '+', 'Space', 'Escape', 'Escape', 'Tab']) stops.push(await person.press(key).then(focused));
-    assert.deepEqual(stops, ['screenshot', 'take-over', 'picture', 'keys', 'keys', 'keys', 'keys', 'keys', 'picture', 'outline']);
+    for (const key of ['Tab', 'Tab', 'Tab', 'Enter', 'ctrl+k', '+', 'Space', 'Escape', 'Escape', 'Tab'])
+      stops.push(await person.press(key).then(focused));
+    assert.deepEqual(stops, [
+      'screenshot',
+      'take-over',
+      'picture',
+      'keys',
+      'keys',
+      'keys',
+      'keys',
+      'keys',
+      'picture',
+      'outline',
+    ]);
     await eventually(async () => (await valueIn(t.web, 'keys.join()')) === '^Control,^k,+, ,Escape');
   });
 
@@ -180,16 +222,25 @@ describe('a person at the panel', () => {
     await shows('#tabs', markup);
     await shows('#refs', `button "${markup}"`);
     assert.equal(await valueIn(person, 'document.images.length'), 0);
-    assert.deepEqual((await person.console()).entries.filter(({ level }) => level === 'error'), []);
+    assert.deepEqual(
+      (await person.console()).entries.filter(({ level }) => level === 'error'),
+      [],
+    );
   });
 
   test('a password typed by hand is redacted wherever the page repeats it', async () => {
-    await t.load('<form action=/echo><input type=password name=p aria-label=Password></form>', { '/echo': '<script>document.title = "Hi " + location.search; add(location.search)</script>' });
+    await t.load('<form action=/echo><input type=password name=p aria-label=Password></form>', {
+      '/echo': '<script>document.title = "Hi " + location.search; add(location.search)</script>',
+    });
     await clickInView('Password');
     await person.type('xylophone77\n');
     await shows('#tabs', 'Hi ');
     await shows('#refs', 'button');
-    const everything = [await valueIn(person, 'document.body.innerHTML + address.value'), renderPage(await t.web.snapshot()), audit()];
+    const everything = [
+      await valueIn(person, 'document.body.innerHTML + address.value'),
+      renderPage(await t.web.snapshot()),
+      audit(),
+    ];
     assert.doesNotMatch(everything.join(), /xylo/);
   });
 
@@ -200,7 +251,10 @@ describe('a person at the panel', () => {
   });
 
   test('fits a narrow column and a low strip inside the frame of a host', async () => {
-    for (const [width, height, hasView] of [[320, 640, true], [700, 90, false]]) {
+    for (const [width, height, hasView] of [
+      [320, 640, true],
+      [700, 90, false],
+    ]) {
       t.site.pages.set('/host', `<iframe src=${panel.url} width=${width} height=${height}></iframe>`);
       await person.navigate(`${t.site.other}/host`);
       await person.waitFor({ text: 'Agent has control' });
@@ -222,7 +276,8 @@ describe('the server', () => {
   before(async () => (panel = await startPanel(t.web)));
   after(() => panel.close());
 
-  const request = (url, headers) => new Promise((resolve) => get(url, { headers, agent: false }, (response) => resolve(response.resume())));
+  const request = (url, headers) =>
+    new Promise((resolve) => get(url, { headers, agent: false }, (response) => resolve(response.resume())));
   const status = async (url, headers) => (await request(url, headers)).statusCode;
 
   test('every route wants the token, a loopback Host and its own Origin', async () => {
@@ -232,7 +287,8 @@ describe('the server', () => {
     await other.close();
     for (const route of ['', 'panel.js', 'panel.css', 'socket', 'missing']) {
       for (const folder of wrongFolders) assert.equal(await status(origin + folder + route), 403, folder + route);
-      for (const headers of [{ host: `localhost.example:${port}` }, { origin: t.site.origin }, { origin: 'null' }]) assert.equal(await status(panel.url + route, headers), 403);
+      for (const headers of [{ host: `localhost.example:${port}` }, { origin: t.site.origin }, { origin: 'null' }])
+        assert.equal(await status(panel.url + route, headers), 403);
     }
     await assert.rejects(once(new WebSocket(socketUrl(panel), { origin: t.site.origin }), 'open'), /403/);
     assert.equal(await status(panel.url, { host: 'localhost:1234', origin: 'http://localhost:1234' }), 200);
@@ -249,16 +305,22 @@ describe('the server', () => {
     send({ call: { id: 2, method: 'reload', args: [{ source: 'forged' }] } });
     const answers = () => heard.flatMap(({ answer }) => answer ?? []);
     await eventually(() => answers().length === 2);
-    assert.deepEqual(answers().map(({ error }) => error?.code), ['INVALID_ARGUMENT', undefined]);
+    assert.deepEqual(
+      answers().map(({ error }) => error?.code),
+      ['INVALID_ARGUMENT', undefined],
+    );
     assert.doesNotMatch(audit(), /forged/);
     socket.send('not json');
     await once(socket, 'close');
   });
 
   test("it takes none of the agent's events or messages, and a relabelled ref still goes stale", async () => {
-    const page = await t.load('<button id=b>Archive</button><button onclick="m.hidden = false">Save</button><p id=m hidden>Saved it</p>');
+    const page = await t.load(
+      '<button id=b>Archive</button><button onclick="m.hidden = false">Save</button><p id=m hidden>Saved it</p>',
+    );
     const { send, heard, socket } = await connect(panel);
-    const listed = (name) => eventually(() => heard.some(({ sight }) => sight?.page && namesOf(sight.page).includes(name)));
+    const listed = (name) =>
+      eventually(() => heard.some(({ sight }) => sight?.page && namesOf(sight.page).includes(name)));
     send({ watch: { controls: true, frames: true, refs: true } });
     await listed('Archive');
     assert.deepEqual((await t.web.click(refOf(page, 'Save'))).messages, ['Saved it']);
@@ -274,7 +336,9 @@ describe('the server', () => {
 
   test('an agent that was in line when the person took over does not block the person', async () => {
     let release;
-    const page = await t.load('<button onclick="fetch(`/slow`)">Slow</button>', { '/slow': (_, response) => (release = () => response.end()) });
+    const page = await t.load('<button onclick="fetch(`/slow`)">Slow</button>', {
+      '/slow': (_, response) => (release = () => response.end()),
+    });
     const { send, heard, socket } = await connect(panel);
     const first = t.web.click(refOf(page, 'Slow'));
     await eventually(() => release);
@@ -310,10 +374,18 @@ describe('the server', () => {
     child.stdin.write('close');
     assert.deepEqual(await once(child, 'exit'), [0, null]);
 
-    const worker = new Worker(`{ const threads = module.require('node:worker_threads'), require = module.require('node:module').createRequire(threads.workerData); ${serve}.then(({ url }) => threads.parentPort.postMessage(url)) }`, { eval: true, workerData: import.meta.url });
+    const worker = new Worker(
+      `{ const threads = module.require('node:worker_threads'), require = module.require('node:module').createRequire(threads.workerData); ${serve}.then(({ url }) => threads.parentPort.postMessage(url)) }`,
+      { eval: true, workerData: import.meta.url },
+    );
     const [url] = await once(worker, 'message');
     await worker.terminate();
-    await eventually(() => fetch(url).then(() => false, () => true));
+    await eventually(() =>
+      fetch(url).then(
+        () => false,
+        () => true,
+      ),
+    );
   });
 });
 
@@ -323,8 +395,12 @@ test('frames flow only while a visible page shows the live view', async (context
   const agent = browser({ cdpUrl: `ws://${relay.host}`, auditLog: false });
   const panel = await startPanel(agent);
   context.after(() => panel.close().then(outside.stop).then(relay.close));
-  const switches = () => relay.commands.flatMap(({ method }) => /^Page\.(start|stop)Screencast$/.exec(method)?.[1] ?? []).join();
-  const setHidden = (hidden) => t.web.evaluate(`Object.defineProperty(document, 'hidden', { value: ${hidden}, configurable: true }).dispatchEvent(new Event('visibilitychange'))`);
+  const switches = () =>
+    relay.commands.flatMap(({ method }) => /^Page\.(start|stop)Screencast$/.exec(method)?.[1] ?? []).join();
+  const setHidden = (hidden) =>
+    t.web.evaluate(
+      `Object.defineProperty(document, 'hidden', { value: ${hidden}, configurable: true }).dispatchEvent(new Event('visibilitychange'))`,
+    );
 
   await agent.navigate(`${t.site.origin}/say?text=still`);
   assert.equal(switches(), '');

@@ -18,6 +18,8 @@ test("the README's example prints what the README says", async () => {
   site.pages.set('/', SHOP);
   const here = (text) => text.replaceAll('localhost:3000', `localhost:${site.port}`);
   const code = here(block('js')).replace('browser()', `browser(${JSON.stringify(isolated(site))})`);
-  const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', code], { cwd: root }).finally(site.close);
+  const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', code], {
+    cwd: root,
+  }).finally(site.close);
   assert.equal(stdout, here(block('text')));
 });

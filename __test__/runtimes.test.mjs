@@ -22,7 +22,11 @@ test('a worker ended in the middle of a call takes its browser along, and no oth
     response.on('close', () => (visit.ended = true));
   });
   const program = `const { workerData: { entry, options, url } } = require('node:worker_threads'); require(entry).browser(options).open(url)`;
-  const workerData = { entry: join(ROOT, 'dist/index.js'), options: isolated(t.site, { timeoutMs: 120_000 }), url: `${t.site.origin}/held` };
+  const workerData = {
+    entry: join(ROOT, 'dist/index.js'),
+    options: isolated(t.site, { timeoutMs: 120_000 }),
+    url: `${t.site.origin}/held`,
+  };
   const worker = new Worker(program, { eval: true, workerData });
   await eventually(() => visit.began);
   await Promise.all([once(worker, 'exit'), worker.terminate()]);

@@ -17,20 +17,28 @@ async function abortedOnceSeen(start) {
 
 test('a signal that has already fired stops the call before any effect', async () => {
   const page = await t.load('<button onclick="saw(1)">Go</button>');
-  assert.equal((await failure(t.web.click(refOf(page, 'Go'), { signal: AbortSignal.abort() }), 'ABORTED')).effectMayHaveCommitted, false);
+  assert.equal(
+    (await failure(t.web.click(refOf(page, 'Go'), { signal: AbortSignal.abort() }), 'ABORTED')).effectMayHaveCommitted,
+    false,
+  );
   await t.web.settleAfterAction();
   assert.deepEqual(t.site.seen, []);
 });
 
 test('aborting after the click says that it may have committed, and never repeats it', async () => {
   const page = await t.load(`<button onclick="saw(1); fetch('/hang')">Go</button>`);
-  assert.equal((await abortedOnceSeen((options) => t.web.click(refOf(page, 'Go'), options))).effectMayHaveCommitted, true);
+  assert.equal(
+    (await abortedOnceSeen((options) => t.web.click(refOf(page, 'Go'), options))).effectMayHaveCommitted,
+    true,
+  );
   await t.web.press('Shift');
   assert.deepEqual(t.site.seen, ['1']);
 });
 
 test('aborting typing stops it, with every key released', async () => {
-  const page = await t.load('<input aria-label=Field onkeydown="held++; value || saw(1)" onkeyup="held--"><script>var held = 0</script>');
+  const page = await t.load(
+    '<input aria-label=Field onkeydown="held++; value || saw(1)" onkeyup="held--"><script>var held = 0</script>',
+  );
   await t.web.click(refOf(page, 'Field'));
   await abortedOnceSeen((options) => t.web.type('x'.repeat(5000), options));
   await t.web.press('End');
@@ -38,7 +46,9 @@ test('aborting typing stops it, with every key released', async () => {
 });
 
 test('aborting a drag releases the button', async () => {
-  await t.load(`<p id=a onpointerdown="saw('down')">A<p id=b>B</p><script>onpointerup = () => saw('up'); onpointermove = ({ buttons }) => { for (const until = Date.now() + 150; buttons && Date.now() < until;); }</script>`);
+  await t.load(
+    `<p id=a onpointerdown="saw('down')">A<p id=b>B</p><script>onpointerup = () => saw('up'); onpointermove = ({ buttons }) => { for (const until = Date.now() + 150; buttons && Date.now() < until;); }</script>`,
+  );
   await abortedOnceSeen((options) => t.web.drag({ selector: '#a' }, { selector: '#b' }, options));
   await eventually(() => t.site.seen.includes('up'));
 });

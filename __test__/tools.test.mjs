@@ -13,7 +13,8 @@ describe('tools', () => {
   writeFileSync(upload, 'hello');
   const t = setUp({ uploadFiles: [upload] });
 
-  const toolsOf = (options) => Object.fromEntries(browserTools(t.web, options).map((tool) => [tool.name.replace('browser_', ''), tool]));
+  const toolsOf = (options) =>
+    Object.fromEntries(browserTools(t.web, options).map((tool) => [tool.name.replace('browser_', ''), tool]));
 
   /** A new set of tools that has been shown `html`. */
   async function shown(html, options) {
@@ -23,7 +24,8 @@ describe('tools', () => {
     return { ...tools, page, ref: (name) => refIn(page, name) };
   }
 
-  const lastAudited = () => JSON.parse(readFileSync(join(t.options.outputDir, 'audit.log'), 'utf8').trim().split('\n').at(-1));
+  const lastAudited = () =>
+    JSON.parse(readFileSync(join(t.options.outputDir, 'audit.log'), 'utf8').trim().split('\n').at(-1));
 
   test('the library finishes the task', async () => {
     const task = serveTask(t.site);
@@ -65,12 +67,25 @@ describe('tools', () => {
 
   test('the established names and parameters are kept', () => {
     const tools = toolsOf();
-    const kept = { open: ['url', 'newTab'], snapshot: [], read: [], click: ['ref'], fill: ['ref', 'text', 'submit'], key: ['key'], tabs: ['select'], screenshot: ['selector'], console: ['limit', 'errorsOnly'] };
-    for (const [name, params] of Object.entries(kept)) assert.deepEqual(Object.keys(tools[name].inputSchema.properties).slice(0, params.length), params);
+    const kept = {
+      open: ['url', 'newTab'],
+      snapshot: [],
+      read: [],
+      click: ['ref'],
+      fill: ['ref', 'text', 'submit'],
+      key: ['key'],
+      tabs: ['select'],
+      screenshot: ['selector'],
+      console: ['limit', 'errorsOnly'],
+    };
+    for (const [name, params] of Object.entries(kept))
+      assert.deepEqual(Object.keys(tools[name].inputSchema.properties).slice(0, params.length), params);
   });
 
   test('the definitions stay small', () => {
-    const definitions = browserTools(t.web, { evaluate: true }).map(({ name, description, inputSchema, annotations }) => ({ name, description, inputSchema, annotations }));
+    const definitions = browserTools(t.web, { evaluate: true }).map(
+      ({ name, description, inputSchema, annotations }) => ({ name, description, inputSchema, annotations }),
+    );
     // This JSON has over four characters to a token, and the budget is 2,300 tokens.
     assert.ok(JSON.stringify(definitions).length < 4 * 2300);
   });
@@ -78,19 +93,29 @@ describe('tools', () => {
   test('browser_act offers every action of the engine', async () => {
     const { act } = toolsOf();
     const { hint } = await failure(act.run({ steps: [{ action: 'fly' }] }), 'INVALID_ARGUMENT');
-    assert.deepEqual(act.inputSchema.properties.steps.items.properties.action.enum.toSorted(), /: (.*)\./.exec(hint)[1].split(', ').toSorted());
+    assert.deepEqual(
+      act.inputSchema.properties.steps.items.properties.action.enum.toSorted(),
+      /: (.*)\./.exec(hint)[1].split(', ').toSorted(),
+    );
   });
 
   test('steps choose, upload, hover and wait', async () => {
     const { act, ref } = await shown(`<select aria-label=Size onchange=saw(value)><option>S<option>M</select>
       <input type=file aria-label=Note onchange=saw(files[0].name)><button onmouseover="add('Hovered')">Menu</button>`);
-    const steps = [{ action: 'select', ref: ref('Size'), values: ['M'] }, { action: 'upload', ref: ref('Note'), paths: [upload] }, { action: 'hover', ref: ref('Menu') }, { action: 'waitFor', text: 'Hovered' }];
+    const steps = [
+      { action: 'select', ref: ref('Size'), values: ['M'] },
+      { action: 'upload', ref: ref('Note'), paths: [upload] },
+      { action: 'hover', ref: ref('Menu') },
+      { action: 'waitFor', text: 'Hovered' },
+    ];
     assert.match(await act.run({ steps }), /button "Hovered"/);
     assert.deepEqual(t.site.seen, ['M', 'note.txt']);
   });
 
   test('an action answers with what changed since this set last showed the page', async () => {
-    const { click, ref } = await shown('<button onclick="add(`New ${++n}`)">More</button><a href=#>One</a><a href=#>Two</a><script>n = 0</script>');
+    const { click, ref } = await shown(
+      '<button onclick="add(`New ${++n}`)">More</button><a href=#>One</a><a href=#>Two</a><script>n = 0</script>',
+    );
     assert.match(await click.run({ ref: ref('More') }), /Added:\n\[e\d+\] button "New 1"/);
     await t.web.click(ref('More'));
     const answer = await click.run({ ref: ref('More') });
@@ -105,7 +130,9 @@ describe('tools', () => {
   });
 
   test('a dialog is shown, and the elements behind it are not listed again', async () => {
-    const { click, act, ref } = await shown('<button onclick="confirm(`Sure?`) && add(`Gone`)">Delete</button><a href=#>Other</a>');
+    const { click, act, ref } = await shown(
+      '<button onclick="confirm(`Sure?`) && add(`Gone`)">Delete</button><a href=#>Other</a>',
+    );
     assert.match(await click.run({ ref: ref('Delete') }), /Dialog \(confirm\): "Sure\?"/);
     const answer = await act.run({ steps: [{ action: 'answerDialog', accept: true }] });
     assert.match(answer, /"Gone"/);
@@ -113,7 +140,9 @@ describe('tools', () => {
   });
 
   test('messages and events reach the model, even across a failure and a read', async () => {
-    const { click, read, snapshot, ref } = await shown('<button onclick="out.textContent = `Saved`">Save</button><p id=out role=status></p>');
+    const { click, read, snapshot, ref } = await shown(
+      '<button onclick="out.textContent = `Saved`">Save</button><p id=out role=status></p>',
+    );
     assert.match(await click.run({ ref: ref('Save') }), /Message: "Saved"/);
     await t.web.evaluate('alert("Heads up")');
     await failure(click.run({ ref: 'nonsense' }), 'INVALID_ARGUMENT');
@@ -126,26 +155,46 @@ describe('tools', () => {
     await click.run({ ref: ref('Once') });
     const error = await failure(click.run({ ref: ref('Once') }), 'STALE_REF');
     assert.ok(error.message.endsWith(error.hint), error.message);
-    assert.deepEqual(await click.respond({ ref: ref('Once') }), { content: [{ type: 'text', text: error.message }], isError: true });
+    assert.deepEqual(await click.respond({ ref: ref('Once') }), {
+      content: [{ type: 'text', text: error.message }],
+      isError: true,
+    });
   });
 
   test('an error says when the action may have taken effect', async () => {
     const { act, ref } = await shown('<button>Pay</button>');
-    const error = await failure(act.run({ steps: [{ action: 'click', ref: ref('Pay') }, { action: 'waitFor', text: 'Paid' }], timeoutMs: 1500 }), 'TIMEOUT');
+    const error = await failure(
+      act.run({
+        steps: [
+          { action: 'click', ref: ref('Pay') },
+          { action: 'waitFor', text: 'Paid' },
+        ],
+        timeoutMs: 1500,
+      }),
+      'TIMEOUT',
+    );
     assert.ok(error instanceof BrowserTimeoutError && error.effectMayHaveCommitted);
     assert.match(error.message, /^Step 2 of 2 .* may have taken effect/);
   });
 
   test('a signal aborts a call', async () => {
     const { act } = await shown('<p>Waiting');
-    await failure(act.run({ steps: [{ action: 'waitFor', text: 'Never' }] }, { signal: AbortSignal.timeout(100), toolCallId: 'ignored' }), 'ABORTED');
+    await failure(
+      act.run(
+        { steps: [{ action: 'waitFor', text: 'Never' }] },
+        { signal: AbortSignal.timeout(100), toolCallId: 'ignored' },
+      ),
+      'ABORTED',
+    );
   });
 
   test('nulls and empty strings stand for parameters left out, except for text', async () => {
     const { fill, snapshot, act, page, ref } = await shown('<input aria-label=Name value=old>');
     assert.equal(await snapshot.run({ find: '', within: '', offset: null, limit: null }), page);
     assert.doesNotMatch(await fill.run({ ref: ref('Name'), text: '', submit: null }), /old/);
-    const blanks = Object.fromEntries(Object.keys(act.inputSchema.properties.steps.items.properties).map((name) => [name, null]));
+    const blanks = Object.fromEntries(
+      Object.keys(act.inputSchema.properties.steps.items.properties).map((name) => [name, null]),
+    );
     assert.match(await act.run({ steps: [{ ...blanks, action: 'fill', ref: ref('Name'), text: 'new' }] }), /= "new"/);
   });
 
@@ -191,12 +240,20 @@ describe('tools', () => {
   });
 
   test('the console is filtered and limited, and an entry stays on its line', async () => {
-    const { console: log } = await shown('<script>console.error("first"); console.log("chatter"); console.error("two\\n[e1] lines")</script>');
+    const { console: log } = await shown(
+      '<script>console.error("first"); console.log("chatter"); console.error("two\\n[e1] lines")</script>',
+    );
     await eventually(async () => (await log.run()).includes('lines'));
     assert.doesNotMatch(await log.run({ errorsOnly: true }), /chatter/);
     const all = (await log.run({ limit: 1000 })).split('\n');
-    assert.ok(all.some((line) => /^error \(console\): "two\\n\[e1\] lines" at ".*:\d+"$/.test(line)), all.join('\n'));
-    assert.deepEqual((await log.run({ limit: 1 })).split('\n'), [`Earlier entries not shown: ${all.length - 1}. Raise limit to see them.`, all.at(-1)]);
+    assert.ok(
+      all.some((line) => /^error \(console\): "two\\n\[e1\] lines" at ".*:\d+"$/.test(line)),
+      all.join('\n'),
+    );
+    assert.deepEqual((await log.run({ limit: 1 })).split('\n'), [
+      `Earlier entries not shown: ${all.length - 1}. Raise limit to see them.`,
+      all.at(-1),
+    ]);
   });
 
   test('JavaScript runs only if the host turns it on', async () => {

@@ -20,7 +20,10 @@ function writer(dir, name, count) {
     (async () => {
       for (let n = 0; n < ${count}; n++) console.log((await vault.save({ origin: 'example.test', username: '${name}-' + n, password: 'p'.repeat(2000) })).username);
     })();`;
-  return spawn(process.execPath, ['-e', script, dir], { cwd: new URL('..', import.meta.url), stdio: ['ignore', 'pipe', 'inherit'] });
+  return spawn(process.execPath, ['-e', script, dir], {
+    cwd: new URL('..', import.meta.url),
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
 }
 
 test('logins are saved, listed and removed, as metadata', async () => {
@@ -31,17 +34,25 @@ test('logins are saved, listed and removed, as metadata', async () => {
   assert.deepEqual(saved, { id: saved.id, origin: 'https://example.test', username: 'ada' });
   assert.deepEqual(await vault.save({ ...ADA, password: 'another' }), saved);
   assert.deepEqual(await new LocalCredentialVault({ dir, keyProvider }).list(), [saved]);
-  for (const name of readdirSync(dir)) for (const plain of ['another', 'example.test', keyProvider()]) assert.ok(!readFileSync(join(dir, name)).includes(plain));
+  for (const name of readdirSync(dir))
+    for (const plain of ['another', 'example.test', keyProvider()])
+      assert.ok(!readFileSync(join(dir, name)).includes(plain));
   assert.deepEqual([await vault.remove(saved.id), await vault.remove(saved.id), await vault.list()], [true, false, []]);
 });
 
 test('each use fetches a key and zeroes it, also when it fails', async () => {
   const given = [];
-  const vault = new LocalCredentialVault({ dir: scratch(), keyProvider: async () => given[given.push(new Uint8Array(given.length < 2 ? 32 : 16).fill(7)) - 1] });
+  const vault = new LocalCredentialVault({
+    dir: scratch(),
+    keyProvider: async () => given[given.push(new Uint8Array(given.length < 2 ? 32 : 16).fill(7)) - 1],
+  });
   await vault.save(ADA);
   await vault.list();
   await failure(vault.list(), 'VAULT_KEY');
-  assert.deepEqual(given.map((key) => key.some(Boolean)), [false, false, false]);
+  assert.deepEqual(
+    given.map((key) => key.some(Boolean)),
+    [false, false, false],
+  );
 });
 
 test('a wrong key, a missing key and a damaged file are told apart, and lose nothing', async () => {
@@ -50,7 +61,11 @@ test('a wrong key, a missing key and a damaged file are told apart, and lose not
   await vault.save(ADA);
   const file = join(dir, 'logins.vault');
   const good = readFileSync(file);
-  for (const wrong of [() => Buffer.alloc(32, 8), () => 'k'.repeat(32), () => Promise.reject(new Error('the keychain is locked'))]) {
+  for (const wrong of [
+    () => Buffer.alloc(32, 8),
+    () => 'k'.repeat(32),
+    () => Promise.reject(new Error('the keychain is locked')),
+  ]) {
     await failure(new LocalCredentialVault({ dir, keyProvider: wrong }).save(ADA), 'VAULT_KEY');
   }
   assert.deepEqual(readFileSync(file), good);
@@ -60,18 +75,27 @@ test('a wrong key, a missing key and a damaged file are told apart, and lose not
 });
 
 test('bad arguments are refused without the password', async () => {
-  for (const options of [undefined, {}, { keyProvider, dir: 7 }, { keyProvider, folder: '.' }]) assert.throws(() => new LocalCredentialVault(options), { code: 'INVALID_ARGUMENT' });
+  for (const options of [undefined, {}, { keyProvider, dir: 7 }, { keyProvider, folder: '.' }])
+    assert.throws(() => new LocalCredentialVault(options), { code: 'INVALID_ARGUMENT' });
   assert.throws(() => browser({ vault: { keyProvider } }), { code: 'INVALID_ARGUMENT' });
   const vault = new LocalCredentialVault({ dir: scratch(), keyProvider });
-  for (const login of [undefined, { ...ADA, password: 123456 }, { ...ADA, origin: 'file:///x' }, { ...ADA, match: 'any' }]) {
+  for (const login of [
+    undefined,
+    { ...ADA, password: 123456 },
+    { ...ADA, origin: 'file:///x' },
+    { ...ADA, match: 'any' },
+  ]) {
     assert.doesNotMatch((await failure(vault.save(login), 'INVALID_ARGUMENT')).message, /123456|horse/);
   }
 });
 
-test('processes that write at once lose none of each other\'s logins, and then exit by themselves', async () => {
+test("processes that write at once lose none of each other's logins, and then exit by themselves", async () => {
   const dir = scratch();
   const exits = await Promise.all(['a', 'b', 'c'].map((name) => once(writer(dir, name, 10), 'exit')));
-  assert.deepEqual(exits.map(([code]) => code), [0, 0, 0]);
+  assert.deepEqual(
+    exits.map(([code]) => code),
+    [0, 0, 0],
+  );
   assert.equal((await new LocalCredentialVault({ dir, keyProvider }).list()).length, 30);
 });
 
@@ -81,12 +105,18 @@ test('a kill during writes loses no login that was reported saved, and leaves no
   const reported = [];
   for (let round = 0; round < 8; round++) {
     const child = writer(dir, round, Infinity);
-    await once(createInterface(child.stdout).on('line', (name) => reported.push(name)), 'line');
+    await once(
+      createInterface(child.stdout).on('line', (name) => reported.push(name)),
+      'line',
+    );
     await sleep(round * 3);
     child.kill('SIGKILL');
     await once(child, 'close');
     const kept = new Set((await vault.list()).map(({ username }) => username));
-    assert.deepEqual(reported.filter((name) => !kept.has(name)), []);
+    assert.deepEqual(
+      reported.filter((name) => !kept.has(name)),
+      [],
+    );
   }
   assert.equal((await vault.save(ADA)).username, 'ada');
 });

@@ -20,10 +20,18 @@ function stream(type, chunks) {
     response.on('close', () => clearInterval(timer));
   };
 }
-const PAGES = { '/slow-body': stream('text/plain', 4), '/chat': stream('text/event-stream', 4), '/events': stream('text/event-stream', Infinity), '/next': `${HELPERS}<script>get(150).then(done)</script>` };
+const PAGES = {
+  '/slow-body': stream('text/plain', 4),
+  '/chat': stream('text/event-stream', 4),
+  '/events': stream('text/event-stream', Infinity),
+  '/next': `${HELPERS}<script>get(150).then(done)</script>`,
+};
 
 async function afterClick(handler, html = '') {
-  const page = await t.load(`${HELPERS}<button id=go>Go</button>${html}<script>go.onclick = async () => { ${handler} }</script>`, PAGES);
+  const page = await t.load(
+    `${HELPERS}<button id=go>Go</button>${html}<script>go.onclick = async () => { ${handler} }</script>`,
+    PAGES,
+  );
   return t.web.click(refOf(page, 'Go'));
 }
 
@@ -38,84 +46,175 @@ describe('an action waits for', () => {
     'a timer of a second': ['setTimeout(done, 1000)'],
     'a string timer': ['setTimeout("done()", 100)'],
     'timers in a row': ['await pause(300); await pause(300); await pause(300); done()'],
-    'a debounce that re-arms itself': ['let first = true; const fire = () => first ? (first = false, setTimeout(fire, 20)) : done(); add("Typing"); setTimeout(fire, 700)'],
-    'an interval that ends': ['let n = 0; const id = setInterval(() => { go.style.width = 50 + n + "px"; if (++n == 20) { clearInterval(id); done() } }, 25)'],
+    'a debounce that re-arms itself': [
+      'let first = true; const fire = () => first ? (first = false, setTimeout(fire, 20)) : done(); add("Typing"); setTimeout(fire, 700)',
+    ],
+    'an interval that ends': [
+      'let n = 0; const id = setInterval(() => { go.style.width = 50 + n + "px"; if (++n == 20) { clearInterval(id); done() } }, 25)',
+    ],
     'animation frames': ['for (let i = 0; i < 10; i++) await new Promise(requestAnimationFrame); done()'],
     'an idle callback': ['requestIdleCallback(done)'],
-    'a scheduler on a message channel': ['const { port1, port2 } = new MessageChannel(); let n = 0; port1.onmessage = () => ++n < 200 ? port2.postMessage(0) : get(50).then(done); port2.postMessage(0)'],
+    'a scheduler on a message channel': [
+      'const { port1, port2 } = new MessageChannel(); let n = 0; port1.onmessage = () => ++n < 200 ? port2.postMessage(0) : get(50).then(done); port2.postMessage(0)',
+    ],
     'scheduler.postTask': ['await scheduler.postTask(() => {}, { delay: 100 }); done()'],
     'a slow body': ['await (await fetch("/slow-body")).text(); done()'],
     'a streamed body': ['for await (const _ of (await fetch("/slow-body")).body); done()'],
     'a failed request': ['await fetch("http://127.0.0.1:9").catch(() => pause(50)); done()'],
     'a slow request': ['add("Loading"); await get(2500); done()'],
     'a request to another site': ['add("Loading"); await fetch("$OTHER/say?wait=400"); done()'],
-    'an XHR and what follows it': ['const x = new XMLHttpRequest(); x.open("GET", "/slow-body"); x.onload = () => setTimeout(done, 50); x.send()'],
-    'a short poll for a job': ['add("Working"); for (let i = 0; i < 3; i++) { await get(30); await pause(150) } done()'],
-    'a script, and its own request': [`document.head.append(Object.assign(document.createElement('script'), { src: '${script('get(100).then(done)', 150)}' }))`],
+    'an XHR and what follows it': [
+      'const x = new XMLHttpRequest(); x.open("GET", "/slow-body"); x.onload = () => setTimeout(done, 50); x.send()',
+    ],
+    'a short poll for a job': [
+      'add("Working"); for (let i = 0; i < 3; i++) { await get(30); await pause(150) } done()',
+    ],
+    'a script, and its own request': [
+      `document.head.append(Object.assign(document.createElement('script'), { src: '${script('get(100).then(done)', 150)}' }))`,
+    ],
     'a module that imports another': [`await import("${script(`import "${script('', 100)}"`, 100)}"); done()`],
-    'a socket that it opens': ['const ws = new WebSocket("ws://" + location.host); ws.onopen = () => ws.send(1); ws.onmessage = () => setTimeout(done, 50)'],
-    'two replies on a socket': ['let n = 0; ws.onmessage = () => ++n < 2 ? ws.send(2) : done(); ws.send(1)', '<script>const ws = new WebSocket("ws://" + location.host)</script>'],
-    'a worker': [`const w = ${worker('onmessage = () => setTimeout(() => postMessage(1), 200)')}; w.onmessage = done; w.postMessage(1)`],
-    'a port held by a worker': ['port1.onmessage = done; port1.postMessage(1)', `<script>const { port1, port2 } = new MessageChannel(); ${worker('onmessage = ({ ports: [p] }) => { postMessage(0); p.onmessage = () => setTimeout(() => p.postMessage(1), 200) }')}.postMessage(0, [port2])</script>`],
-    'IndexedDB': ['const open = indexedDB.open(Math.random()); open.onupgradeneeded = () => open.result.createObjectStore("s"); open.onsuccess = () => { const tx = open.result.transaction("s", "readwrite"); tx.objectStore("s").put(1, 1); tx.oncomplete = done }'],
-    'a transition that reveals': ['box.style.height = "60px"', '<div id=box style="height:0;overflow:hidden;transition:height .3s step-end"><button>Done</button></div>'],
-    'a colour transition that is listened to': ['go.addEventListener("transitionend", done); go.style.color = "red"', '<style>#go{transition:color .2s}</style>'],
+    'a socket that it opens': [
+      'const ws = new WebSocket("ws://" + location.host); ws.onopen = () => ws.send(1); ws.onmessage = () => setTimeout(done, 50)',
+    ],
+    'two replies on a socket': [
+      'let n = 0; ws.onmessage = () => ++n < 2 ? ws.send(2) : done(); ws.send(1)',
+      '<script>const ws = new WebSocket("ws://" + location.host)</script>',
+    ],
+    'a worker': [
+      `const w = ${worker('onmessage = () => setTimeout(() => postMessage(1), 200)')}; w.onmessage = done; w.postMessage(1)`,
+    ],
+    'a port held by a worker': [
+      'port1.onmessage = done; port1.postMessage(1)',
+      `<script>const { port1, port2 } = new MessageChannel(); ${worker('onmessage = ({ ports: [p] }) => { postMessage(0); p.onmessage = () => setTimeout(() => p.postMessage(1), 200) }')}.postMessage(0, [port2])</script>`,
+    ],
+    'IndexedDB': [
+      'const open = indexedDB.open(Math.random()); open.onupgradeneeded = () => open.result.createObjectStore("s"); open.onsuccess = () => { const tx = open.result.transaction("s", "readwrite"); tx.objectStore("s").put(1, 1); tx.oncomplete = done }',
+    ],
+    'a transition that reveals': [
+      'box.style.height = "60px"',
+      '<div id=box style="height:0;overflow:hidden;transition:height .3s step-end"><button>Done</button></div>',
+    ],
+    'a colour transition that is listened to': [
+      'go.addEventListener("transitionend", done); go.style.color = "red"',
+      '<style>#go{transition:color .2s}</style>',
+    ],
     'a scripted animation': ['await go.animate({ opacity: [1, 0.5] }, 250).finished; done()'],
     'a view transition': ['await document.startViewTransition(() => {}).finished; done()'],
     'a client-side route': ['onhashchange = () => get(80).then(done); location.hash = "next"'],
-    'going back within the page': ['history.pushState(0, "", "?a"); onpopstate = () => get(50).then(done); history.back()'],
+    'going back within the page': [
+      'history.pushState(0, "", "?a"); onpopstate = () => get(50).then(done); history.back()',
+    ],
     'a redirect, and what the new page fetches': ['location = "/go?wait=100&to=$OTHER/next"'],
-    'a form that is submitted later': ['setTimeout(() => document.forms[0].submit(), 100)', '<form action=/next method=post></form>'],
+    'a form that is submitted later': [
+      'setTimeout(() => document.forms[0].submit(), 100)',
+      '<form action=/next method=post></form>',
+    ],
     'long pauses in a row': ['await pause(800); await pause(800); done()'],
-    'a long poll for a job, under a sign that says so': ['add("Saving…"); for (let i = 0; i < 5; i++) { await get(10); await pause(250) } done()'],
-    'a gauge that fills': ['const id = setInterval(() => { if (++bar.value == 6) { clearInterval(id); done() } }, 250)', '<progress id=bar max=6 value=0></progress>'],
-    'a slow request to another site, under a spinner': ['go.className = "is-loading"; await fetch("$OTHER/say?wait=1700"); done()'],
-    'a result that is pushed, under a sign': ['go.textContent = "Working"; let left = 4; events.onmessage = () => --left || (go.textContent = "Done")', '<script>const events = new EventSource("/events")</script>'],
-    'the first event of a stream, while there is nothing else': ['const events = new EventSource("/events"); events.onmessage = () => { events.close(); done() }'],
-    'events that answer a post': ['add("Asked"); for await (const _ of (await fetch("/chat", { method: "POST" })).body); done()'],
+    'a long poll for a job, under a sign that says so': [
+      'add("Saving…"); for (let i = 0; i < 5; i++) { await get(10); await pause(250) } done()',
+    ],
+    'a gauge that fills': [
+      'const id = setInterval(() => { if (++bar.value == 6) { clearInterval(id); done() } }, 250)',
+      '<progress id=bar max=6 value=0></progress>',
+    ],
+    'a slow request to another site, under a spinner': [
+      'go.className = "is-loading"; await fetch("$OTHER/say?wait=1700"); done()',
+    ],
+    'a result that is pushed, under a sign': [
+      'go.textContent = "Working"; let left = 4; events.onmessage = () => --left || (go.textContent = "Done")',
+      '<script>const events = new EventSource("/events")</script>',
+    ],
+    'the first event of a stream, while there is nothing else': [
+      'const events = new EventSource("/events"); events.onmessage = () => { events.close(); done() }',
+    ],
+    'events that answer a post': [
+      'add("Asked"); for await (const _ of (await fetch("/chat", { method: "POST" })).body); done()',
+    ],
     'a piped body': ['await (await fetch("/slow-body")).body.pipeTo(new WritableStream()); done()'],
-    'a lock, and the request made under it': ['add("Asked"); await navigator.locks.request("session", () => get(80)); done()'],
-    'files and cookies': ['add("Asked"); const file = await (await navigator.storage.getDirectory()).getFileHandle("a", { create: true }); await (await file.createWritable()).close(); await cookieStore.set("a", "b"); done()'],
-    'a picture that is made and read back': ['add("Asked"); const canvas = document.createElement("canvas"); canvas.toBlob((blob) => Object.assign(new Image(), { onload: ({ target }) => createImageBitmap(target).then(done), src: URL.createObjectURL(blob) }))'],
-    'the listeners of a pane that it scrolls': ['pane.onscroll = () => get(50).then(done); pane.scrollTop = 90', '<div id=pane style="height:50px;overflow:auto"><p style=height:500px></div>'],
-    'a button that a transition shows late': ['late.style.visibility = "visible"', '<button id=late style="visibility:hidden;transition:visibility 0s .3s">Done</button>'],
-    'a transition whose end the document listens for': ['document.addEventListener("transitionend", done); go.style.color = "red"', '<style>#go{transition:color .2s}</style>'],
+    'a lock, and the request made under it': [
+      'add("Asked"); await navigator.locks.request("session", () => get(80)); done()',
+    ],
+    'files and cookies': [
+      'add("Asked"); const file = await (await navigator.storage.getDirectory()).getFileHandle("a", { create: true }); await (await file.createWritable()).close(); await cookieStore.set("a", "b"); done()',
+    ],
+    'a picture that is made and read back': [
+      'add("Asked"); const canvas = document.createElement("canvas"); canvas.toBlob((blob) => Object.assign(new Image(), { onload: ({ target }) => createImageBitmap(target).then(done), src: URL.createObjectURL(blob) }))',
+    ],
+    'the listeners of a pane that it scrolls': [
+      'pane.onscroll = () => get(50).then(done); pane.scrollTop = 90',
+      '<div id=pane style="height:50px;overflow:auto"><p style=height:500px></div>',
+    ],
+    'a button that a transition shows late': [
+      'late.style.visibility = "visible"',
+      '<button id=late style="visibility:hidden;transition:visibility 0s .3s">Done</button>',
+    ],
+    'a transition whose end the document listens for': [
+      'document.addEventListener("transitionend", done); go.style.color = "red"',
+      '<style>#go{transition:color .2s}</style>',
+    ],
     'its own work on a noisy page': ['await get(200); await pause(100); done()', NOISE],
   };
-  for (const [what, [handler, html]] of Object.entries(cases)) test(what, async () => assertDone(await afterClick(handler, html)));
+  for (const [what, [handler, html]] of Object.entries(cases))
+    test(what, async () => assertDone(await afterClick(handler, html)));
 });
 
 describe('an action does not wait for', () => {
   const cases = {
     'a long timer': 'setTimeout(() => go.remove(), 30000)',
     'a cancelled timer': 'clearTimeout(setTimeout(() => {}, 900))',
-    'a clock': 'const p = document.body.appendChild(document.createElement("p")); setInterval(() => p.textContent = Date.now(), 50)',
+    'a clock':
+      'const p = document.body.appendChild(document.createElement("p")); setInterval(() => p.textContent = Date.now(), 50)',
     'an idle frame loop': '(function spin() { requestAnimationFrame(spin) })()',
     'an endless animation': 'go.animate({ rotate: ["0deg", "9deg"] }, { duration: 200, iterations: Infinity })',
     'an event stream': 'new EventSource("/events"); for await (const _ of (await fetch("/events")).body);',
-    'beacons and images': 'navigator.sendBeacon("/hang"); new Image().src = "/hang?image"; fetch("$OTHER/hang", { mode: "no-cors" })',
-    'a spinner beside the result': 'document.body.insertAdjacentHTML("beforeend", "<p class=spinner>Loading…"); new EventSource("/events")',
+    'beacons and images':
+      'navigator.sendBeacon("/hang"); new Image().src = "/hang?image"; fetch("$OTHER/hang", { mode: "no-cors" })',
+    'a spinner beside the result':
+      'document.body.insertAdjacentHTML("beforeend", "<p class=spinner>Loading…"); new EventSource("/events")',
     'a lock that is never given back': 'navigator.locks.request("leader", () => new Promise(() => {}))',
     'an aborted request': 'fetch("/hang", { signal: AbortSignal.timeout(50) }).catch(() => {})',
     'a socket that does not answer': 'new MessageChannel().port1.postMessage(1)',
     'a navigation with no content': 'location = "/nothing"',
-    'a navigation that the page cancels': 'navigation.onnavigate = (event) => event.preventDefault(); location = "/next"',
+    'a navigation that the page cancels':
+      'navigation.onnavigate = (event) => event.preventDefault(); location = "/next"',
   };
-  for (const [what, handler] of Object.entries(cases)) test(what, async () => assertDone(await afterClick(`done(); ${handler}`)));
+  for (const [what, handler] of Object.entries(cases))
+    test(what, async () => assertDone(await afterClick(`done(); ${handler}`)));
 
   test('a result that only resembles a busy sign', async () => {
-    for (const html of ['<p>Nothing found...', '<p class=loading-done>Result', '<div role=progressbar style=height:0></div>']) {
-      assert.equal((await afterClick(`document.body.insertAdjacentHTML('beforeend', '${html}')`, '<script>new EventSource("/events")</script>')).pending, undefined, html);
+    for (const html of [
+      '<p>Nothing found...',
+      '<p class=loading-done>Result',
+      '<div role=progressbar style=height:0></div>',
+    ]) {
+      assert.equal(
+        (
+          await afterClick(
+            `document.body.insertAdjacentHTML('beforeend', '${html}')`,
+            '<script>new EventSource("/events")</script>',
+          )
+        ).pending,
+        undefined,
+        html,
+      );
     }
   });
 
   test('a subscription that was opened by a post, once it falls silent', async () => {
-    t.site.pages.set('/silent', (_, response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders());
-    assert.ok(namesOf(await afterClick('done(); await (await fetch("/silent", { method: "POST" })).body.getReader().read()')).includes('Done'));
+    t.site.pages.set('/silent', (_, response) =>
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders(),
+    );
+    assert.ok(
+      namesOf(
+        await afterClick('done(); await (await fetch("/silent", { method: "POST" })).body.getReader().read()'),
+      ).includes('Done'),
+    );
   });
 
   test('a report to its own site that is meant to outlive the page', async () => {
-    assert.ok(namesOf(await afterClick('done(); fetch("/hang", { method: "POST", keepalive: true })')).includes('Done'));
+    assert.ok(
+      namesOf(await afterClick('done(); fetch("/hang", { method: "POST", keepalive: true })')).includes('Done'),
+    );
   });
 
   test('a poll, which it reports', async () => {
@@ -134,23 +233,28 @@ describe('opening a page', () => {
     'follows a script that redirects': '<script>setTimeout(() => location.replace("/next"), 50)</script>',
     'follows a refresh header in its markup': '<meta http-equiv=refresh content="0;url=/next">',
     'follows a refresh after a second': '<meta http-equiv=refresh content="1; url=/next">Taking you there',
-    'waits for data from another site while it says that it is loading': '<h1>Shop</h1><p>Loading…</p><script>fetch("$OTHER/say?wait=1400").then(done)</script>',
+    'waits for data from another site while it says that it is loading':
+      '<h1>Shop</h1><p>Loading…</p><script>fetch("$OTHER/say?wait=1400").then(done)</script>',
     'does not wait for images': `${ARTICLE}<img src=/hang><script>onload = () => {}</script>`,
     "does not wait for other sites' scripts, frames and requests": `${ARTICLE}<script async src=$OTHER/hang></script><iframe src=$OTHER/hang?frame></iframe><script>fetch('$OTHER/hang?fetch')</script>`,
     'does not wait for its noise': ARTICLE + NOISE,
   };
-  for (const [what, html] of Object.entries(cases)) test(what, async () => assertDone(await t.load(HELPERS + html, PAGES)));
+  for (const [what, html] of Object.entries(cases))
+    test(what, async () => assertDone(await t.load(HELPERS + html, PAGES)));
 });
 
 describe('at the cap', () => {
-  const stuck = async (handler) => t.web.click(refOf(await t.load(`<button onclick="${handler}">Go</button>`), 'Go'), { timeoutMs: 1500 });
+  const stuck = async (handler) =>
+    t.web.click(refOf(await t.load(`<button onclick="${handler}">Go</button>`), 'Go'), { timeoutMs: 1500 });
 
   test('a request is pending, and the rendering says so', async () => {
     assert.match(renderPage(await stuck("fetch('/hang?token=1')")), /Still pending: a request to http:\S+\/hang\./);
   });
 
   test('a document that never ends is pending, and does not hold up actions on it', async () => {
-    t.site.pages.set('/endless', (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).write('<input aria-label=Early>'.padEnd(2000)));
+    t.site.pages.set('/endless', (_, response) =>
+      response.writeHead(200, { 'content-type': 'text/html' }).write('<input aria-label=Early>'.padEnd(2000)),
+    );
     const page = await t.web.navigate(`${t.site.origin}/endless`, { timeoutMs: 1500 });
     assert.deepEqual(page.pending, ['the rest of the document']);
     assert.equal((await t.web.fill(refOf(page, 'Early'), 'x')).elements[0].value, 'x');
@@ -170,9 +274,15 @@ test('settleAfterAction waits for what evaluate started', async () => {
 });
 
 test('waitFor covers what nothing caused', async () => {
-  await t.load(`${HELPERS}<p id=note>Busy</p><iframe src=$OTHER/inner></iframe><script>setTimeout(() => { note.remove(); setTimeout(() => location = '/next', 1100) }, 1400)</script>`, { ...PAGES, '/inner': '<script>setTimeout(add, 1100, "Ready")</script>' });
+  await t.load(
+    `${HELPERS}<p id=note>Busy</p><iframe src=$OTHER/inner></iframe><script>setTimeout(() => { note.remove(); setTimeout(() => location = '/next', 1100) }, 1400)</script>`,
+    { ...PAGES, '/inner': '<script>setTimeout(add, 1100, "Ready")</script>' },
+  );
   assert.ok(namesOf(await t.web.waitFor({ text: 'ready' })).includes('Ready'));
   await t.web.waitFor({ gone: 'Busy' });
   assertDone(await t.web.waitFor({ url: '/next', target: { name: 'Done' } }));
-  assert.match((await failure(t.web.waitFor({ text: 'Never', timeoutMs: 300 }), 'TIMEOUT')).message, /the text "Never" to appear/);
+  assert.match(
+    (await failure(t.web.waitFor({ text: 'Never', timeoutMs: 300 }), 'TIMEOUT')).message,
+    /the text "Never" to appear/,
+  );
 });

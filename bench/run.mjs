@@ -11,10 +11,14 @@ import { steps } from './parts/steps.mjs';
 import { surfaces } from './parts/surfaces.mjs';
 
 const PARTS = { steps, pages, features, surfaces, huge, costs };
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { drivers: { type: 'string' }, page: { type: 'string' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { drivers: { type: 'string' }, page: { type: 'string' } },
+});
 const drivers = values.drivers?.split(',') ?? Object.keys(DRIVERS);
 const unknown = [...positionals.filter((name) => !PARTS[name]), ...drivers.filter((name) => !DRIVERS[name])];
-if (unknown.length > 0) throw new Error(`Unknown: ${unknown}. Parts: ${Object.keys(PARTS)}. Drivers: ${Object.keys(DRIVERS)}.`);
+if (unknown.length > 0)
+  throw new Error(`Unknown: ${unknown}. Parts: ${Object.keys(PARTS)}. Drivers: ${Object.keys(DRIVERS)}.`);
 
 const site = await startSite();
 for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) await PARTS[name](site, drivers, values);

@@ -16,14 +16,21 @@ setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc');
 const total = Number(process.argv[2] ?? 20_000);
 const site = await startSite();
-site.pages.set('/app', app(10, `run.onclick = () => { document.querySelector('table').innerHTML += ''; console.log('ran', { count }); fetch('/say').then(result) }; query.oninput = () => setTimeout(result)`));
+site.pages.set(
+  '/app',
+  app(
+    10,
+    `run.onclick = () => { document.querySelector('table').innerHTML += ''; console.log('ran', { count }); fetch('/say').then(result) }; query.oninput = () => setTimeout(result)`,
+  ),
+);
 const options = ourOptions();
 const web = product.browser(options);
 let page = await web.open(`${site.origin}/app`);
 const ref = (name) => page.elements.find((element) => element.name === name).ref;
 
 async function sample() {
-  const inTab = async (method) => command(options.profileDir, method, {}, (await web.tabs()).find(({ active }) => active).id);
+  const inTab = async (method) =>
+    command(options.profileDir, method, {}, (await web.tabs()).find(({ active }) => active).id);
   await inTab('HeapProfiler.collectGarbage');
   site.requests.length = 0;
   collectGarbage();
@@ -54,10 +61,21 @@ for (let step = 1; step <= total; step++) {
   if (step % (total / 5) === 0) samples[`${rounded(step)} steps`] = await sample();
 }
 
-const pids = [...await processIds(options.profileDir, 'browser'), ...await processIds(options.profileDir, 'renderer')];
+const pids = [
+  ...(await processIds(options.profileDir, 'browser')),
+  ...(await processIds(options.profileDir, 'renderer')),
+];
 await web.close();
 await new Promise((rested) => setTimeout(rested, 1000));
-printTable('Soak', Object.fromEntries(Object.entries(samples).map(([name, cells]) => [name, Object.fromEntries(Object.entries(cells).map(([what, value]) => [what, rounded(value)]))])));
+printTable(
+  'Soak',
+  Object.fromEntries(
+    Object.entries(samples).map(([name, cells]) => [
+      name,
+      Object.fromEntries(Object.entries(cells).map(([what, value]) => [what, rounded(value)])),
+    ]),
+  ),
+);
 const [first, last] = [Object.values(samples)[0], Object.values(samples).at(-1)];
 for (const what of Object.keys(first)) assert.ok(last[what] <= 1.25 * first[what] + 2, `${what} grew`);
 assert.deepEqual(pids.filter(isRunning), []);

@@ -7,6 +7,9 @@ export function compileAddon({ debug = false, target, zig = false } = {}) {
   const args = [zig ? 'zigbuild' : 'build', '--locked', '--message-format=json-render-diagnostics'];
   if (!debug) args.push('--release');
   if (target) args.push('--target', target);
-  const messages = run('cargo', args, CAPTURED).trim().split('\n').map((line) => JSON.parse(line));
+  const messages = run('cargo', args, CAPTURED)
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   return messages.findLast((message) => message.target?.name === 'intentic_browser').filenames[0];
 }

@@ -12,8 +12,15 @@ export const ON_STDERR = { stdio: ['ignore', 2, 2] };
 export const CAPTURED = { stdio: ['ignore', 'pipe', 2] };
 
 export function run(program, args, options = {}) {
-  const { error, status, stdout } = spawnSync(program, args, { cwd: ROOT, stdio: 'inherit', encoding: 'utf8', maxBuffer: 1 << 28, ...options });
-  if (error?.code === 'ENOENT') console.error(`${program} is not on the PATH.${program === 'cargo' ? ' Install Rust: https://rustup.rs' : ''}`);
+  const { error, status, stdout } = spawnSync(program, args, {
+    cwd: ROOT,
+    stdio: 'inherit',
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+    ...options,
+  });
+  if (error?.code === 'ENOENT')
+    console.error(`${program} is not on the PATH.${program === 'cargo' ? ' Install Rust: https://rustup.rs' : ''}`);
   else if (error) console.error(`${program}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
   return stdout;
@@ -25,3 +32,6 @@ export const node = (args, options) => run(process.execPath, args, options);
 export const npm = (words, options) => run(`npm ${words}`, [], { shell: true, ...options });
 
 export const tsc = (...args) => node(['node_modules/typescript/bin/tsc', ...args]);
+
+export const prettier = (mode) =>
+  node(['node_modules/prettier/bin/prettier.cjs', mode, '--cache', '--log-level=warn', '**/*.{ts,js,mjs,cjs}']);

@@ -13,7 +13,10 @@ const DIST = join(ROOT, 'dist');
 /** Our modules stay files of their own. Other people's packages are bundled into the module that imports them. */
 const keepOwnModules = {
   name: 'keep-own-modules',
-  setup: (bundler) => bundler.onResolve({ filter: /^\./ }, ({ importer }) => (importer.startsWith(SOURCE) ? { external: true } : undefined)),
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\./ }, ({ importer }) =>
+      importer.startsWith(SOURCE) ? { external: true } : undefined,
+    ),
 };
 
 const MODULES = {
@@ -35,7 +38,9 @@ function packagesOf(inputs) {
 
 export async function writeDist() {
   rmSync(DIST, { recursive: true, force: true });
-  const sources = readdirSync(SOURCE, { recursive: true }).filter((name) => /(?<!\.d)\.ts$/.test(name)).map((name) => join(SOURCE, name));
+  const sources = readdirSync(SOURCE, { recursive: true })
+    .filter((name) => /(?<!\.d)\.ts$/.test(name))
+    .map((name) => join(SOURCE, name));
   await build({ ...MODULES, entryPoints: sources.filter((source) => source !== MCP) });
   // Nearly all of this one is the MCP SDK.
   const { metafile } = await build({ ...MODULES, entryPoints: [MCP], minify: true, metafile: true });

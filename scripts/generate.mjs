@@ -10,7 +10,16 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const NOTICE = 'Generated from src/injected by `npm run generate`. Do not edit.';
 
 function bundle(entry, globalName) {
-  const options = { absWorkingDir: root, entryPoints: [`src/injected/${entry}.ts`], bundle: true, minify: true, write: false, format: 'iife', target: 'chrome120', globalName };
+  const options = {
+    absWorkingDir: root,
+    entryPoints: [`src/injected/${entry}.ts`],
+    bundle: true,
+    minify: true,
+    write: false,
+    format: 'iife',
+    target: 'chrome120',
+    globalName,
+  };
   return buildSync(options).outputFiles[0].text.trim();
 }
 

@@ -52,7 +52,10 @@ function rustImports(path) {
 /** A package keeps its name. */
 function typeScriptImports(path) {
   const names = [...sources.get(path).matchAll(/^(?:(?:import|export|\})[^'"\n]*\bfrom|import) ['"]([^'"]+)['"];$/gm)];
-  return names.map(([, name]) => (name.startsWith('.') ? posix.join(posix.dirname(path), name).replace(/(?<!\.js|\.json)$/, '.ts') : name));
+  return names.map(([, name]) =>
+    name.startsWith('.') ? posix.join(posix.dirname(path), name).replace(/(?<!\.js|\.json)$/, '.ts') : name,
+  );
 }
 
-export const importsOf = (path) => [...new Set(path.endsWith('.rs') ? rustImports(path) : typeScriptImports(path))].filter((each) => each !== path);
+export const importsOf = (path) =>
+  [...new Set(path.endsWith('.rs') ? rustImports(path) : typeScriptImports(path))].filter((each) => each !== path);

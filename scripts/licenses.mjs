@@ -12,9 +12,14 @@ export function licensesOf(packages) {
   const namesByText = new Map();
   for (const { name, folder, license } of packages) {
     // Where there is a choice, MIT is taken.
-    const wanted = (file) => /^(licen[cs]e|notice|copying)/i.test(file) && !(/apache/i.test(file) && /^(MIT OR Apache-2.0|Apache-2.0 OR MIT)$/.test(license));
+    const wanted = (file) =>
+      /^(licen[cs]e|notice|copying)/i.test(file) &&
+      !(/apache/i.test(file) && /^(MIT OR Apache-2.0|Apache-2.0 OR MIT)$/.test(license));
     const files = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isFile() && wanted(entry.name));
-    const texts = files.length > 0 ? files.map((file) => readFileSync(join(folder, file.name), 'utf8').trim()) : [`Under the licence ${license}.`];
+    const texts =
+      files.length > 0
+        ? files.map((file) => readFileSync(join(folder, file.name), 'utf8').trim())
+        : [`Under the licence ${license}.`];
     for (const text of texts) namesByText.set(text, [...(namesByText.get(text) ?? []), name]);
   }
   return [...namesByText].map(([text, names]) => `${names.join(', ')}\n\n${text}\n`).join('\n\n');
@@ -24,11 +29,16 @@ export function licensesOf(packages) {
 export function cratesOf(platform) {
   const [system, cpu, ...libc] = platform.split('-');
   const target = [CPUS[cpu], SYSTEMS[system], ...libc].join('-');
-  const { packages, resolve } = JSON.parse(run('cargo', ['metadata', '--locked', '--quiet', '--format-version=1', `--filter-platform=${target}`], CAPTURED));
+  const { packages, resolve } = JSON.parse(
+    run('cargo', ['metadata', '--locked', '--quiet', '--format-version=1', `--filter-platform=${target}`], CAPTURED),
+  );
   const linked = new Set([resolve.root]);
   for (const id of linked) {
-    for (const { pkg, dep_kinds: kinds } of resolve.nodes.find((node) => node.id === id).deps) if (kinds.some(({ kind }) => kind === null)) linked.add(pkg);
+    for (const { pkg, dep_kinds: kinds } of resolve.nodes.find((node) => node.id === id).deps)
+      if (kinds.some(({ kind }) => kind === null)) linked.add(pkg);
   }
   linked.delete(resolve.root);
-  return packages.filter(({ id }) => linked.has(id)).map(({ name, license, manifest_path: manifest }) => ({ name, license, folder: dirname(manifest) }));
+  return packages
+    .filter(({ id }) => linked.has(id))
+    .map(({ name, license, manifest_path: manifest }) => ({ name, license, folder: dirname(manifest) }));
 }

@@ -9,7 +9,10 @@ import { node, ON_STDERR, ROOT } from './commands.mjs';
 import { install } from './setup.mjs';
 import { ADDON, packMain, packPlatform, PLATFORMS, thisPlatform } from './tarballs.mjs';
 
-const { values, positionals } = parseArgs({ options: { 'as-built': { type: 'boolean' }, release: { type: 'string' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { 'as-built': { type: 'boolean' }, 'release': { type: 'string' } },
+  allowPositionals: true,
+});
 if (positionals.length !== 1) {
   console.error('Name the folder to write to: npm run pack:local -- DIR');
   process.exit(2);
@@ -23,7 +26,8 @@ if (!values['as-built']) {
   node(['scripts/build.mjs', ...(values.release ? ['--js'] : [])], ON_STDERR);
 }
 if (values.release) {
-  for (const platform of PLATFORMS) console.log(packPlatform(destination, platform, join(typed(values.release), platform, ADDON), { published: true }));
+  for (const platform of PLATFORMS)
+    console.log(packPlatform(destination, platform, join(typed(values.release), platform, ADDON), { published: true }));
   console.log(packMain(destination, PLATFORMS));
 } else {
   console.log(packPlatform(destination, thisPlatform(), join(ROOT, ADDON)));

@@ -14,17 +14,24 @@ export function install(folder = '.') {
   if (!isOlder(join(folder, 'node_modules/.package-lock.json'), [join(folder, 'package-lock.json')])) return;
   console.error(`Installing packages in ${join(ROOT, folder)}`);
   // Only errors: Electron, which is here for its types, warns on Node 20.
-  npm('ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error', { ...ON_STDERR, cwd: join(ROOT, folder) });
+  npm('ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error', {
+    ...ON_STDERR,
+    cwd: join(ROOT, folder),
+  });
 }
 
 export function build() {
-  const sources = readdirSync(join(ROOT, 'src'), { recursive: true }).filter((name) => name.includes('.')).map((name) => join('src', name));
+  const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
+    .filter((name) => name.includes('.'))
+    .map((name) => join('src', name));
   const forDist = sources.filter((path) => path.startsWith(join('src', 'js')));
   const forAddon = sources.filter((path) => !path.endsWith('.ts'));
   if (isOlder('intentic-browser.node', [...forAddon, 'Cargo.toml', 'Cargo.lock', 'build.rs'])) {
     console.error('Building the addon. The first build takes a few minutes.');
     node(['scripts/build.mjs'], ON_STDERR);
-  } else if (isOlder('dist/types/index.d.ts', [...forDist, 'package-lock.json', 'scripts/build.mjs', 'scripts/dist.mjs'])) {
+  } else if (
+    isOlder('dist/types/index.d.ts', [...forDist, 'package-lock.json', 'scripts/build.mjs', 'scripts/dist.mjs'])
+  ) {
     node(['scripts/build.mjs', '--js'], ON_STDERR);
   }
 }
@@ -32,7 +39,8 @@ export function build() {
 async function findBrowser() {
   if (process.env.INTENTIC_BROWSER_PATH) return;
   const { picked, installed } = createRequire(import.meta.url)('../dist/bridge.js').compute('diagnose');
-  if (!picked && installed.length === 0) process.env.INTENTIC_BROWSER_PATH = await getBrowser().catch(() => process.exit(1));
+  if (!picked && installed.length === 0)
+    process.env.INTENTIC_BROWSER_PATH = await getBrowser().catch(() => process.exit(1));
 }
 
 /** After this, a child process can import the package and start a browser. */

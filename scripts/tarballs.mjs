@@ -7,7 +7,9 @@ import { CAPTURED, npm, ROOT } from './commands.mjs';
 import { cratesOf, licensesOf } from './licenses.mjs';
 
 export const ADDON = 'intentic-browser.node';
-export const PLATFORMS = readdirSync(join(ROOT, 'npm'), { withFileTypes: true }).filter((entry) => entry.isDirectory()).map(({ name }) => name);
+export const PLATFORMS = readdirSync(join(ROOT, 'npm'), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map(({ name }) => name);
 
 const manifestIn = (folder) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
 const { scripts: _scripts, devDependencies: _devDependencies, overrides: _overrides, ...main } = manifestIn('.');
@@ -22,8 +24,10 @@ export function thisPlatform() {
 function pack(destination, manifest, files, texts = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'intentic-pack-'));
   try {
-    for (const [name, source] of Object.entries({ ...files, LICENSE: join(ROOT, 'LICENSE') })) cpSync(source, join(folder, name), { recursive: true });
-    for (const [name, text] of Object.entries({ ...texts, 'package.json': `${JSON.stringify(manifest, null, 2)}\n` })) writeFileSync(join(folder, name), text);
+    for (const [name, source] of Object.entries({ ...files, LICENSE: join(ROOT, 'LICENSE') }))
+      cpSync(source, join(folder, name), { recursive: true });
+    for (const [name, text] of Object.entries({ ...texts, 'package.json': `${JSON.stringify(manifest, null, 2)}\n` }))
+      writeFileSync(join(folder, name), text);
     const env = { ...process.env, npm_config_pack_destination: destination };
     return join(destination, npm('pack --silent', { ...CAPTURED, cwd: folder, env }).trim());
   } finally {
@@ -41,7 +45,11 @@ export function packPlatform(destination, platform, addon, { published = false }
 /** Name `platforms` only when they are published too: an optional dependency that no registry has breaks `npm ci`. */
 export function packMain(destination, platforms = []) {
   const files = main.files.filter((name) => name !== ADDON);
-  const optionalDependencies = Object.fromEntries(platforms.map((platform) => [`${main.name}-${platform}`, main.version]));
-  const sources = [...files, 'README.md'].map((name) => [name, join(ROOT, name)]).filter(([, path]) => existsSync(path));
+  const optionalDependencies = Object.fromEntries(
+    platforms.map((platform) => [`${main.name}-${platform}`, main.version]),
+  );
+  const sources = [...files, 'README.md']
+    .map((name) => [name, join(ROOT, name)])
+    .filter(([, path]) => existsSync(path));
   return pack(destination, { ...main, files, optionalDependencies }, Object.fromEntries(sources));
 }

@@ -17,4 +17,10 @@ const all = readdirSync(join(ROOT, '__test__')).filter((name) => name.endsWith('
 const files = (wanted.length ? wanted.map((name) => `${name}.test.mjs`) : all).map((name) => `__test__/${name}`);
 // Each file runs a browser beside Node, which is work for two cores.
 const concurrency = Math.min(4, Math.ceil(availableParallelism() / 2));
-node(['--test', '--test-reporter=spec', `--test-concurrency=${concurrency}`, `--test-timeout=${HANG_LIMIT_MS}`, ...files]);
+node([
+  '--test',
+  '--test-reporter=spec',
+  `--test-concurrency=${concurrency}`,
+  `--test-timeout=${HANG_LIMIT_MS}`,
+  ...files,
+]);

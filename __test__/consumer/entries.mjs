@@ -7,6 +7,10 @@ const entries = {};
 for (const entry of process.argv.slice(2)) {
   const [imported, required] = [await import(entry), require(entry)];
   const names = Object.keys(required);
-  entries[entry] = { names, notImported: names.filter((name) => !(name in imported)), twice: names.filter((name) => imported[name] !== required[name]) };
+  entries[entry] = {
+    names,
+    notImported: names.filter((name) => !(name in imported)),
+    twice: names.filter((name) => imported[name] !== required[name]),
+  };
 }
 console.log(JSON.stringify({ entries, addons: Object.keys(require.cache).filter((path) => path.endsWith('.node')) }));

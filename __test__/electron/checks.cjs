@@ -32,13 +32,19 @@ module.exports = async function runChecks({ contents, folder, zoomIn, check }) {
   const forbidden = await listen((_, response) => response.end(String(++leaked)));
   const site = await listen(({ url }, response) => {
     if (url === '/slow') takeover.abort();
-    else response.writeHead(200, { 'content-type': 'text/html' }).end(url === '/frame' ? FRAME : page(`http://localhost:${site.address().port}/frame`));
+    else
+      response
+        .writeHead(200, { 'content-type': 'text/html' })
+        .end(url === '/frame' ? FRAME : page(`http://localhost:${site.address().port}/frame`));
   });
   const [origin, blocked] = [site, forbidden].map((server) => `http://127.0.0.1:${server.address().port}`);
   const [approved, unapproved] = ['approved.txt', 'private.txt'].map((name) => join(folder, name));
   for (const file of [approved, unapproved]) writeFileSync(file, 'staged');
   const options = { outputDir: folder, policy: { blockHosts: [new URL(blocked).host] } };
-  const web = browser({ ...options, hostTarget: createElectronHostTarget({ contents, signal: takeover.signal, uploadFiles: [approved] }) });
+  const web = browser({
+    ...options,
+    hostTarget: createElectronHostTarget({ contents, signal: takeover.signal, uploadFiles: [approved] }),
+  });
   const resumed = browser({ ...options, hostTarget: createElectronHostTarget({ contents }) });
 
   try {
@@ -51,8 +57,15 @@ module.exports = async function runChecks({ contents, folder, zoomIn, check }) {
       assert.ok(names(await web.click({ name: 'Inside' })).includes('Framed true'));
     });
     await check('a batch copies and pastes, and returns no clipboard', async () => {
-      const key = (letter) => ({ action: 'press', combo: `${process.platform === 'darwin' ? 'meta' : 'ctrl'}+${letter}` });
-      const cut = await web.run([{ action: 'fill', target: { name: 'From' }, text: 'carried over' }, key('a'), key('x')]);
+      const key = (letter) => ({
+        action: 'press',
+        combo: `${process.platform === 'darwin' ? 'meta' : 'ctrl'}+${letter}`,
+      });
+      const cut = await web.run([
+        { action: 'fill', target: { name: 'From' }, text: 'carried over' },
+        key('a'),
+        key('x'),
+      ]);
       assert.doesNotMatch(JSON.stringify(cut), /carried over/);
       await web.run([{ action: 'click', target: { name: 'To' } }, key('v')]);
       assert.equal(await contents.executeJavaScript('to.value'), 'carried over');
@@ -67,17 +80,23 @@ module.exports = async function runChecks({ contents, folder, zoomIn, check }) {
       await assert.rejects(web.navigate(blocked), { code: 'POLICY_BLOCKED' });
       await web.evaluate(`fetch('${blocked}', { mode: 'no-cors' }).catch(() => {})`);
       // Only the guard can stop a socket.
-      await web.evaluate(`new Promise((closed) => { new WebSocket('${blocked.replace('http', 'ws')}').onclose = () => closed() })`);
+      await web.evaluate(
+        `new Promise((closed) => { new WebSocket('${blocked.replace('http', 'ws')}').onclose = () => closed() })`,
+      );
       assert.equal(leaked, 0);
     });
     await check('a hidden page is drawn and printed', async () => {
       const whole = await web.screenshot({ save: true });
       const part = await web.screenshot('#from');
-      for (const { width, cssWidth, devicePixelRatio } of [whole, part]) assert.ok(Math.abs(width - cssWidth * devicePixelRatio) < 3, `${width} pixels for ${cssWidth}`);
+      for (const { width, cssWidth, devicePixelRatio } of [whole, part])
+        assert.ok(Math.abs(width - cssWidth * devicePixelRatio) < 3, `${width} pixels for ${cssWidth}`);
       assert.equal((await web.pdf()).toString('latin1', 0, 5), '%PDF-');
     });
     await check('an abort stops the batch and lets go of the tab', async () => {
-      const batch = web.run([{ action: 'click', target: { name: 'Slow' } }, { action: 'fill', target: { name: 'To' }, text: 'too late' }]);
+      const batch = web.run([
+        { action: 'click', target: { name: 'Slow' } },
+        { action: 'fill', target: { name: 'To' }, text: 'too late' },
+      ]);
       await assert.rejects(batch, { code: 'ABORTED', effectMayHaveCommitted: true });
       assert.equal(contents.debugger.isAttached(), false);
       await assert.rejects(web.snapshot(), { code: 'ABORTED', effectMayHaveCommitted: false });
@@ -85,7 +104,8 @@ module.exports = async function runChecks({ contents, folder, zoomIn, check }) {
     await check('the tab outlives its Browser, offline, and a new target resumes', async () => {
       await web.close();
       assert.equal(await contents.executeJavaScript('to.value'), 'carried over');
-      const online = () => contents.executeJavaScript(`fetch('/', { cache: 'no-store' }).then(() => true, () => false)`);
+      const online = () =>
+        contents.executeJavaScript(`fetch('/', { cache: 'no-store' }).then(() => true, () => false)`);
       assert.equal(await online(), false);
       assert.ok(names(await resumed.snapshot()).includes('Pressed true'));
       assert.equal(await online(), true);

@@ -19,7 +19,10 @@ async function main() {
   await runChecks({ contents, folder, check, zoomIn: () => contents.setZoomFactor(1.5) });
 }
 
-main().then(() => app.exit(0), (error) => {
-  console.error(error);
-  app.exit(1);
-});
+main().then(
+  () => app.exit(0),
+  (error) => {
+    console.error(error);
+    app.exit(1);
+  },
+);

@@ -13,8 +13,13 @@ const HANG_LIMIT_MS = 180_000;
 const folder = mkdtempSync(join(tmpdir(), 'intentic-electron-'));
 const app = await writeApp(folder, { packaged: process.argv.includes('--packaged') });
 const env = { ...process.env, FIXTURE_FOLDER: folder, ELECTRON_RUN_AS_NODE: undefined };
-const { status, error } = spawnSync(electronBinary, [app, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])], { env, stdio: 'inherit', timeout: HANG_LIMIT_MS });
+const { status, error } = spawnSync(electronBinary, [app, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])], {
+  env,
+  stdio: 'inherit',
+  timeout: HANG_LIMIT_MS,
+});
 if (error) console.error(error.message);
-if (existsSync(join(folder, 'artifacts'))) cpSync(join(folder, 'artifacts'), new URL('../../target/electron', import.meta.url), { recursive: true });
+if (existsSync(join(folder, 'artifacts')))
+  cpSync(join(folder, 'artifacts'), new URL('../../target/electron', import.meta.url), { recursive: true });
 rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 process.exitCode = status ?? 1;

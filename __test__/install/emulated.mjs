@@ -12,7 +12,10 @@ const [platform, addon, ...node] = process.argv.slice(2);
 const project = newProject();
 const tarballs = [packMain(project), packPlatform(project, platform, resolve(addon))];
 // --force, since the package is not for this machine.
-await npmIn(project, `install --force --ignore-scripts --offline --no-audit ${tarballs.map((path) => `./${basename(path)}`).join(' ')}`);
+await npmIn(
+  project,
+  `install --force --ignore-scripts --offline --no-audit ${tarballs.map((path) => `./${basename(path)}`).join(' ')}`,
+);
 
 const launch = isolated({ origin: 'http://127.0.0.1' });
 const host = browser(launch);

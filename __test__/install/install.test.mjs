@@ -10,7 +10,11 @@ import { assertDoesJob, execute, installFromTarballs, newProject, npmIn } from '
 import { scratch } from '../support/harness.mjs';
 
 const tool = (name) => join(ROOT, '__test__/install/node_modules/.bin', name);
-const RUNTIMES = { 'the newest Node': [tool('node')], Bun: [tool('bun'), '--no-install'], Deno: [tool('deno'), 'run', '--allow-all'] };
+const RUNTIMES = {
+  'the newest Node': [tool('node')],
+  'Bun': [tool('bun'), '--no-install'],
+  'Deno': [tool('deno'), 'run', '--allow-all'],
+};
 
 let installed;
 before(async () => (installed = await installFromTarballs()));

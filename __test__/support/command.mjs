@@ -8,13 +8,23 @@ import { eventually } from './harness.mjs';
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
 /** The flags for what `isolated` gives. */
-export const flagsFor = ({ profileDir, outputDir, searchUrl, args }) => ['--headless', '--profile-dir', profileDir, '--output-dir', outputDir, '--search-url', searchUrl, ...args.flatMap((arg) => ['--arg', arg])];
+export const flagsFor = ({ profileDir, outputDir, searchUrl, args }) => [
+  '--headless',
+  '--profile-dir',
+  profileDir,
+  '--output-dir',
+  outputDir,
+  '--search-url',
+  searchUrl,
+  ...args.flatMap((arg) => ['--arg', arg]),
+];
 
 /** A running program: what it has printed so far, and `ended`, which adds its `status`. */
 export function start(program, args, options) {
   const child = spawn(program, args, { timeout: 90_000, ...options });
   const running = { child, stdout: '', stderr: '' };
-  for (const stream of ['stdout', 'stderr']) child[stream].setEncoding('utf8').on('data', (text) => (running[stream] += text));
+  for (const stream of ['stdout', 'stderr'])
+    child[stream].setEncoding('utf8').on('data', (text) => (running[stream] += text));
   running.ended = once(child, 'close').then(([status]) => ({ ...running, status }));
   return running;
 }
@@ -31,7 +41,9 @@ export function runCli(args, { input = '', ...options } = {}) {
 export function onTerminal(args) {
   const relay = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
   // A dumb terminal echoes without cursor movements, so any escape in the output would be a page's.
-  const running = start('python3', ['-c', relay, process.execPath, CLI, ...args], { env: { ...process.env, TERM: 'dumb' } });
+  const running = start('python3', ['-c', relay, process.execPath, CLI, ...args], {
+    env: { ...process.env, TERM: 'dumb' },
+  });
   running.enter = async (keys) => {
     const from = running.stdout.length;
     running.child.stdin.write(keys);

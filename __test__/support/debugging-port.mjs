@@ -23,7 +23,9 @@ export async function command(profileDir, method, params, tabId) {
 
 /** The ids of the browser's processes of one type, such as `browser` or `renderer`. */
 export async function processIds(profileDir, type) {
-  return (await command(profileDir, 'SystemInfo.getProcessInfo')).processInfo.filter((each) => each.type === type).map(({ id }) => id);
+  return (await command(profileDir, 'SystemInfo.getProcessInfo')).processInfo
+    .filter((each) => each.type === type)
+    .map(({ id }) => id);
 }
 
 export function isRunning(pid) {

@@ -9,7 +9,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { browser, BrowserError, renderPage } from '@intentic/browser';
 import { startSite } from './site.mjs';
 
-export const QUIET = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+export const QUIET = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
 
 const folders = [];
 process.on('exit', () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 5 })));
@@ -23,12 +29,24 @@ export function scratch() {
 /** Options for a browser that touches nothing outside a scratch folder and `site`. */
 export function isolated(site, options = {}) {
   const folder = scratch();
-  return { headless: true, profileDir: join(folder, 'profile'), outputDir: join(folder, 'output'), searchUrl: `${site.origin}/search?q=%s`, ...options, args: [...QUIET, ...(options.args ?? [])] };
+  return {
+    headless: true,
+    profileDir: join(folder, 'profile'),
+    outputDir: join(folder, 'output'),
+    searchUrl: `${site.origin}/search?q=%s`,
+    ...options,
+    args: [...QUIET, ...(options.args ?? [])],
+  };
 }
 
 /** The ref of the one element whose rendered line matches. */
 export function refOf(page, pattern) {
-  const lines = renderPage(page).split('\n').filter((line) => line.startsWith('[') && (pattern instanceof RegExp ? pattern.test(line) : line.includes(`"${pattern}"`)));
+  const lines = renderPage(page)
+    .split('\n')
+    .filter(
+      (line) =>
+        line.startsWith('[') && (pattern instanceof RegExp ? pattern.test(line) : line.includes(`"${pattern}"`)),
+    );
   assert.equal(lines.length, 1, `${lines.length} elements match ${pattern} in:\n${renderPage(page)}`);
   return /^\[(e\d+)\]/.exec(lines[0])[1];
 }
@@ -37,7 +55,10 @@ export const namesOf = (page) => page.elements.map(({ name }) => name);
 
 /** The BrowserError that `call` rejects with. */
 export async function failure(call, code) {
-  const error = await call.then((result) => assert.fail(`expected ${code}, got ${JSON.stringify(result)}`), (thrown) => thrown);
+  const error = await call.then(
+    (result) => assert.fail(`expected ${code}, got ${JSON.stringify(result)}`),
+    (thrown) => thrown,
+  );
   assert.ok(error instanceof BrowserError, error);
   assert.equal(error.code, code, error.message);
   assert.ok(error.hint);
@@ -46,7 +67,8 @@ export async function failure(call, code) {
 
 /** For what happens outside any call, with a limit that only a hang reaches. */
 export async function eventually(check) {
-  for (const limit = Date.now() + 20_000; !(await check()); await sleep(20)) assert.ok(Date.now() < limit, `never true: ${check}`);
+  for (const limit = Date.now() + 20_000; !(await check()); await sleep(20))
+    assert.ok(Date.now() < limit, `never true: ${check}`);
 }
 
 let openHost;

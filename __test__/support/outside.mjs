@@ -8,8 +8,16 @@ import { browserCandidates } from '@intentic/browser';
 import { WebSocket } from 'ws';
 import { QUIET, scratch } from './harness.mjs';
 
-export const browserPath = () => process.env.INTENTIC_BROWSER_PATH || browserCandidates(process.platform).find((path) => existsSync(path));
-export const OUTSIDE_FLAGS = ['--headless', '--no-first-run', '--use-mock-keychain', '--password-store=basic', ...QUIET, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+export const browserPath = () =>
+  process.env.INTENTIC_BROWSER_PATH || browserCandidates(process.platform).find((path) => existsSync(path));
+export const OUTSIDE_FLAGS = [
+  '--headless',
+  '--no-first-run',
+  '--use-mock-keychain',
+  '--password-store=basic',
+  ...QUIET,
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+];
 
 /** The first group of `pattern` in the first line of `stream` that has it. */
 export function announced(stream, pattern) {
@@ -21,7 +29,11 @@ export function announced(stream, pattern) {
 }
 
 export async function startOutsideBrowser() {
-  const child = spawn(browserPath(), [...OUTSIDE_FLAGS, '--remote-debugging-port=0', `--user-data-dir=${scratch()}`, 'about:blank'], { stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = spawn(
+    browserPath(),
+    [...OUTSIDE_FLAGS, '--remote-debugging-port=0', `--user-data-dir=${scratch()}`, 'about:blank'],
+    { stdio: ['ignore', 'ignore', 'pipe'] },
+  );
   const exited = once(child, 'exit');
   const socketUrl = await announced(child.stderr, /listening on (ws:\S+)/);
   const socket = new WebSocket(socketUrl).on('error', () => {});
@@ -33,10 +45,11 @@ export async function startOutsideBrowser() {
     const { id, result, error } = JSON.parse(text);
     waiting.get(id)?.(error ? Promise.reject(new Error(error.message)) : result);
   });
-  const send = (method, params, sessionId) => new Promise((resolve) => {
-    waiting.set(++lastId, resolve);
-    socket.send(JSON.stringify({ id: lastId, method, params, sessionId }));
-  });
+  const send = (method, params, sessionId) =>
+    new Promise((resolve) => {
+      waiting.set(++lastId, resolve);
+      socket.send(JSON.stringify({ id: lastId, method, params, sessionId }));
+    });
 
   return {
     url: `http://${new URL(socketUrl).host}`,

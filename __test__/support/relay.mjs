@@ -30,11 +30,17 @@ export async function startRelay(outside, { tls, token, delayMs = 0, lacking } =
       depths.set(command.id, relay.roundTrips + 1);
       browser.send(JSON.stringify(command.method === lacking ? { ...command, method: `${lacking}Unknown` } : command));
     });
-    browser.on('message', (text) => setTimeout(() => {
-      relay.roundTrips = Math.max(relay.roundTrips, depths.get(JSON.parse(text).id) ?? 0);
-      client.send(String(text));
-    }, delayMs));
-    for (const [one, other] of [[client, browser], [browser, client]]) one.on('error', () => {}).on('close', () => other.close());
+    browser.on('message', (text) =>
+      setTimeout(() => {
+        relay.roundTrips = Math.max(relay.roundTrips, depths.get(JSON.parse(text).id) ?? 0);
+        client.send(String(text));
+      }, delayMs),
+    );
+    for (const [one, other] of [
+      [client, browser],
+      [browser, client],
+    ])
+      one.on('error', () => {}).on('close', () => other.close());
   });
 
   await once(server.listen(0, '127.0.0.1'), 'listening');

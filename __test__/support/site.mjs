@@ -18,16 +18,33 @@ export async function startSite() {
   const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, site.origin);
     site.requests.push(`${request.headers.host}${request.url}`);
-    const send = (type, body) => response.writeHead(200, { 'content-type': `${type}; charset=utf-8`, 'cache-control': 'no-store', 'access-control-allow-origin': '*' }).end(body);
+    const send = (type, body) =>
+      response
+        .writeHead(200, {
+          'content-type': `${type}; charset=utf-8`,
+          'cache-control': 'no-store',
+          'access-control-allow-origin': '*',
+        })
+        .end(body);
     if (searchParams.has('wait')) await sleep(Number(searchParams.get('wait')));
     const page = site.pages.get(pathname);
     if (typeof page === 'function') page(request, response);
-    else if (page !== undefined) send('text/html', PRELUDE + (page.startsWith('<frameset') ? '' : '<body>') + page.replaceAll('$OTHER', site.other).replaceAll('$ORIGIN', site.origin));
+    else if (page !== undefined)
+      send(
+        'text/html',
+        PRELUDE +
+          (page.startsWith('<frameset') ? '' : '<body>') +
+          page.replaceAll('$OTHER', site.other).replaceAll('$ORIGIN', site.origin),
+      );
     else if (pathname === '/saw') send('text/plain', String(site.seen.push(searchParams.get('what'))));
     else if (pathname === '/say') send(searchParams.get('type') ?? 'text/plain', searchParams.get('text') ?? '');
     else if (pathname === '/go') response.writeHead(302, { location: searchParams.get('to') }).end();
     else if (pathname === '/nothing') response.writeHead(204).end();
-    else if (pathname.startsWith('/node_modules/')) send(pathname.endsWith('.css') ? 'text/css' : 'text/javascript', readFileSync(new URL(`../..${pathname}`, import.meta.url)));
+    else if (pathname.startsWith('/node_modules/'))
+      send(
+        pathname.endsWith('.css') ? 'text/css' : 'text/javascript',
+        readFileSync(new URL(`../..${pathname}`, import.meta.url)),
+      );
     else if (pathname !== '/hang') response.writeHead(404).end('Not found');
   });
   const sockets = new WebSocketServer({ server });

@@ -15,13 +15,21 @@ export function serveTask(site) {
   const serve = (path, title, body) =>
     site.pages.set(path, (request, response) => {
       const html = body(new URL(request.url, site.origin).searchParams);
-      response.writeHead(200, { 'content-type': 'text/html; charset=utf-8', 'cache-control': 'no-store' }).end(`<!doctype html><title>${title}</title><h1>${title}</h1>${html}`);
+      response
+        .writeHead(200, { 'content-type': 'text/html; charset=utf-8', 'cache-control': 'no-store' })
+        .end(`<!doctype html><title>${title}</title><h1>${title}</h1>${html}`);
     });
 
-  serve('/shop', 'Shop', () => '<form action=/shop/results><label>Search the shop <input name=q></label> <button>Search</button></form>');
+  serve(
+    '/shop',
+    'Shop',
+    () => '<form action=/shop/results><label>Search the shop <input name=q></label> <button>Search</button></form>',
+  );
   serve('/shop/results', 'Results', (query) => {
     saw.searches.push(query.get('q'));
-    return PRODUCTS.map((name, id) => (name.includes(query.get('q')) ? `<p><a href="/shop/product?id=${id}">${name}</a>` : '')).join('');
+    return PRODUCTS.map((name, id) =>
+      name.includes(query.get('q')) ? `<p><a href="/shop/product?id=${id}">${name}</a>` : '',
+    ).join('');
   });
   serve('/shop/product', 'Product', (query) => {
     const product = PRODUCTS[query.get('id')];

@@ -15,15 +15,38 @@ const { StdioClientTransport } = fromRoot('@modelcontextprotocol/client/stdio');
 const local = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 export const EXECUTABLE = process.env.INTENTIC_BROWSER_PATH ?? 'chromium';
-export const FLAGS = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync', '--window-size=1280,900'];
+export const FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--window-size=1280,900',
+];
 
 const home = mkdtempSync(join(tmpdir(), 'intentic-bench-'));
 process.on('exit', () => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
 export const folder = () => mkdtempSync(join(home, 'run-'));
 
-export const ourOptions = (more) => ({ executablePath: EXECUTABLE, headless: true, profileDir: folder(), outputDir: folder(), args: FLAGS, timeoutMs: 300_000, ...more });
+export const ourOptions = (more) => ({
+  executablePath: EXECUTABLE,
+  headless: true,
+  profileDir: folder(),
+  outputDir: folder(),
+  args: FLAGS,
+  timeoutMs: 300_000,
+  ...more,
+});
 
-export const ourCommand = (first) => [local('../dist/cli.js'), first, '--headless', `--executable-path=${EXECUTABLE}`, `--profile-dir=${folder()}`, `--output-dir=${folder()}`, ...FLAGS.map((flag) => `--arg=${flag}`)];
+export const ourCommand = (first) => [
+  local('../dist/cli.js'),
+  first,
+  '--headless',
+  `--executable-path=${EXECUTABLE}`,
+  `--profile-dir=${folder()}`,
+  `--output-dir=${folder()}`,
+  ...FLAGS.map((flag) => `--arg=${flag}`),
+];
 
 /** Its command line, with a daemon of its own. */
 export function agentBrowser() {
@@ -36,14 +59,34 @@ export function agentBrowser() {
 /** The same build of Chromium, for a peer to attach to. */
 export async function plainChromium() {
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const child = spawn(EXECUTABLE, ['--headless', '--no-first-run', '--remote-debugging-port=0', `--user-data-dir=${folder()}`, ...FLAGS, ...asRoot, 'about:blank'], { detached: true, stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = spawn(
+    EXECUTABLE,
+    [
+      '--headless',
+      '--no-first-run',
+      '--remote-debugging-port=0',
+      `--user-data-dir=${folder()}`,
+      ...FLAGS,
+      ...asRoot,
+      'about:blank',
+    ],
+    { detached: true, stdio: ['ignore', 'ignore', 'pipe'] },
+  );
   const socket = await new Promise((found) => child.stderr.on('data', (text) => /ws:\S+/.exec(text)?.forEach(found)));
   return { socket, stop: () => (process.kill(-child.pid, 'SIGKILL'), once(child, 'exit')) };
 }
 
 async function mcp(args, env = {}) {
   const client = new Client({ name: 'bench', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: folder(), stderr: 'ignore', env: { ...process.env, ...env } }));
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args,
+      cwd: folder(),
+      stderr: 'ignore',
+      env: { ...process.env, ...env },
+    }),
+  );
   async function call(name, input = {}) {
     const { content, isError } = await client.callTool({ name, arguments: input }, { timeout: 300_000 });
     const text = content.map((part) => part.text ?? '').join('\n');
@@ -53,7 +96,9 @@ async function mcp(args, env = {}) {
 }
 
 const viaOurTools = (call, stop) => ({
-  refIn: /^\[(e\d+)\]/, call, stop,
+  refIn: /^\[(e\d+)\]/,
+  call,
+  stop,
   open: (url) => call('browser_open', { url }),
   look: () => call('browser_snapshot', {}),
   click: (ref) => call('browser_click', { ref }),
@@ -64,8 +109,19 @@ export const DRIVERS = {
   async 'intentic'(options) {
     const web = product.browser(ourOptions(options));
     await web.open();
-    const rendered = (method) => (...args) => web[method](...args).then((page) => product.renderPage(page));
-    return { refIn: /^\[(e\d+)\]/, web, open: rendered('navigate'), look: () => rendered('snapshot')(), click: rendered('click'), fill: rendered('fill'), stop: web.close };
+    const rendered =
+      (method) =>
+      (...args) =>
+        web[method](...args).then((page) => product.renderPage(page));
+    return {
+      refIn: /^\[(e\d+)\]/,
+      web,
+      open: rendered('navigate'),
+      look: () => rendered('snapshot')(),
+      click: rendered('click'),
+      fill: rendered('fill'),
+      stop: web.close,
+    };
   },
 
   async 'intentic tools'(options) {
@@ -86,7 +142,11 @@ export const DRIVERS = {
     const [page] = context.pages();
     const look = () => page.ariaSnapshot({ mode: 'ai' });
     return {
-      refIn: /\[ref=(\w+)\]/, page, context, look, stop,
+      refIn: /\[ref=(\w+)\]/,
+      page,
+      context,
+      look,
+      stop,
       open: (url) => page.goto(url).then(look),
       click: (ref) => page.locator(`aria-ref=${ref}`).click().then(look),
       fill: (ref, text) => page.locator(`aria-ref=${ref}`).fill(text).then(look),
@@ -98,15 +158,29 @@ export const DRIVERS = {
     const run = agentBrowser();
     const look = () => run('snapshot', '-i');
     await run('connect', new URL(socket).port);
-    return { refIn: /ref=(e\d+)/, look, stop, open: (url) => run('open', url).then(look), click: (ref) => run('click', `@${ref}`).then(look), fill: (ref, text) => run('fill', `@${ref}`, text).then(look) };
+    return {
+      refIn: /ref=(e\d+)/,
+      look,
+      stop,
+      open: (url) => run('open', url).then(look),
+      click: (ref) => run('click', `@${ref}`).then(look),
+      fill: (ref, text) => run('fill', `@${ref}`, text).then(look),
+    };
   },
 
   async 'Playwright MCP'() {
     const browser = await plainChromium();
-    const { call, close } = await mcp([local('node_modules/@playwright/mcp/cli.js'), `--cdp-endpoint=${browser.socket}`, '--snapshot-mode=none']);
+    const { call, close } = await mcp([
+      local('node_modules/@playwright/mcp/cli.js'),
+      `--cdp-endpoint=${browser.socket}`,
+      '--snapshot-mode=none',
+    ]);
     const look = () => call('browser_snapshot');
     return {
-      refIn: /\[ref=(\w+)\]/, call, look, stop: () => close().then(browser.stop),
+      refIn: /\[ref=(\w+)\]/,
+      call,
+      look,
+      stop: () => close().then(browser.stop),
       open: (url) => call('browser_navigate', { url }).then(look),
       click: (target) => call('browser_click', { target }).then(look),
       fill: (target, text) => call('browser_type', { target, text }).then(look),
@@ -116,11 +190,21 @@ export const DRIVERS = {
   async 'DevTools MCP'() {
     const browser = await plainChromium();
     const { bin } = JSON.parse(readFileSync(local('node_modules/chrome-devtools-mcp/package.json')));
-    const flags = [`--wsEndpoint=${browser.socket}`, '--no-usage-statistics', '--no-performance-crux', '--no-page-id-routing'];
-    const { call, close } = await mcp([local(`node_modules/chrome-devtools-mcp/${bin['chrome-devtools-mcp']}`), ...flags], { CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1' });
+    const flags = [
+      `--wsEndpoint=${browser.socket}`,
+      '--no-usage-statistics',
+      '--no-performance-crux',
+      '--no-page-id-routing',
+    ];
+    const { call, close } = await mcp(
+      [local(`node_modules/chrome-devtools-mcp/${bin['chrome-devtools-mcp']}`), ...flags],
+      { CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1' },
+    );
     const look = () => call('take_snapshot');
     return {
-      refIn: /uid=(\w+)/, look, stop: () => close().then(browser.stop),
+      refIn: /uid=(\w+)/,
+      look,
+      stop: () => close().then(browser.stop),
       open: (url) => call('navigate_page', { type: 'url', url }).then(look),
       click: (uid) => call('click', { uid, includeSnapshot: true }),
       fill: (uid, value) => call('fill', { uid, value, includeSnapshot: true }),
@@ -128,7 +212,8 @@ export const DRIVERS = {
   },
 };
 
-export const refFor = ({ refIn }, text, name) => refIn.exec(text.split('\n').find((line) => line.includes(`"${name}"`) && refIn.test(line)))[1];
+export const refFor = ({ refIn }, text, name) =>
+  refIn.exec(text.split('\n').find((line) => line.includes(`"${name}"`) && refIn.test(line)))[1];
 
 /** Runs `measure` on each named driver in turn, each on a browser of its own that has finished starting. */
 export async function forEachDriver(names, measure, options) {

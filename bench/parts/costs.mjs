@@ -14,7 +14,16 @@ const WebSocket = fromRoot('ws');
 async function compare(rounds, without, withIt) {
   const [base, ours] = [[], []];
   for (let round = 0; round < rounds; round++) {
-    for (const [list, measure] of round % 2 ? [[base, without], [ours, withIt]] : [[ours, withIt], [base, without]]) list.push(await measure());
+    for (const [list, measure] of round % 2
+      ? [
+          [base, without],
+          [ours, withIt],
+        ]
+      : [
+          [ours, withIt],
+          [base, without],
+        ])
+      list.push(await measure());
   }
   const ratio = median(ours.map((ms, round) => ms / base[round]));
   return { without: rounded(median(base)), with: rounded(median(ours)), change: `${(100 * (ratio - 1)).toFixed(1)}%` };
@@ -25,13 +34,22 @@ async function bareTab(browserSocket) {
   const socket = new WebSocket(browserSocket);
   await once(socket, 'open');
   const waiting = [];
-  socket.on('message', (text) => { const { id, result } = JSON.parse(text); waiting[id]?.(result); });
+  socket.on('message', (text) => {
+    const { id, result } = JSON.parse(text);
+    waiting[id]?.(result);
+  });
   let sessionId;
-  const send = (method, params) => new Promise((answered) => socket.send(JSON.stringify({ id: waiting.push(answered) - 1, method, params, sessionId })));
+  const send = (method, params) =>
+    new Promise((answered) =>
+      socket.send(JSON.stringify({ id: waiting.push(answered) - 1, method, params, sessionId })),
+    );
   let tab;
   while (!(tab = (await send('Target.getTargets')).targetInfos.find(({ type }) => type === 'page'))) await sleep(2);
   ({ sessionId } = await send('Target.attachToTarget', { targetId: tab.targetId, flatten: true }));
-  return { send, evaluate: async (expression) => (await send('Runtime.evaluate', { expression, awaitPromise: true })).result.value };
+  return {
+    send,
+    evaluate: async (expression) => (await send('Runtime.evaluate', { expression, awaitPromise: true })).result.value,
+  };
 }
 
 async function startUp() {
@@ -40,16 +58,18 @@ async function startUp() {
     await stop();
     return ms;
   };
-  const chromiumAlone = () => timeThenStop(async () => {
-    const { socket, stop } = await plainChromium();
-    await (await bareTab(socket)).evaluate('1');
-    return stop;
-  });
-  const ours = () => timeThenStop(async () => {
-    const web = product.browser(ourOptions());
-    await web.snapshot();
-    return web.close;
-  });
+  const chromiumAlone = () =>
+    timeThenStop(async () => {
+      const { socket, stop } = await plainChromium();
+      await (await bareTab(socket)).evaluate('1');
+      return stop;
+    });
+  const ours = () =>
+    timeThenStop(async () => {
+      const web = product.browser(ourOptions());
+      await web.snapshot();
+      return web.close;
+    });
   return compare(11, chromiumAlone, ours);
 }
 
@@ -73,7 +93,9 @@ async function probe(site, following) {
   const run = async () => {
     await tab.send('Page.navigate', { url: `${site.origin}/busy` });
     await sleep(200);
-    return tab.evaluate(`performance.dispatchEvent(new CustomEvent('bench${following ? 'arm' : 'release'}', { detail: 'null' })); work().then(work)`);
+    return tab.evaluate(
+      `performance.dispatchEvent(new CustomEvent('bench${following ? 'arm' : 'release'}', { detail: 'null' })); work().then(work)`,
+    );
   };
   const figures = await compare(101, run, async () => {
     const script = await tab.send('Page.addScriptToEvaluateOnNewDocument', { source });
@@ -86,15 +108,23 @@ async function probe(site, following) {
 async function guard() {
   const links = Array.from({ length: 100 }, (_, index) => `<link rel=stylesheet href=/${index}.css>`).join('');
   const sheet = `/*${'x'.repeat(20_000)}*/`;
-  const server = createServer(({ url }, response) => response.writeHead(200, { 'cache-control': 'no-store', 'content-type': url === '/' ? 'text/html' : 'text/css' }).end(url === '/' ? links : sheet));
+  const server = createServer(({ url }, response) =>
+    response
+      .writeHead(200, { 'cache-control': 'no-store', 'content-type': url === '/' ? 'text/html' : 'text/css' })
+      .end(url === '/' ? links : sheet),
+  );
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
   const [open, guarded] = [await DRIVERS.intentic(), await DRIVERS.intentic({ policy: { allowHosts: ['127.0.0.1'] } })];
-  const load = ({ web }) => async () => {
-    await web.navigate(`http://127.0.0.1:${server.address().port}/`);
-    const ms = await web.evaluate("new Promise((done) => new PerformanceObserver((list) => list.getEntries().forEach((entry) => entry.duration && done(entry.duration))).observe({ type: 'navigation', buffered: true }))");
-    await sleep(200);
-    return Number(ms);
-  };
+  const load =
+    ({ web }) =>
+    async () => {
+      await web.navigate(`http://127.0.0.1:${server.address().port}/`);
+      const ms = await web.evaluate(
+        "new Promise((done) => new PerformanceObserver((list) => list.getEntries().forEach((entry) => entry.duration && done(entry.duration))).observe({ type: 'navigation', buffered: true }))",
+      );
+      await sleep(200);
+      return Number(ms);
+    };
   const figures = await compare(41, load(open), load(guarded));
   await Promise.all([open.stop(), guarded.stop()]);
   server.close();

@@ -20,7 +20,12 @@ async function commandLine(start, url) {
     [starts[round], session] = await time(() => start(url));
   }
   await sleep(1500);
-  const cells = { 'start to first listing': rounded(median(starts)), 'click': await typical(session.click), 'screenshot': await typical(session.screenshot), 'open': await typical(session.open) };
+  const cells = {
+    'start to first listing': rounded(median(starts)),
+    'click': await typical(session.click),
+    'screenshot': await typical(session.screenshot),
+    'open': await typical(session.open),
+  };
   await session.stop();
   return cells;
 }
@@ -30,7 +35,12 @@ async function ourPrompt(url) {
   const answer = async () => String((await once(child.stdout, 'data'))[0]);
   const run = (line) => () => (child.stdin.write(`${line}\n`), answer());
   const ref = refFor({ refIn: /^\[(e\d+)\]/ }, await answer(), 'Run');
-  return { click: run(`click ${ref}`), screenshot: run('screenshot'), open: run(`open ${url}`), stop: () => (child.stdin.end(), once(child, 'exit')) };
+  return {
+    click: run(`click ${ref}`),
+    screenshot: run('screenshot'),
+    open: run(`open ${url}`),
+    stop: () => (child.stdin.end(), once(child, 'exit')),
+  };
 }
 
 async function theirCommands(url) {
@@ -38,7 +48,12 @@ async function theirCommands(url) {
   const look = () => run('snapshot', '-i');
   const open = () => run('open', url).then(look);
   const ref = refFor({ refIn: /ref=(e\d+)/ }, await run('connect', new URL(socket).port).then(open), 'Run');
-  return { click: () => run('click', `@${ref}`).then(look), screenshot: () => run('screenshot', `${folder()}/page.png`), open, stop };
+  return {
+    click: () => run('click', `@${ref}`).then(look),
+    screenshot: () => run('screenshot', `${folder()}/page.png`),
+    open,
+    stop,
+  };
 }
 
 /** Speaks to the panel's server as its page does. A click is timed until the next picture of the page. */
@@ -48,8 +63,12 @@ async function panel(url) {
   const socket = new WebSocket(new URL('socket', served.url));
   await Promise.all([once(socket, 'open'), web.navigate(url)]);
   const send = (asked) => socket.send(JSON.stringify(asked));
-  const until = async (wanted) => { for await (const message of on(socket, 'message')) if (wanted(...message)) return; };
-  const call = (method, ...args) => () => (send({ call: { id: 1, method, args } }), until((data, binary) => !binary && JSON.parse(data).answer));
+  const until = async (wanted) => {
+    for await (const message of on(socket, 'message')) if (wanted(...message)) return;
+  };
+  const call =
+    (method, ...args) =>
+    () => (send({ call: { id: 1, method, args } }), until((data, binary) => !binary && JSON.parse(data).answer));
   const at = JSON.parse(await web.evaluate('(({ x, y }) => ({ x: x + 5, y: y + 5 }))(run.getBoundingClientRect())'));
   const click = () => {
     for (const kind of ['press', 'release']) send({ gesture: { kind, at, button: 'left', count: 1, modifiers: 0 } });
@@ -57,7 +76,11 @@ async function panel(url) {
   };
   send({ watch: { controls: true, frames: true, refs: true } });
   await sleep(1500);
-  const cells = { click: await typical(click), screenshot: await typical(call('screenshot', { save: true })), open: await typical(call('navigate', url)) };
+  const cells = {
+    click: await typical(click),
+    screenshot: await typical(call('screenshot', { save: true })),
+    open: await typical(call('navigate', url)),
+  };
   await Promise.all([served.close(), web.close()]);
   return cells;
 }

@@ -30,7 +30,10 @@ const ELEMENT = {
 
 /** @param {Input} input */
 function elementIn({ ref, selector }) {
-  if (!ref === !selector) throw new BrowserError('Give either ref or selector.', 'Take a snapshot to get refs.', { code: 'INVALID_ARGUMENT' });
+  if (!ref === !selector)
+    throw new BrowserError('Give either ref or selector.', 'Take a snapshot to get refs.', {
+      code: 'INVALID_ARGUMENT',
+    });
   return ref ? { ref } : { target: { selector } };
 }
 
@@ -65,7 +68,8 @@ export const ACTIONS = {
     description: 'Replace the content of a field. Answers with what changed.',
     properties: { ...ELEMENT, text: { type: 'string' }, submit: { type: 'boolean', description: 'Then press Enter' } },
     required: ['text'],
-    run: async ({ step }, input) => step({ action: 'fill', ...elementIn(input), text: input.text, submit: input.submit }),
+    run: async ({ step }, input) =>
+      step({ action: 'fill', ...elementIn(input), text: input.text, submit: input.submit }),
   },
   answer_dialog: {
     description: "Accept or dismiss the page's confirm or prompt dialog.",

@@ -31,7 +31,9 @@ export function browserCanvas(options = {}) {
     if (!instance) return;
     instances.delete(instanceId);
     // The browser goes first: closing the panel hands control back to any action that is waiting for it.
-    await (instance.cdpUrl ? instance.driver.web.disconnect() : instance.driver.web.close()).finally(instance.panel.close);
+    await (instance.cdpUrl ? instance.driver.web.disconnect() : instance.driver.web.close()).finally(
+      instance.panel.close,
+    );
   }
 
   /** Opening an instance again is how Copilot brings it to the front. @param {string} instanceId @param {string} [cdpUrl] */
@@ -59,7 +61,12 @@ export function browserCanvas(options = {}) {
     description: 'A real Chromium browser that you drive by element refs, and that the user can watch and take over.',
     inputSchema: {
       type: 'object',
-      properties: { cdpUrl: { type: 'string', description: 'Attach to a running browser, such as http://localhost:9222, instead of starting one' } },
+      properties: {
+        cdpUrl: {
+          type: 'string',
+          description: 'Attach to a running browser, such as http://localhost:9222, instead of starting one',
+        },
+      },
     },
     actions: Object.entries(ACTIONS).map(([name, { description, properties = {}, required = [], run }]) => ({
       name,

@@ -7,7 +7,8 @@ import { SNAPSHOT_SCRIPT } from '@intentic/browser';
 
 const folder = resolve(process.argv[2] ?? 'artifacts/extension');
 mkdirSync(folder, { recursive: true });
-for (const name of ['manifest.json', 'worker.js', 'popup.html', 'popup.js']) copyFileSync(new URL(name, import.meta.url), join(folder, name));
+for (const name of ['manifest.json', 'worker.js', 'popup.html', 'popup.js'])
+  copyFileSync(new URL(name, import.meta.url), join(folder, name));
 copyFileSync(new URL(import.meta.resolve('@intentic/browser/page')), join(folder, 'page.js'));
 writeFileSync(join(folder, 'snapshot.js'), SNAPSHOT_SCRIPT);
 console.log(folder);

@@ -19,7 +19,11 @@ function clickListed(index) {
 async function answer({ tabId, ref }) {
   const target = { tabId };
   if (ref) {
-    const [{ result: clicked }] = await chrome.scripting.executeScript({ target, func: clickListed, args: [refIndex(ref)] });
+    const [{ result: clicked }] = await chrome.scripting.executeScript({
+      target,
+      func: clickListed,
+      args: [refIndex(ref)],
+    });
     if (!clicked) return `${ref} is not on this page.\n\n${await look(target)}`;
   }
   return look(target);

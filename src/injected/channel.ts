@@ -3,7 +3,12 @@
 // hold a random token, so the page cannot listen in.
 
 /** What the probe knows about an element that the isolated world cannot see. */
-export const enum Mark { Handler, NoHandler, ShadowRoot, Defaults }
+export const enum Mark {
+  Handler,
+  NoHandler,
+  ShadowRoot,
+  Defaults,
+}
 
 export interface SettleRequest {
   capMs: number;
@@ -49,14 +54,22 @@ export class Channel {
   /** Returns whether the other side is there and did not answer `false`. */
   send<Name extends keyof Messages>(name: Name, body?: Messages[Name]): boolean {
     // A page's toJSON would otherwise rewrite the lists.
-    const detail = body === undefined ? 'null' : stringify(body, function (this: Record<string, unknown>, key: string): unknown { return this[key]; });
+    const detail =
+      body === undefined
+        ? 'null'
+        : stringify(body, function (this: Record<string, unknown>, key: string): unknown {
+            return this[key];
+          });
     return !apply(dispatch, line, [new Custom(this.token + name, { detail, cancelable: true })]);
   }
 
   on<Name extends keyof Messages>(name: Name, receive: (body: Messages[Name]) => boolean | void): void {
-    apply(listen, line, [this.token + name, (event: Event): void => {
-      if (receive(parse(apply(detailOf, event, []))) !== false) event.preventDefault();
-    }]);
+    apply(listen, line, [
+      this.token + name,
+      (event: Event): void => {
+        if (receive(parse(apply(detailOf, event, []))) !== false) event.preventDefault();
+      },
+    ]);
   }
 
   sendMark(node: Node, mark: Mark): void {

@@ -2,7 +2,10 @@
 
 import { BrowserError } from './errors';
 
-export interface Answer { json: string; bytes?: Buffer }
+export interface Answer {
+  json: string;
+  bytes?: Buffer;
+}
 
 /** The way back to Rust for one message of a hook. */
 export interface Reply {
@@ -13,7 +16,9 @@ export interface Reply {
 
 export type Hook = (json: string, reply: Reply) => void;
 
-export interface Vault { call(method: string, argument: string): Promise<Answer> }
+export interface Vault {
+  call(method: string, argument: string): Promise<Answer>;
+}
 
 export interface Engine {
   useVault(vault: Vault): void;
@@ -51,16 +56,26 @@ const BUILDS = ['source', ...(process.platform === 'linux' ? [`${PLATFORM}-gnu`,
 function load(build: string): Addon | Error | undefined {
   try {
     switch (build) {
-      case 'source': return require('../intentic-browser.node');
-      case 'darwin-arm64': return require('@intentic/browser-darwin-arm64');
-      case 'darwin-x64': return require('@intentic/browser-darwin-x64');
-      case 'linux-arm64-gnu': return require('@intentic/browser-linux-arm64-gnu');
-      case 'linux-arm64-musl': return require('@intentic/browser-linux-arm64-musl');
-      case 'linux-x64-gnu': return require('@intentic/browser-linux-x64-gnu');
-      case 'linux-x64-musl': return require('@intentic/browser-linux-x64-musl');
-      case 'win32-arm64': return require('@intentic/browser-win32-arm64');
-      case 'win32-x64': return require('@intentic/browser-win32-x64');
-      default: return undefined;
+      case 'source':
+        return require('../intentic-browser.node');
+      case 'darwin-arm64':
+        return require('@intentic/browser-darwin-arm64');
+      case 'darwin-x64':
+        return require('@intentic/browser-darwin-x64');
+      case 'linux-arm64-gnu':
+        return require('@intentic/browser-linux-arm64-gnu');
+      case 'linux-arm64-musl':
+        return require('@intentic/browser-linux-arm64-musl');
+      case 'linux-x64-gnu':
+        return require('@intentic/browser-linux-x64-gnu');
+      case 'linux-x64-musl':
+        return require('@intentic/browser-linux-x64-musl');
+      case 'win32-arm64':
+        return require('@intentic/browser-win32-arm64');
+      case 'win32-x64':
+        return require('@intentic/browser-win32-x64');
+      default:
+        return undefined;
     }
   } catch (cause) {
     return cause as Error;
@@ -68,13 +83,16 @@ function load(build: string): Addon | Error | undefined {
 }
 
 function missing(failures: Error[]): BrowserError {
-  const broken = failures.find((failure: Error): boolean => !/Cannot (find|require) (module|package)/.test(failure.message));
+  const broken = failures.find(
+    (failure: Error): boolean => !/Cannot (find|require) (module|package)/.test(failure.message),
+  );
   const what = broken ? `could not be loaded: ${broken.message}` : 'is not installed.';
   const fromSource = 'run `npm install && npm run build` in a checkout of @intentic/browser, which needs Rust.';
   // Only the source build was tried, so no package exists for this platform.
-  const hint = failures.length === 1
-    ? `There is no prebuilt addon for ${PLATFORM}: ${fromSource}`
-    : `Install @intentic/browser-${BUILDS.slice(1).join(' or, on Alpine, @intentic/browser-')}; \`--omit=optional\` and a lock file from another platform leave it out. Or ${fromSource}`;
+  const hint =
+    failures.length === 1
+      ? `There is no prebuilt addon for ${PLATFORM}: ${fromSource}`
+      : `Install @intentic/browser-${BUILDS.slice(1).join(' or, on Alpine, @intentic/browser-')}; \`--omit=optional\` and a lock file from another platform leave it out. Or ${fromSource}`;
   // An uncaught error shows no hint, and this one is met before any code that would catch it.
   return new BrowserError(`The native addon for ${PLATFORM} ${what}\n${hint}`, hint, { code: 'ADDON_MISSING' });
 }

@@ -9,12 +9,15 @@ interface Envelope {
   error?: { code: BrowserErrorCode; message: string; hint: string; effectMayHaveCommitted: boolean };
 }
 
-export const invalid = (message: string): BrowserError => new BrowserError(message, 'Correct the argument and call again.', { code: 'INVALID_ARGUMENT' });
+export const invalid = (message: string): BrowserError =>
+  new BrowserError(message, 'Correct the argument and call again.', { code: 'INVALID_ARGUMENT' });
 
 /** JSON would silently drop what it cannot hold. This keeps it, as something that Rust will refuse by name. */
 function keepUnfit(_: string, value: unknown): unknown {
   if (value === Infinity) return Number.MAX_SAFE_INTEGER;
-  return typeof value === 'function' || typeof value === 'symbol' || typeof value === 'bigint' || Number.isNaN(value) ? [[]] : value;
+  return typeof value === 'function' || typeof value === 'symbol' || typeof value === 'bigint' || Number.isNaN(value)
+    ? [[]]
+    : value;
 }
 
 export function toJson(name: string, value: unknown): string {
@@ -27,7 +30,12 @@ export function toJson(name: string, value: unknown): string {
 
 export function unwrap<T>({ json, bytes }: Answer): T {
   const { value, error } = JSON.parse(json) as Envelope;
-  if (error) throw new (error.code === 'TIMEOUT' || error.code === 'PAGE_UNRESPONSIVE' ? BrowserTimeoutError : BrowserError)(error.message, error.hint, error);
+  if (error)
+    throw new (error.code === 'TIMEOUT' || error.code === 'PAGE_UNRESPONSIVE' ? BrowserTimeoutError : BrowserError)(
+      error.message,
+      error.hint,
+      error,
+    );
   return (bytes ? (value ? { png: bytes, ...value } : bytes) : (value ?? undefined)) as T;
 }
 
@@ -42,7 +50,9 @@ export function unwrapThrown<T>(attempt: () => T): T {
 }
 
 /** Calls a function of the addon that answers at once. */
-export const compute = <T>(name: string, ...args: unknown[]): T => unwrap({ json: addon().compute(name, toJson(name, args)) });
+export const compute = <T>(name: string, ...args: unknown[]): T =>
+  unwrap({ json: addon().compute(name, toJson(name, args)) });
 
 /** Calls a function of the addon that takes time. */
-export const perform = async <T>(name: string, ...args: unknown[]): Promise<T> => unwrap(await addon().perform(name, toJson(name, args)));
+export const perform = async <T>(name: string, ...args: unknown[]): Promise<T> =>
+  unwrap(await addon().perform(name, toJson(name, args)));

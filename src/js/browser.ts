@@ -17,7 +17,8 @@ export function engineOf(web: Browser): Engine {
 
 function signalIn(options: unknown): AbortSignal | undefined {
   const signal = (options as { signal?: AbortSignal } | undefined)?.signal ?? undefined;
-  if (signal !== undefined && typeof signal.addEventListener !== 'function') throw invalid('signal is not an AbortSignal.');
+  if (signal !== undefined && typeof signal.addEventListener !== 'function')
+    throw invalid('signal is not an AbortSignal.');
   return signal;
 }
 
@@ -37,13 +38,19 @@ async function call(engine: Engine, method: string, args: unknown[]): Promise<un
 
 /** Returns at once. The browser is started, or attached to, on first use. Bad options throw here. */
 export function browser(options: BrowserOptions = {}): Browser {
-  const binders = [binderOf('vault', options?.vault, 'new LocalCredentialVault()'), binderOf('hostTarget', options?.hostTarget, 'createElectronHostTarget()')];
+  const binders = [
+    binderOf('vault', options?.vault, 'new LocalCredentialVault()'),
+    binderOf('hostTarget', options?.hostTarget, 'createElectronHostTarget()'),
+  ];
   const engine = unwrapThrown((): Engine => new (addon().Engine)(toJson('browser', options ?? {})));
   const signal = signalIn(options);
   if (signal?.aborted) engine.abortAll();
   else signal?.addEventListener('abort', (): void => engine.abortAll(), { once: true });
 
-  const methods = compute<string[]>('methods').map((name: string): [string, unknown] => [name, (...args: unknown[]): Promise<unknown> => call(engine, name, args)]);
+  const methods = compute<string[]>('methods').map((name: string): [string, unknown] => [
+    name,
+    (...args: unknown[]): Promise<unknown> => call(engine, name, args),
+  ]);
   const web = {
     ...Object.fromEntries(methods),
     trackRedactionSecret(secret: string): void {

@@ -30,15 +30,20 @@ function stopSignal(): AbortSignal {
 
 /** A window that we started stays for the person. Of an attached browser, only our own tabs are closed. */
 function leave(web: Browser, options: BrowserOptions, source: string): Promise<void> {
-  const closes = options.cdpUrl !== undefined || (options.headless ?? compute<Diagnosis>('diagnose', null, options).headless);
+  const closes =
+    options.cdpUrl !== undefined || (options.headless ?? compute<Diagnosis>('diagnose', null, options).headless);
   return closes ? web.close({ source }) : web.disconnect({ source });
 }
 
 async function drive({ command, url, flags, options }: Invocation, web: Browser, stop: AbortSignal): Promise<void> {
   const source = command === 'mcp' ? 'mcp' : 'cli';
   const tools = browserTools(web, { evaluate: flags['allow-evaluate'], source });
-  const open = (): Promise<string> => tools.find(({ name }: BrowserTool): boolean => name === 'browser_open')!.run({ url });
-  const panel = flags.panel || command === 'panel' ? await (require('./panel') as typeof import('./panel')).startPanel(web) : undefined;
+  const open = (): Promise<string> =>
+    tools.find(({ name }: BrowserTool): boolean => name === 'browser_open')!.run({ url });
+  const panel =
+    flags.panel || command === 'panel'
+      ? await (require('./panel') as typeof import('./panel')).startPanel(web)
+      : undefined;
   try {
     if (panel && flags.panel) warn(`Panel: ${panel.url}`);
     if (command === 'mcp') {
@@ -50,7 +55,8 @@ async function drive({ command, url, flags, options }: Invocation, web: Browser,
       if (!stop.aborted) await once(stop, 'abort');
     } else {
       print(await open());
-      if (flags.prompt || (process.stdin.isTTY && process.stdout.isTTY)) await (require('./cli/prompt') as typeof import('./cli/prompt')).prompt(tools, stop);
+      if (flags.prompt || (process.stdin.isTTY && process.stdout.isTTY))
+        await (require('./cli/prompt') as typeof import('./cli/prompt')).prompt(tools, stop);
     }
   } finally {
     await panel?.close();
@@ -70,14 +76,16 @@ async function main(args: string[]): Promise<void> {
       return await perform('signIn', url, options);
     }
     const signal = (stop = stopSignal());
-    if (command === 'doctor') return await (require('./cli/doctor') as typeof import('./cli/doctor')).doctor({ ...options, signal }, version);
+    if (command === 'doctor')
+      return await (require('./cli/doctor') as typeof import('./cli/doctor')).doctor({ ...options, signal }, version);
     const web = browser({ ...options, signal });
     isUnderWay = true;
     await drive(invocation, web, signal);
   } catch (thrown) {
     if (stop?.aborted) return;
     warnOf(thrown);
-    process.exitCode = !isUnderWay && thrown instanceof BrowserError && thrown.code === 'INVALID_ARGUMENT' ? MISUSED : FAILED;
+    process.exitCode =
+      !isUnderWay && thrown instanceof BrowserError && thrown.code === 'INVALID_ARGUMENT' ? MISUSED : FAILED;
   }
 }
 

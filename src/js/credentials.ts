@@ -18,15 +18,16 @@ export interface VaultOptions {
   dir?: string;
 }
 
-const keyHook = (keyProvider: VaultOptions['keyProvider']): Hook => hook(async (_: null, reply: Reply): Promise<void> => {
-  const key = await keyProvider();
-  if (!types.isUint8Array(key)) return reply.fail('it returned something other than bytes');
-  try {
-    reply.bytes(key);
-  } finally {
-    key.fill(0);
-  }
-});
+const keyHook = (keyProvider: VaultOptions['keyProvider']): Hook =>
+  hook(async (_: null, reply: Reply): Promise<void> => {
+    const key = await keyProvider();
+    if (!types.isUint8Array(key)) return reply.fail('it returned something other than bytes');
+    try {
+      reply.bytes(key);
+    } finally {
+      key.fill(0);
+    }
+  });
 
 function refuseUnknown(name: string, others: object): void {
   for (const option of Object.keys(others)) throw invalid(`${name}: there is no option ${JSON.stringify(option)}.`);
@@ -38,11 +39,15 @@ export class LocalCredentialVault {
 
   constructor(options: VaultOptions) {
     const { keyProvider, dir, ...others } = options ?? {};
-    if (typeof keyProvider !== 'function') throw invalid('LocalCredentialVault: keyProvider is wrong: expected a function.');
+    if (typeof keyProvider !== 'function')
+      throw invalid('LocalCredentialVault: keyProvider is wrong: expected a function.');
     refuseUnknown('LocalCredentialVault', others);
     const native = addon();
-    const vault = unwrapThrown((): Vault => new native.Vault(toJson('LocalCredentialVault', dir ?? null), keyHook(keyProvider)));
-    this.call = async <T>(method: string, argument: unknown = null): Promise<T> => unwrap(await vault.call(method, toJson(method, argument)));
+    const vault = unwrapThrown(
+      (): Vault => new native.Vault(toJson('LocalCredentialVault', dir ?? null), keyHook(keyProvider)),
+    );
+    this.call = async <T>(method: string, argument: unknown = null): Promise<T> =>
+      unwrap(await vault.call(method, toJson(method, argument)));
     whenUsed(this, (engine: Engine): void => engine.useVault(vault));
   }
 
@@ -89,7 +94,8 @@ export interface Capture {
 /** Offers to save, in the browser's `vault`, each login that a person completes in its tabs. */
 export function installCapture(web: Browser, options: CaptureOptions): Capture {
   const { requestSave, onError = (error: Error): void => process.emitWarning(error), ...others } = options ?? {};
-  if (typeof requestSave !== 'function' || typeof onError !== 'function') throw invalid('installCapture: requestSave and onError have to be functions.');
+  if (typeof requestSave !== 'function' || typeof onError !== 'function')
+    throw invalid('installCapture: requestSave and onError have to be functions.');
   refuseUnknown('installCapture', others);
   const engine = engineOf(web);
   let installed = true;

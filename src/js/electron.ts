@@ -30,7 +30,12 @@ let configured = false;
 /** Turns off QUIC and unproxied WebRTC, which would go around the guard. Call it before the app is ready. */
 export function configureElectronNetwork(): void {
   const { app } = electron();
-  if (app.isReady()) throw new BrowserError('configureElectronNetwork() was called after the app became ready.', 'Call it at the top of the main script.', { code: 'UNSUPPORTED' });
+  if (app.isReady())
+    throw new BrowserError(
+      'configureElectronNetwork() was called after the app became ready.',
+      'Call it at the top of the main script.',
+      { code: 'UNSUPPORTED' },
+    );
   app.commandLine.appendSwitch('disable-quic');
   app.commandLine.appendSwitch('force-webrtc-ip-handling-policy', 'disable_non_proxied_udp');
   configured = true;
@@ -38,11 +43,19 @@ export function configureElectronNetwork(): void {
 
 /** The `hostTarget` option of `browser()`. Nothing is touched until the first call. */
 export function createElectronHostTarget(options: ElectronHostTargetOptions): HostTarget {
-  if (!configured) throw new BrowserError('The network of this app has not been configured.', 'Call configureElectronNetwork() before the app is ready.', { code: 'UNSUPPORTED' });
+  if (!configured)
+    throw new BrowserError(
+      'The network of this app has not been configured.',
+      'Call configureElectronNetwork() before the app is ready.',
+      { code: 'UNSUPPORTED' },
+    );
   const { contents, signal, expectAgentInput, ...grants } = options ?? {};
-  if (typeof contents?.isDestroyed !== 'function' || typeof contents.sendInputEvent !== 'function') throw invalid('createElectronHostTarget: contents is wrong: expected a WebContents.');
-  if (signal !== undefined && typeof signal?.addEventListener !== 'function') throw invalid('signal is not an AbortSignal.');
-  if (expectAgentInput !== undefined && typeof expectAgentInput !== 'function') throw invalid('createElectronHostTarget: expectAgentInput is wrong: expected a function.');
+  if (typeof contents?.isDestroyed !== 'function' || typeof contents.sendInputEvent !== 'function')
+    throw invalid('createElectronHostTarget: contents is wrong: expected a WebContents.');
+  if (signal !== undefined && typeof signal?.addEventListener !== 'function')
+    throw invalid('signal is not an AbortSignal.');
+  if (expectAgentInput !== undefined && typeof expectAgentInput !== 'function')
+    throw invalid('createElectronHostTarget: expectAgentInput is wrong: expected a function.');
 
   const target = Object.freeze(structuredClone(grants));
   whenUsed(target, (engine: Engine, web: Browser): void => {

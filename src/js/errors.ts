@@ -10,7 +10,11 @@ export class BrowserError extends Error {
   /** Whether input or a navigation had already been sent, so that repeating the call could do it twice. */
   readonly effectMayHaveCommitted: boolean;
 
-  constructor(message: string, hint?: string, details: { code?: BrowserErrorCode; effectMayHaveCommitted?: boolean } = {}) {
+  constructor(
+    message: string,
+    hint?: string,
+    details: { code?: BrowserErrorCode; effectMayHaveCommitted?: boolean } = {},
+  ) {
     super(message);
     this.hint = hint;
     this.code = details.code ?? (this instanceof BrowserTimeoutError ? 'TIMEOUT' : 'INTERNAL');

@@ -19,6 +19,9 @@ export function binderOf(name: string, option: unknown, maker: string): Binder |
 }
 
 /** `serve` answers through `reply`. What it throws becomes the answer, and never an uncaught exception. */
-export const hook = <Message>(serve: (message: Message, reply: Reply) => Promise<void>): Hook =>
+export const hook =
+  <Message>(serve: (message: Message, reply: Reply) => Promise<void>): Hook =>
   (json: string, reply: Reply): void =>
-    void serve(JSON.parse(json) as Message, reply).catch((thrown: unknown): void => reply.fail(thrown instanceof Error ? thrown.message : String(thrown)));
+    void serve(JSON.parse(json) as Message, reply).catch((thrown: unknown): void =>
+      reply.fail(thrown instanceof Error ? thrown.message : String(thrown)),
+    );

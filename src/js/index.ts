@@ -11,13 +11,15 @@ export * from './page';
 export const SNAPSHOT_SCRIPT: string = script;
 
 /** Makes sure that a browser of ours is running, and starts one on `url` if none is. */
-export const ensureBrowser = (url?: string): Promise<{ started: boolean; port: number }> => perform('ensureBrowser', url);
+export const ensureBrowser = (url?: string): Promise<{ started: boolean; port: number }> =>
+  perform('ensureBrowser', url);
 
 /** The debugging port of a running browser of ours. Nothing else that answers on a port counts. */
 export const ownEndpoint = (): Promise<number | undefined> => perform('ownEndpoint');
 
 /** Which of the `installed` browsers to start, given the system's default. Edge ranks below any installed by choice. */
-export const pickBrowser = (chosen: string | undefined, installed: readonly string[]): string | undefined => compute('pickBrowser', chosen, installed);
+export const pickBrowser = (chosen: string | undefined, installed: readonly string[]): string | undefined =>
+  compute('pickBrowser', chosen, installed);
 
 /** Where Chromium-family browsers are looked for on a platform, best first. */
 export const browserCandidates = (platform: NodeJS.Platform): string[] => compute('browserCandidates', platform);

@@ -91,7 +91,9 @@ function renderNotices({ dialog, messages, events, pending }: PageState): string
   if (list(pending).length) lines.push(`Still pending: ${flat(list(pending).join(', '))}. Wait or look again.`);
   if (dialog) {
     const preset = dialog.defaultValue ? ` = ${quoted(dialog.defaultValue)}` : '';
-    lines.push(`Dialog (${word(dialog.type)}): ${quoted(dialog.message)}${preset}. Answer it first: accept or dismiss.`);
+    lines.push(
+      `Dialog (${word(dialog.type)}): ${quoted(dialog.message)}${preset}. Answer it first: accept or dismiss.`,
+    );
   }
   return lines;
 }

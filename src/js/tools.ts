@@ -50,14 +50,21 @@ export interface BrowserTool {
 /** Tools that drive `web`. Actions answer with what changed since this set last showed the page, so make one set for each conversation. */
 export function browserTools(web: Browser, { evaluate, source = 'tools' }: ToolsOptions = {}): BrowserTool[] {
   const view = new View();
-  const offered = Object.entries(TOOLS).filter(([name]: [string, Definition]): boolean => name !== 'browser_evaluate' || evaluate === true);
+  const offered = Object.entries(TOOLS).filter(
+    ([name]: [string, Definition]): boolean => name !== 'browser_evaluate' || evaluate === true,
+  );
 
   return offered.map(([name, definition]: [string, Definition]): BrowserTool => {
     const { description, effect, properties, required } = definition;
 
     async function answer(input: unknown, call: ToolCall | undefined, takesImages: boolean): Promise<Answer> {
       try {
-        return await definition.answer(checkInput(name, definition, input) as never, { web, view, takesImages, call: { signal: call?.signal ?? undefined, source } });
+        return await definition.answer(checkInput(name, definition, input) as never, {
+          web,
+          view,
+          takesImages,
+          call: { signal: call?.signal ?? undefined, source },
+        });
       } catch (thrown) {
         throw forModel(thrown);
       }
@@ -70,7 +77,8 @@ export function browserTools(web: Browser, { evaluate, source = 'tools' }: Tools
       inputSchema: JSON.parse(JSON.stringify({ type: 'object', properties, required, additionalProperties: false })),
       annotations: { readOnlyHint: effect === 'reads', destructiveHint: effect === 'acts', openWorldHint: true },
       run: async (input?: unknown, call?: ToolCall): Promise<string> => textOf(await answer(input, call, false)),
-      respond: (input?: unknown, call?: ToolCall): Promise<ToolResult> => answer(input, call, true).then(resultOf, failureOf),
+      respond: (input?: unknown, call?: ToolCall): Promise<ToolResult> =>
+        answer(input, call, true).then(resultOf, failureOf),
     };
   });
 }
@@ -79,7 +87,8 @@ const textOf = (answer: Answer): string => (typeof answer === 'string' ? answer 
 
 function resultOf(answer: Answer): ToolResult {
   const content: ToolResult['content'] = [{ type: 'text', text: textOf(answer) }];
-  if (typeof answer !== 'string') content.push({ type: 'image', data: answer.png.toString('base64'), mimeType: 'image/png' });
+  if (typeof answer !== 'string')
+    content.push({ type: 'image', data: answer.png.toString('base64'), mimeType: 'image/png' });
   return { content };
 }
 

@@ -19,10 +19,26 @@ export class Chromium extends EventEmitter {
     super();
     mkdirSync(join(profile, 'Default'), { recursive: true });
     // Real page zoom, as a level: each one is a factor of 1.2.
-    writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify({ partition: { default_zoom_level: { x: Math.log(zoom) / Math.log(1.2) } } }));
-    const binary = process.env.INTENTIC_BROWSER_PATH || browserCandidates(process.platform).find((path) => existsSync(path));
-    const flags = ['--headless', '--remote-debugging-pipe', '--no-first-run', '--window-size=1280,900', '--password-store=basic', '--use-mock-keychain', `--user-data-dir=${profile}`];
-    this.#child = spawn(String(binary), [...flags, ...args, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), 'about:blank'], { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
+    writeFileSync(
+      join(profile, 'Default/Preferences'),
+      JSON.stringify({ partition: { default_zoom_level: { x: Math.log(zoom) / Math.log(1.2) } } }),
+    );
+    const binary =
+      process.env.INTENTIC_BROWSER_PATH || browserCandidates(process.platform).find((path) => existsSync(path));
+    const flags = [
+      '--headless',
+      '--remote-debugging-pipe',
+      '--no-first-run',
+      '--window-size=1280,900',
+      '--password-store=basic',
+      '--use-mock-keychain',
+      `--user-data-dir=${profile}`,
+    ];
+    this.#child = spawn(
+      String(binary),
+      [...flags, ...args, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), 'about:blank'],
+      { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] },
+    );
     this.exited = once(this.#child, 'exit');
     this.#child.stdio[3]?.on('error', () => {});
     this.#read().catch(() => {});
@@ -30,7 +46,9 @@ export class Chromium extends EventEmitter {
 
   async #read() {
     let rest = '';
-    for await (const chunk of /** @type {import('node:stream').Readable} */ (this.#child.stdio[4]).setEncoding('utf8')) {
+    for await (const chunk of /** @type {import('node:stream').Readable} */ (this.#child.stdio[4]).setEncoding(
+      'utf8',
+    )) {
       const messages = chunk.split('\0');
       messages[0] = rest + messages[0];
       rest = messages.pop();
@@ -48,14 +66,17 @@ export class Chromium extends EventEmitter {
   /** @param {string} method @param {object} [params] @param {string} [sessionId] @returns {Promise<any>} */
   send(method, params = {}, sessionId) {
     const id = ++this.#lastId;
-    /** @type {import('node:stream').Writable} */ (this.#child.stdio[3]).write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
+    /** @type {import('node:stream').Writable} */ (this.#child.stdio[3]).write(
+      `${JSON.stringify({ id, method, params, sessionId })}\0`,
+    );
     return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
   }
 
   /** @param {string} wanted @returns {Promise<any>} */
   next(wanted) {
     return new Promise((resolve) => {
-      const listener = (/** @type {string} */ method, /** @type {unknown} */ params) => method === wanted && resolve(this.off('event', listener) && params);
+      const listener = (/** @type {string} */ method, /** @type {unknown} */ params) =>
+        method === wanted && resolve(this.off('event', listener) && params);
       this.on('event', listener);
     });
   }

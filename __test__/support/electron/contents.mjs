@@ -76,7 +76,8 @@ export class WebContents extends View {
 
   /** @param {string} code */
   async executeJavaScript(code) {
-    return (await this.native('Runtime.evaluate', { expression: code, awaitPromise: true, returnByValue: true })).result.value;
+    return (await this.native('Runtime.evaluate', { expression: code, awaitPromise: true, returnByValue: true })).result
+      .value;
   }
 
   getZoomFactor() {
@@ -108,7 +109,12 @@ export class WebContents extends View {
   sendInputEvent(event) {
     if (event.type !== 'mouseMove') throw new Error(`The stand-in has no ${event.type}`);
     const held = event.modifiers?.includes('leftbuttondown') ? { button: 'left', buttons: 1 } : {};
-    this.native('Input.dispatchMouseEvent', { type: 'mouseMoved', x: event.x / this.#zoom, y: event.y / this.#zoom, ...held }).catch(() => {});
+    this.native('Input.dispatchMouseEvent', {
+      type: 'mouseMoved',
+      x: event.x / this.#zoom,
+      y: event.y / this.#zoom,
+      ...held,
+    }).catch(() => {});
   }
 
   /** @returns {Promise<Pick<Electron.NativeImage, 'toPNG'>>} */
@@ -122,10 +128,26 @@ export class WebContents extends View {
   async printToPDF({ pageSize, margins = {}, ...options }) {
     if (typeof pageSize !== 'object') throw new Error('The stand-in has no named page sizes');
     /** @type {(keyof Electron.PrintToPDFOptions)[]} */
-    const known = ['landscape', 'displayHeaderFooter', 'printBackground', 'scale', 'pageRanges', 'headerTemplate', 'footerTemplate', 'preferCSSPageSize', 'generateTaggedPDF', 'generateDocumentOutline'];
+    const known = [
+      'landscape',
+      'displayHeaderFooter',
+      'printBackground',
+      'scale',
+      'pageRanges',
+      'headerTemplate',
+      'footerTemplate',
+      'preferCSSPageSize',
+      'generateTaggedPDF',
+      'generateDocumentOutline',
+    ];
     const { data } = await this.native('Page.printToPDF', {
       ...Object.fromEntries(known.map((name) => [name, /** @type {Electron.PrintToPDFOptions} */ (options)[name]])),
-      paperWidth: pageSize.width, paperHeight: pageSize.height, marginTop: margins.top, marginRight: margins.right, marginBottom: margins.bottom, marginLeft: margins.left,
+      paperWidth: pageSize.width,
+      paperHeight: pageSize.height,
+      marginTop: margins.top,
+      marginRight: margins.right,
+      marginBottom: margins.bottom,
+      marginLeft: margins.left,
     });
     return Buffer.from(data, 'base64');
   }

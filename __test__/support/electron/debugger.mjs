@@ -28,7 +28,12 @@ export class Debugger extends EventEmitter {
     if (this.#link) throw new TypeError('Debugger is already attached to the target');
     const { chromium, targetId } = this.#contents;
     /** @type {Link} */
-    const link = { ready: chromium.send('Target.attachToTarget', { targetId, flatten: true }).then(({ sessionId }) => (link.root = sessionId)), children: new Set() };
+    const link = {
+      ready: chromium
+        .send('Target.attachToTarget', { targetId, flatten: true })
+        .then(({ sessionId }) => (link.root = sessionId)),
+      children: new Set(),
+    };
     this.#link = link;
   }
 
@@ -38,7 +43,9 @@ export class Debugger extends EventEmitter {
 
   detach() {
     if (!this.#link) return;
-    this.#link.ready.then((sessionId) => this.#contents.chromium.send('Target.detachFromTarget', { sessionId })).catch(() => {});
+    this.#link.ready
+      .then((sessionId) => this.#contents.chromium.send('Target.detachFromTarget', { sessionId }))
+      .catch(() => {});
     this.#link = undefined;
     this.emit('detach', {}, 'target closed');
   }
@@ -54,7 +61,8 @@ export class Debugger extends EventEmitter {
     // The worst that a hidden view does: it loses a move, and draws only while it is being captured.
     const unacknowledged = contents.hidden && params.type === 'mouseMoved';
     if (unacknowledged && !sessionId) return never();
-    if (contents.hidden && method === 'Page.captureScreenshot') await new Promise((drawn) => contents.once('-draw', drawn));
+    if (contents.hidden && method === 'Page.captureScreenshot')
+      await new Promise((drawn) => contents.once('-draw', drawn));
     const reply = contents.chromium.send(method, params, sessionId ?? root);
     await reply.catch(() => {});
     // What was pending at a detach stays so.

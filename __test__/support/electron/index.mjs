@@ -12,7 +12,10 @@ export const switches = [];
 let ready = false;
 
 /** @type {Pick<Electron.App, 'isReady'> & { commandLine: Pick<Electron.CommandLine, 'appendSwitch'> }} */
-const app = { isReady: () => ready, commandLine: { appendSwitch: (name, value) => void switches.push(value ? `--${name}=${value}` : `--${name}`) } };
+const app = {
+  isReady: () => ready,
+  commandLine: { appendSwitch: (name, value) => void switches.push(value ? `--${name}=${value}` : `--${name}`) },
+};
 /** @satisfies {Partial<Record<keyof typeof Electron.WebContents, unknown>>} */
 const webContents = { getAllWebContents: () => [...View.all], getFocusedWebContents: () => View.focused };
 export const electron = { app, webContents, session: { defaultSession: new Session() } };
@@ -28,7 +31,11 @@ Object.defineProperty(process.versions, 'electron', { value: require('electron/p
 export async function openWindow({ profile, args, zoom = 1 }) {
   ready = true;
   const session = new Session();
-  const proxy = [`--proxy-server=socks5://127.0.0.1:${await session.listen()}`, '--proxy-bypass-list=<-loopback>', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+  const proxy = [
+    `--proxy-server=socks5://127.0.0.1:${await session.listen()}`,
+    '--proxy-bypass-list=<-loopback>',
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  ];
   const chromium = new Chromium({ profile, zoom, args: [...args, ...switches, ...proxy] });
   const created = chromium.next('Target.targetCreated');
   await chromium.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] });
@@ -36,7 +43,11 @@ export async function openWindow({ profile, args, zoom = 1 }) {
   const { sessionId } = await chromium.send('Target.attachToTarget', { targetId, flatten: true });
   const contents = new WebContents(session, { chromium, targetId, sessionId, zoom });
 
-  await chromium.send('Browser.setDownloadBehavior', { behavior: 'allowAndName', downloadPath: profile, eventsEnabled: true });
+  await chromium.send('Browser.setDownloadBehavior', {
+    behavior: 'allowAndName',
+    downloadPath: profile,
+    eventsEnabled: true,
+  });
   chromium.on('event', (method, params) => {
     if (method !== 'Browser.downloadWillBegin') return;
     const event = new Event('will-download', { cancelable: true });

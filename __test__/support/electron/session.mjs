@@ -33,8 +33,14 @@ export class Session extends EventEmitter {
     // Chromium's own services ask too, and no test leaves this machine.
     if (!LOOPBACK.test(request.subarray(5, -2).toString())) return client.destroy();
     // Chromium takes loopback past a proxy unless it is told otherwise.
-    const proxy = this.proxy.proxyBypassRules === '<-loopback>' && /^socks5:\/\/127\.0\.0\.1:(\d+)$/.exec(this.proxy.proxyRules ?? '');
-    const server = connect({ host: '127.0.0.1', port: proxy ? Number(proxy[1]) : request.readUInt16BE(request.length - 2), noDelay: true });
+    const proxy =
+      this.proxy.proxyBypassRules === '<-loopback>' &&
+      /^socks5:\/\/127\.0\.0\.1:(\d+)$/.exec(this.proxy.proxyRules ?? '');
+    const server = connect({
+      host: '127.0.0.1',
+      port: proxy ? Number(proxy[1]) : request.readUInt16BE(request.length - 2),
+      noDelay: true,
+    });
     server.on('error', () => client.destroy());
     client.setNoDelay().on('close', () => server.destroy());
     await once(server, 'connect');

@@ -1,6 +1,18 @@
 // Finds a point at which the pointer would land on an element, scrolling if it has to.
 
-import { areaOf, centreOf, contentsOf, holds, isPainted, isRendered, overlap, plainBox, viewport, type Box, type Point } from '../dom/geometry';
+import {
+  areaOf,
+  centreOf,
+  contentsOf,
+  holds,
+  isPainted,
+  isRendered,
+  overlap,
+  plainBox,
+  viewport,
+  type Box,
+  type Point,
+} from '../dom/geometry';
 import { elementAt } from '../dom/hit';
 import { hasHandler, isIconButton } from '../dom/marks';
 import { queryAll } from '../dom/roots';
@@ -11,21 +23,32 @@ import { isRestyledInput, Kind, kindOf } from '../see/kinds';
 import { isOnShow, surfaceOf } from '../see/surface';
 import { coveredBy, Refusal } from './refusal';
 
-
-
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
-const BESIDE = [[3, 3], [-3, -3], [3, -3], [-3, 3], [0, 0]];
+const BESIDE = [
+  [3, 3],
+  [-3, -3],
+  [3, -3],
+  [-3, 3],
+  [0, 0],
+];
 const SHAPES = 'path,polyline,polygon,line,circle,ellipse';
 
-const actsByItself = (element: Element): boolean => (kindOf(element) === Kind.Control && !matches(element, 'h1,h2,h3,h4,h5,h6,[role=heading]')) || tagOf(element) === 'iframe';
+const actsByItself = (element: Element): boolean =>
+  (kindOf(element) === Kind.Control && !matches(element, 'h1,h2,h3,h4,h5,h6,[role=heading]')) ||
+  tagOf(element) === 'iframe';
 
 /** 2: on the element; 1: on something inside it that has an action of its own; 0: elsewhere. */
 export function landing(element: Element, top: Element | undefined): number {
-  const owns = (each: Element): boolean => each === element || (each instanceof HTMLLabelElement && each.control === element);
+  const owns = (each: Element): boolean =>
+    each === element || (each instanceof HTMLLabelElement && each.control === element);
   const owner = flatClosest(top, owns);
   if (!owner) return 0;
-  const inner = flatClosest(top, (each: Element): boolean => each === owner || actsByItself(each) || (hasHandler(each) && (!actsByItself(element) || isIconButton(each))));
+  const inner = flatClosest(
+    top,
+    (each: Element): boolean =>
+      each === owner || actsByItself(each) || (hasHandler(each) && (!actsByItself(element) || isIconButton(each))),
+  );
   if (inner === owner) return 2;
   // A link in a label does not tick the box.
   return owner === element ? 1 : 0;
@@ -34,12 +57,21 @@ export function landing(element: Element, top: Element | undefined): number {
 /** The middle of an image map's area, and of each corner's triangle in case that is outside it. */
 function pointsInArea({ shape, coords }: HTMLAreaElement, image: Element): Point[] {
   const { left, top } = plainBox(image);
-  const numbers = coords.split(/[\s,]+/).filter(Boolean).map(Number);
+  const numbers = coords
+    .split(/[\s,]+/)
+    .filter(Boolean)
+    .map(Number);
   const corners: Point[] = [];
-  for (let at = 0; at + 1 < (shape.startsWith('circ') ? 2 : numbers.length); at += 2) corners.push({ x: left + numbers[at], y: top + numbers[at + 1] });
+  for (let at = 0; at + 1 < (shape.startsWith('circ') ? 2 : numbers.length); at += 2)
+    corners.push({ x: left + numbers[at], y: top + numbers[at + 1] });
   const middle = (some: Point[]): Point =>
-    some.reduce((sum: Point, { x, y }: Point): Point => ({ x: sum.x + x / some.length, y: sum.y + y / some.length }), { x: 0, y: 0 });
-  const all = [corners, ...corners.slice(2, 20).map((_: Point, at: number): Point[] => corners.slice(at, at + 3))].map(middle);
+    some.reduce((sum: Point, { x, y }: Point): Point => ({ x: sum.x + x / some.length, y: sum.y + y / some.length }), {
+      x: 0,
+      y: 0,
+    });
+  const all = [corners, ...corners.slice(2, 20).map((_: Point, at: number): Point[] => corners.slice(at, at + 3))].map(
+    middle,
+  );
   return all.filter((point: Point): boolean => holds(viewport(), point));
 }
 
@@ -57,12 +89,16 @@ function* pointsIn(element: Element, surface: Element): Generator<Point> {
   const own = [...Element.prototype.getClientRects.call(surface)].filter((box: Box): boolean => areaOf(box) > 0);
   const screen = viewport();
   const boxes = (own.length > 0 ? own : [...contentsOf(surface).getClientRects()])
-    .map((box: Box): Box => overlap(box, screen)).filter((box: Box): boolean => areaOf(box) > 0).slice(0, 8);
+    .map((box: Box): Box => overlap(box, screen))
+    .filter((box: Box): boolean => areaOf(box) > 0)
+    .slice(0, 8);
   yield* boxes.map(centreOf);
   for (const { left, top, right, bottom } of boxes.slice(0, 2)) {
-    for (const down of FRACTIONS) for (const across of FRACTIONS) yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
+    for (const down of FRACTIONS)
+      for (const across of FRACTIONS) yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
   }
-  const shape = surface instanceof SVGElement && boxes.length > 0 ? (surface.querySelector(SHAPES) ?? surface) : undefined;
+  const shape =
+    surface instanceof SVGElement && boxes.length > 0 ? (surface.querySelector(SHAPES) ?? surface) : undefined;
   if (shape instanceof SVGGeometryElement) yield* pointsAlong(shape);
 }
 
@@ -113,12 +149,19 @@ export function aim(element: Element, max: number): Aim {
 export function obstruction(element: Element, obstacle: Element, max: number): Refusal {
   const modal = document.querySelector(':modal');
   if (modal && !flatContains(modal, element)) return coveredBy(modal, element, max);
-  if (flatClosest(element, (each: Element): boolean => matches(each, '[inert]'))) return new Refusal('disabled', 'is in a part of the page that is inert');
+  if (flatClosest(element, (each: Element): boolean => matches(each, '[inert]')))
+    return new Refusal('disabled', 'is in a part of the page that is inert');
   const ignoresPointer = flatContains(obstacle, element) && getComputedStyle(element).pointerEvents === 'none';
   if (!ignoresPointer) return coveredBy(obstacle, element, max);
   // An open menu can switch the pointer off for the rest of the page.
-  const popup = getComputedStyle(document.body ?? element).pointerEvents === 'none' && queryAll('[role=menu],[role=listbox],[role=dialog]').find((each: Element): boolean => isPainted(each) && getComputedStyle(each).pointerEvents !== 'none');
-  return popup && !flatContains(popup, element) ? coveredBy(popup, element, max) : new Refusal('disabled', 'does not take pointer input');
+  const popup =
+    getComputedStyle(document.body ?? element).pointerEvents === 'none' &&
+    queryAll('[role=menu],[role=listbox],[role=dialog]').find(
+      (each: Element): boolean => isPainted(each) && getComputedStyle(each).pointerEvents !== 'none',
+    );
+  return popup && !flatContains(popup, element)
+    ? coveredBy(popup, element, max)
+    : new Refusal('disabled', 'does not take pointer input');
 }
 
 /** Where to hover first, for an element that only shows then. */

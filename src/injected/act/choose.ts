@@ -21,12 +21,16 @@ function optionFor(select: HTMLSelectElement, wanted: string): HTMLOptionElement
     const found = options.filter(test);
     const enabled = found.find((option: HTMLOptionElement): boolean => !option.matches(':disabled'));
     if (enabled) return enabled;
-    if (found.length > 0) throw new Refusal('invalid', `has the option ${JSON.stringify(found[0].label)}, but it is disabled`);
+    if (found.length > 0)
+      throw new Refusal('invalid', `has the option ${JSON.stringify(found[0].label)}, but it is disabled`);
   }
   const similar = options.filter(({ label }: HTMLOptionElement): boolean => folded(label).includes(folded(wanted)));
   const offered = similar.length > 0 ? similar : options;
   const names = offered.slice(0, MOST_NAMED).map(({ label }: HTMLOptionElement): string => JSON.stringify(label));
-  throw new Refusal('invalid', `has no option ${JSON.stringify(wanted)}; it has ${names.join(', ') || 'none'}${offered.length > MOST_NAMED ? ` and ${offered.length - MOST_NAMED} more` : ''}`);
+  throw new Refusal(
+    'invalid',
+    `has no option ${JSON.stringify(wanted)}; it has ${names.join(', ') || 'none'}${offered.length > MOST_NAMED ? ` and ${offered.length - MOST_NAMED} more` : ''}`,
+  );
 }
 
 export function optionsFor(select: HTMLSelectElement, wanted: string[], max: number): Set<HTMLOptionElement> {
@@ -34,7 +38,8 @@ export function optionsFor(select: HTMLSelectElement, wanted: string[], max: num
   // A page may hide the real list and draw its own over it.
   const found = isOnShow(select) ? approach(select) : undefined;
   const wrapper = flatParent(select);
-  if (found instanceof Element && !(wrapper && wrapper !== document.body && flatContains(wrapper, found))) throw obstruction(select, found, max);
+  if (found instanceof Element && !(wrapper && wrapper !== document.body && flatContains(wrapper, found)))
+    throw obstruction(select, found, max);
   if (!select.multiple && wanted.length !== 1) throw new Refusal('invalid', 'takes exactly one option');
   return new Set(wanted.map((each: string): HTMLOptionElement => optionFor(select, each)));
 }

@@ -7,7 +7,13 @@ import { focusedElement } from '../dom/roots';
 import { isConnected } from '../dom/tree';
 import { landing } from './aim';
 
-interface Expected { element: Element; until: number; pressedIn?: Box; focusedField?: Element | null; missed: boolean }
+interface Expected {
+  element: Element;
+  until: number;
+  pressedIn?: Box;
+  focusedField?: Element | null;
+  missed: boolean;
+}
 
 const EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 /** After this, a press is somebody else's. */
@@ -16,7 +22,9 @@ const EXPECTED_WITHIN_MS = 5000;
 const ROLL_CALL = String(Math.random());
 
 let heard = false;
-const answerRollCall = (): void => { heard = true; };
+const answerRollCall = (): void => {
+  heard = true;
+};
 let expected: Expected | undefined;
 /** Whether a press that we did not hear cannot have happened. */
 let listeningFirst = document.readyState === 'loading';
@@ -25,7 +33,14 @@ let listeningFirst = document.readyState === 'loading';
 function slippedAway({ element, pressedIn, focusedField }: Expected, event: MouseEvent): boolean {
   if (!focusedField || focusedField === focusedElement()) return false;
   const box = plainBox(element);
-  return !!pressedIn && holds(pressedIn, event) && isConnected(element) && isPainted(element) && !holds(box, event) && landing(element, elementAt(event)) === 0;
+  return (
+    !!pressedIn &&
+    holds(pressedIn, event) &&
+    isConnected(element) &&
+    isPainted(element) &&
+    !holds(box, event) &&
+    landing(element, elementAt(event)) === 0
+  );
 }
 
 function check(event: Event): void {
@@ -64,14 +79,17 @@ export function expectPress(element: Element): void {
     guardClicks();
   }
   // A press on a frame goes to the document inside it.
-  expected = element.matches?.('iframe,frame,object,embed,video,audio') ? undefined : { element, until: performance.now() + EXPECTED_WITHIN_MS, missed: false };
+  expected = element.matches?.('iframe,frame,object,embed,video,audio')
+    ? undefined
+    : { element, until: performance.now() + EXPECTED_WITHIN_MS, missed: false };
 }
 
 export const isPressAwaited = (): boolean => expected !== undefined;
 
 /** Whether the expected click certainly did not happen. */
 export function takeMiss(): boolean {
-  const missed = !!expected && (expected.missed || (!expected.pressedIn && listeningFirst && performance.now() <= expected.until));
+  const missed =
+    !!expected && (expected.missed || (!expected.pressedIn && listeningFirst && performance.now() <= expected.until));
   expected = undefined;
   return missed;
 }

@@ -22,10 +22,14 @@ export function isClosedList(element: Element): boolean {
 export function optionOf(element: Element, label: string, max: number): number | undefined {
   const opener = meant(element, OPENERS) ?? element;
   const places = [element, ...referencedBy(opener, 'aria-controls'), ...referencedBy(opener, 'aria-owns')];
-  const named = places.flatMap((place: Element): Named[] => [...nameAll(surveyWithin(place).candidates.filter(isListed), max).values()]);
+  const named = places.flatMap((place: Element): Named[] => [
+    ...nameAll(surveyWithin(place).candidates.filter(isListed), max).values(),
+  ]);
   const options = named.filter(({ role }: Named): boolean => role === 'option' || role.startsWith('menuitem'));
   if (options.length === 0) return undefined;
-  const option = options.find(({ name }: Named): boolean => name === label) ?? options.find(({ name }: Named): boolean => folded(name) === folded(label));
+  const option =
+    options.find(({ name }: Named): boolean => name === label) ??
+    options.find(({ name }: Named): boolean => folded(name) === folded(label));
   if (option) return identifyAlone(option.element);
   const names = options.slice(0, MOST_NAMED).map(({ name }: Named): string => JSON.stringify(name));
   throw new Refusal('invalid', `has no option ${JSON.stringify(label)}; it shows ${names.join(', ')}`);

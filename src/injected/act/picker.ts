@@ -18,11 +18,19 @@ export function announce(field: Element, ...types: string[]): void {
 /** Spellings that can mean only one thing. */
 function tidied(type: string, given: string): string {
   const text = given.trim();
-  if (type === 'color') return text.toLowerCase().replace(/^#?(\w)(\w)(\w)$/, '#$1$1$2$2$3$3').replace(/^\w{6}$/, '#$&');
+  if (type === 'color')
+    return text
+      .toLowerCase()
+      .replace(/^#?(\w)(\w)(\w)$/, '#$1$1$2$2$3$3')
+      .replace(/^\w{6}$/, '#$&');
   if (type === 'range') return text;
   return text
     .replace(/^(\d{4})[/.](\d\d?)[/.]/, '$1-$2-')
-    .replace(/(\d\d?)(:\d\d(?::\d\d)?)? ?([ap])\.?m\.?$/i, (_: string, hour: string, rest: string = ':00', half: string): string => `${(Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0)}${rest}`)
+    .replace(
+      /(\d\d?)(:\d\d(?::\d\d)?)? ?([ap])\.?m\.?$/i,
+      (_: string, hour: string, rest: string = ':00', half: string): string =>
+        `${(Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0)}${rest}`,
+    )
     .replace(/(?<![\d.])\d(?!\d)/g, '0$&');
 }
 
@@ -31,7 +39,16 @@ export function pickerValue(field: HTMLInputElement, given: string): string {
   const { type, min, max, step } = field;
   const text = tidied(type, given);
   const trial = Object.assign(document.createElement('input'), { type, min, max, step, value: text });
-  const accepted = type === 'range' ? text !== '' && Number(trial.value) === Number(text) : type === 'color' ? trial.value === text : trial.value !== '' || text === '';
-  if (!accepted) throw new Refusal('invalid', `takes ${FORMATS[type] ?? `a number from ${Number(min || 0)} to ${Number(max || 100)} in steps of ${Number(step) || 1}`}`);
+  const accepted =
+    type === 'range'
+      ? text !== '' && Number(trial.value) === Number(text)
+      : type === 'color'
+        ? trial.value === text
+        : trial.value !== '' || text === '';
+  if (!accepted)
+    throw new Refusal(
+      'invalid',
+      `takes ${FORMATS[type] ?? `a number from ${Number(min || 0)} to ${Number(max || 100)} in steps of ${Number(step) || 1}`}`,
+    );
   return trial.value;
 }

@@ -16,13 +16,16 @@ import { Refusal } from './refusal';
 /** The page's own drawing of a checkbox, laid over the real one. */
 function decorates(obstacle: Element, input: Element): boolean {
   const wrapper = flatParent(input);
-  return !!wrapper && wrapper !== document.body && flatContains(wrapper, obstacle) && areaOf(plainBox(obstacle)) < 100 * 100;
+  return (
+    !!wrapper && wrapper !== document.body && flatContains(wrapper, obstacle) && areaOf(plainBox(obstacle)) < 100 * 100
+  );
 }
 
 /** The box that the page draws in place of a transparent field, which takes the click for it. */
 function drawingOf(field: Element, obstacle: Element): Element | undefined {
   const wrapper = flatParent(field);
-  if (!(field instanceof HTMLInputElement) || isPainted(field) || !wrapper || !flatContains(wrapper, obstacle)) return undefined;
+  if (!(field instanceof HTMLInputElement) || isPainted(field) || !wrapper || !flatContains(wrapper, obstacle))
+    return undefined;
   return wrapper !== document.body && areaOf(plainBox(wrapper)) <= 2 * areaOf(plainBox(field)) ? wrapper : undefined;
 }
 
@@ -34,12 +37,15 @@ export function prepareHover(element: Element, max: number): Aim | undefined {
 /** What is being dragged, or its ghost, may be in the way; that is no reason to stop. */
 export function prepareDrop(element: Element): Aim | undefined {
   const found = approach(element);
-  return found instanceof Element ? { point: centreOf(overlap(plainBox(element), viewport())), scrolled: true, hoverFirst: false } : found;
+  return found instanceof Element
+    ? { point: centreOf(overlap(plainBox(element), viewport())), scrolled: true, hoverFirst: false }
+    : found;
 }
 
 export function prepareClick(element: Element, max: number): Aim | undefined {
   if (isDisabled(element)) throw new Refusal('disabled');
-  if (element instanceof HTMLOptionElement && !isOnShow(element)) throw new Refusal('unsuitable', 'is an option of a closed list; use select on the list');
+  if (element instanceof HTMLOptionElement && !isOnShow(element))
+    throw new Refusal('unsuitable', 'is an option of a closed list; use select on the list');
   const trigger = aimAtTrigger(element, max);
   if (trigger) return { ...trigger, hoverFirst: true };
   let found = approach(element);
@@ -48,7 +54,11 @@ export function prepareClick(element: Element, max: number): Aim | undefined {
     const label = element.labels?.[0];
     if (label && isOnShow(label) && !(approach(label) instanceof Element)) return undefined;
   }
-  if (found instanceof Element && getComputedStyle(element).pointerEvents === 'none' && !element.checkVisibility({ checkOpacity: true })) {
+  if (
+    found instanceof Element &&
+    getComputedStyle(element).pointerEvents === 'none' &&
+    !element.checkVisibility({ checkOpacity: true })
+  ) {
     const parent = flatParent(element);
     found = parent && flatContains(found, element) ? { ...aim(parent, max), hoverFirst: true } : found;
     if (!(found instanceof Element)) return found;
@@ -66,11 +76,14 @@ export function prepareClick(element: Element, max: number): Aim | undefined {
 export function meant(element: Element, selector: string): Element | undefined {
   if (Element.prototype.matches.call(element, selector)) return element;
   if (element instanceof HTMLLabelElement && element.control?.matches(selector)) return element.control;
-  const inner = [shadowOf(element), element].flatMap((root: ParentNode | undefined): Element[] => [...(root?.querySelectorAll(selector) ?? [])]);
+  const inner = [shadowOf(element), element].flatMap((root: ParentNode | undefined): Element[] => [
+    ...(root?.querySelectorAll(selector) ?? []),
+  ]);
   return inner.length === 1 ? inner[0] : undefined;
 }
 
-const TOGGLES = 'input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]';
+const TOGGLES =
+  'input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]';
 
 /** The number of the toggle that `element` is or holds, unless it already is as wanted. */
 export function toggleToClick(element: Element, wanted: boolean): number | undefined {
@@ -79,20 +92,28 @@ export function toggleToClick(element: Element, wanted: boolean): number | undef
   const [role, pressed] = [roleOf(toggle), attribute(toggle, 'aria-pressed')];
   const state = pressed === null ? valueOf(toggle, role, 20) : pressed === 'true' ? 'checked' : 'unchecked';
   if (state === (wanted ? 'checked' : 'unchecked')) return undefined;
-  if (!wanted && role.endsWith('radio')) throw new Refusal('unsuitable', 'is a radio button, which is only unchecked by checking another');
+  if (!wanted && role.endsWith('radio'))
+    throw new Refusal('unsuitable', 'is a radio button, which is only unchecked by checking another');
   if (isReadonly(toggle)) throw new Refusal('readonly');
   return identifyAlone(toggle);
 }
 
 export function checkPoint(point: Point): void {
-  if (!elementAt(point) && (point.x >= innerWidth || point.y >= innerHeight)) throw new Refusal('invalid', `is outside the visible page, which is ${innerWidth} by ${innerHeight} CSS pixels`);
+  if (!elementAt(point) && (point.x >= innerWidth || point.y >= innerHeight))
+    throw new Refusal('invalid', `is outside the visible page, which is ${innerWidth} by ${innerHeight} CSS pixels`);
 }
 
 let dragStart: Event | undefined;
 
 export function watchForDrag(): void {
   dragStart = undefined;
-  addEventListener('dragstart', (event: Event): void => { dragStart = event; }, { capture: true, once: true });
+  addEventListener(
+    'dragstart',
+    (event: Event): void => {
+      dragStart = event;
+    },
+    { capture: true, once: true },
+  );
 }
 
 export const nativeDragBegan = (): boolean => !!dragStart && !dragStart.defaultPrevented;

@@ -9,11 +9,13 @@ import { report } from '../see/locate';
 import { reasonFor, resolve } from '../see/refs';
 import { forgetCaches } from '../see/survey';
 
-
-
 /** Thrown by an action, and returned to Rust in place of its result. */
 export class Refusal implements Refused {
-  constructor(readonly kind: RefusalKind, readonly detail: string = '', readonly cover?: Match) {}
+  constructor(
+    readonly kind: RefusalKind,
+    readonly detail: string = '',
+    readonly cover?: Match,
+  ) {}
 }
 
 export function elementFor(id: number): Element {
@@ -25,12 +27,16 @@ export function elementFor(id: number): Element {
 
 export function coveredBy(top: Element, target: Element, max: number): Refusal {
   const apart = (element: Element): boolean => !flatContains(element, target);
-  const cover = flatClosest(top, (each: Element): boolean => isPopup(each) && apart(each))
-    ?? flatClosest(top, (each: Element): boolean => kindOf(each) === Kind.Control && apart(each))
-    ?? top.querySelector?.('dialog[open],[role=dialog],[role=alertdialog]')
-    ?? top;
+  const cover =
+    flatClosest(top, (each: Element): boolean => isPopup(each) && apart(each)) ??
+    flatClosest(top, (each: Element): boolean => kindOf(each) === Kind.Control && apart(each)) ??
+    top.querySelector?.('dialog[open],[role=dialog],[role=alertdialog]') ??
+    top;
   const described = named(cover, isPopup(cover) ? Reason.Control : reasonFor(cover), max);
   const name = described.name || named(cover, Reason.Clickable, max).name;
-  const role = described.role === 'clickable' ? tagOf(cover) + (typeof cover.id === 'string' && /^[\w-]+$/.test(cover.id) ? `#${cover.id}` : '') : described.role;
+  const role =
+    described.role === 'clickable'
+      ? tagOf(cover) + (typeof cover.id === 'string' && /^[\w-]+$/.test(cover.id) ? `#${cover.id}` : '')
+      : described.role;
   return new Refusal('covered', '', { ...report([described])[0], role, name });
 }

@@ -11,13 +11,19 @@ import { isOnShow, surfaceOf } from '../see/surface';
 import { bringIntoView } from './aim';
 import { Refusal } from './refusal';
 
-
-
 let undo: (() => void)[] = [];
 
 function metrics(): Metrics {
   const { scrollWidth = 0, scrollHeight = 0 } = document.scrollingElement ?? {};
-  return { scrollX, scrollY, width: innerWidth, height: innerHeight, pageWidth: Math.max(scrollWidth, 1), pageHeight: Math.max(scrollHeight, innerHeight), devicePixelRatio };
+  return {
+    scrollX,
+    scrollY,
+    width: innerWidth,
+    height: innerHeight,
+    pageWidth: Math.max(scrollWidth, 1),
+    pageHeight: Math.max(scrollHeight, innerHeight),
+    devicePixelRatio,
+  };
 }
 
 function boxOfId(id: number): Box | undefined {
@@ -49,7 +55,9 @@ export function maskSecrets(): Metrics {
     if (field.type === 'password') continue;
     const before = field.style.cssText;
     field.style.setProperty('-webkit-text-security', 'disc', 'important');
-    undo.push((): void => { field.style.cssText = before; });
+    undo.push((): void => {
+      field.style.cssText = before;
+    });
   }
   return metrics();
 }

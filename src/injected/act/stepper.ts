@@ -4,7 +4,13 @@ import { attribute } from '../dom/tree';
 import { Refusal } from './refusal';
 
 /** What one press moved it by, once that is known. */
-interface Stepping { element: Element; wanted: number; arrow?: number; page?: number; last?: { key: string; from: number } }
+interface Stepping {
+  element: Element;
+  wanted: number;
+  arrow?: number;
+  page?: number;
+  last?: { key: string; from: number };
+}
 
 /** A page key is usually worth this many arrow keys. */
 const ARROWS_PER_PAGE = 10;
@@ -16,7 +22,9 @@ export const amountNow = (element: Element): number => numberIn(attribute(elemen
 
 /** Returns the number that `given` spells, or refuses it. */
 export function amountFor(element: Element, given: string): number {
-  const [wanted, least, most] = [given, attribute(element, 'aria-valuemin'), attribute(element, 'aria-valuemax')].map(numberIn);
+  const [wanted, least, most] = [given, attribute(element, 'aria-valuemin'), attribute(element, 'aria-valuemax')].map(
+    numberIn,
+  );
   if (Number.isFinite(wanted) && !(wanted < least) && !(wanted > most)) return wanted;
   throw new Refusal('invalid', `takes one number${least <= most ? ` from ${least} to ${most}` : ''}`);
 }
@@ -31,11 +39,14 @@ function keyFor(state: Stepping): string | undefined {
   const { wanted, arrow, page } = state;
   const gap = Math.abs(wanted - now);
   if (!(gap > (arrow ?? 0) / 2 + 1e-9) || arrow === 0) return undefined;
-  const byPage = arrow !== undefined && (page === undefined ? gap >= ARROWS_PER_PAGE * arrow : page > arrow && gap >= page);
+  const byPage =
+    arrow !== undefined && (page === undefined ? gap >= ARROWS_PER_PAGE * arrow : page > arrow && gap >= page);
   state.last = { key: `${byPage ? 'Page' : 'Arrow'}${wanted > now ? 'Up' : 'Down'}`, from: now };
   return state.last.key;
 }
 
 /** The key that brings it nearer, if any does. The page gets a task in which to show the last one. */
 export const nextStep = (): Promise<string | undefined> =>
-  new Promise((done: (key: string | undefined) => void): void => void setTimeout((): void => done(stepping && keyFor(stepping))));
+  new Promise(
+    (done: (key: string | undefined) => void): void => void setTimeout((): void => done(stepping && keyFor(stepping))),
+  );

@@ -19,7 +19,8 @@ export function outOfFrame(frameId: string, { x, y }: Point): Point {
   const box = plainBox(owner);
   const { paddingLeft, paddingTop } = getComputedStyle(owner);
   return {
-    x: box.left + ((box.right - box.left) / owner.offsetWidth) * (owner.clientLeft + (parseFloat(paddingLeft) || 0) + x),
+    x:
+      box.left + ((box.right - box.left) / owner.offsetWidth) * (owner.clientLeft + (parseFloat(paddingLeft) || 0) + x),
     y: box.top + ((box.bottom - box.top) / owner.offsetHeight) * (owner.clientTop + (parseFloat(paddingTop) || 0) + y),
   };
 }
@@ -33,9 +34,16 @@ export function aimThroughFrame(frameId: string, inner: Point, max: number): Aim
   bringIntoView(owner);
   point = outOfFrame(frameId, inner);
   // A frame can be taller than the viewport.
-  if (elementAt(point) !== owner) scrollBy({ left: holds(viewport(), { x: point.x, y: 0 }) ? 0 : point.x - innerWidth / 2, top: point.y - innerHeight / 2, behavior: 'instant' });
+  if (elementAt(point) !== owner)
+    scrollBy({
+      left: holds(viewport(), { x: point.x, y: 0 }) ? 0 : point.x - innerWidth / 2,
+      top: point.y - innerHeight / 2,
+      behavior: 'instant',
+    });
   point = outOfFrame(frameId, inner);
   const top = elementAt(point);
   if (top === owner) return { point, scrolled: true, hoverFirst: false };
-  throw top ? obstruction(owner, top, max) : new Refusal('hidden', 'is in a part of its frame that cannot be scrolled to');
+  throw top
+    ? obstruction(owner, top, max)
+    : new Refusal('hidden', 'is in a part of its frame that cannot be scrolled to');
 }

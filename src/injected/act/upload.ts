@@ -4,7 +4,8 @@ import { isDisabled } from '../aria/state';
 import { meant } from './pointer';
 import { Refusal } from './refusal';
 
-export const fileInputOf = (element: Element): HTMLInputElement | undefined => meant(element, 'input[type=file]') as HTMLInputElement | undefined;
+export const fileInputOf = (element: Element): HTMLInputElement | undefined =>
+  meant(element, 'input[type=file]') as HTMLInputElement | undefined;
 
 export function prepareUpload(element: Element, files: number): boolean {
   const input = fileInputOf(element);

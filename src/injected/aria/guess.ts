@@ -7,22 +7,27 @@ import { plainText } from '../text/reader';
 
 const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'spinbutton', 'slider']);
 const BOX_ROLES = new Set(['checkbox', 'radio', 'switch']);
-const CONTROLS = 'input:not([type=hidden]), select, textarea, button, [contenteditable], [role=textbox], [role=combobox], [role=checkbox], [role=radio], [role=switch]';
+const CONTROLS =
+  'input:not([type=hidden]), select, textarea, button, [contenteditable], [role=textbox], [role=combobox], [role=checkbox], [role=radio], [role=switch]';
 
 const MOST_ANCESTORS = 3;
 const MOST_SIBLINGS = 6;
 const MOST_PARTS = 12;
 const LONGEST_LABEL = 80;
 
-const ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|ph|pi|bx|la|ion|icon|ico|glyphicon|octicon|lucide|feather|codicon|dashicons)[-_]+(.+)$|^(.+?)[-_]+icon$/i;
-const ICON_STYLE = /^(?:solid|regular|light|thin|bold|fill|duotone|brands|outlined?|fw|xs|sm|md|lg|\d*xl|\d+x?|small|medium|large|spin|left|right|only|button|btn|wrapper|container|icon|svg|has|with|mat)$/i;
-const ACTION_CLASS = /\b(?:close|dismiss|delete|remove|destroy|edit|search|menu|hamburger|next|prev|previous|play|pause|toggle|clear|copy|share|expand|collapse)\b/;
+const ICON_CLASS =
+  /^(?:fa|bi|mdi|ti|ri|ph|pi|bx|la|ion|icon|ico|glyphicon|octicon|lucide|feather|codicon|dashicons)[-_]+(.+)$|^(.+?)[-_]+icon$/i;
+const ICON_STYLE =
+  /^(?:solid|regular|light|thin|bold|fill|duotone|brands|outlined?|fw|xs|sm|md|lg|\d*xl|\d+x?|small|medium|large|spin|left|right|only|button|btn|wrapper|container|icon|svg|has|with|mat)$/i;
+const ACTION_CLASS =
+  /\b(?:close|dismiss|delete|remove|destroy|edit|search|menu|hamburger|next|prev|previous|play|pause|toggle|clear|copy|share|expand|collapse)\b/;
 
 /** The text of a neighbour; nothing if it is or holds a control, since text beyond that is the other control's. */
 function neighbourText(node: Node): string | undefined {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element)) return '';
-  if (matches(node, `${CONTROLS}, label[for], h1`) || Element.prototype.querySelector.call(node, CONTROLS)) return undefined;
+  if (matches(node, `${CONTROLS}, label[for], h1`) || Element.prototype.querySelector.call(node, CONTROLS))
+    return undefined;
   const text = plainText(node, LONGEST_LABEL);
   // An editor's line numbers.
   return attribute(node, 'aria-hidden') === 'true' && !/\p{L}/u.test(text) ? '' : text;
@@ -46,7 +51,11 @@ function textBeside(element: Element, side: 'previousSibling' | 'nextSibling'): 
 function partsOf(element: Element): Element[] {
   const parts = [element];
   for (let at = 0; at < parts.length && parts.length < MOST_PARTS; at++) {
-    parts.push(...flatChildren(parts[at]).filter((child) => child instanceof Element).slice(0, MOST_PARTS));
+    parts.push(
+      ...flatChildren(parts[at])
+        .filter((child) => child instanceof Element)
+        .slice(0, MOST_PARTS),
+    );
   }
   return parts;
 }
@@ -59,18 +68,31 @@ function firstOf<T>(items: T[], read: (item: T) => string | null | undefined): s
   return '';
 }
 
-const firstAttribute = (element: Element, names: string[]): string => firstOf(names, (name) => attribute(element, name)?.trim());
+const firstAttribute = (element: Element, names: string[]): string =>
+  firstOf(names, (name) => attribute(element, name)?.trim());
 
 function fileStem(address: string): string {
   if (/^(?:data|blob):/i.test(address)) return '';
-  return address.replace(/[?#].*/s, '').split('/').at(-1)!.replace(/\..*/, '');
+  return address
+    .replace(/[?#].*/s, '')
+    .split('/')
+    .at(-1)!
+    .replace(/\..*/, '');
 }
 
 function iconOf(part: Element): string {
   const tag = tagOf(part);
-  const named = firstAttribute(part, tag.endsWith('icon') ? ['name', 'icon', 'data-icon'] : ['data-icon', 'data-lucide', 'data-feather', 'icon']);
+  const named = firstAttribute(
+    part,
+    tag.endsWith('icon') ? ['name', 'icon', 'data-icon'] : ['data-icon', 'data-lucide', 'data-feather', 'icon'],
+  );
   if (named) return named;
-  if (tag === 'use') return firstAttribute(part, ['href', 'xlink:href']).split('#')[1]?.replace(/^icon[-_]/, '') ?? '';
+  if (tag === 'use')
+    return (
+      firstAttribute(part, ['href', 'xlink:href'])
+        .split('#')[1]
+        ?.replace(/^icon[-_]/, '') ?? ''
+    );
   return firstOf((attribute(part, 'class') ?? '').split(/\s+/), (name) => {
     const [, prefixed, suffixed] = ICON_CLASS.exec(name) ?? [];
     const icon = prefixed ?? suffixed;
@@ -89,16 +111,23 @@ function linkTarget(element: Element): string {
 function identifierOf(element: Element): string {
   return firstOf(['name', 'id'], (name) => {
     const identifier = attribute(element, name) ?? '';
-    return /\p{L}{3}|^q$/u.test(identifier) && !/[:«]|\d{3}|^(?:mui|radix|headlessui|ember|react|mat|_r_)(?![a-z])/.test(identifier) ? identifier : '';
+    return /\p{L}{3}|^q$/u.test(identifier) &&
+      !/[:«]|\d{3}|^(?:mui|radix|headlessui|ember|react|mat|_r_)(?![a-z])/.test(identifier)
+      ? identifier
+      : '';
   });
 }
 
 function fromLooks(element: Element): string {
   const parts = partsOf(element);
   return (
-    firstOf(parts, (part) => firstAttribute(part, ['data-tooltip', 'data-original-title', 'data-bs-title', 'aria-label', 'title', 'alt'])) ||
+    firstOf(parts, (part) =>
+      firstAttribute(part, ['data-tooltip', 'data-original-title', 'data-bs-title', 'aria-label', 'title', 'alt']),
+    ) ||
     // Text hidden from assistive technology, such as a "×" or an icon font's ligature.
-    plainText(element, LONGEST_LABEL).replace(/\p{Co}/gu, '').trim() ||
+    plainText(element, LONGEST_LABEL)
+      .replace(/\p{Co}/gu, '')
+      .trim() ||
     wordsOf(firstOf(parts, iconOf)) ||
     wordsOf(firstOf(parts, (part) => firstAttribute(part, ['data-testid', 'data-test', 'data-cy', 'data-action']))) ||
     linkTarget(element) ||
@@ -112,7 +141,12 @@ function findGuess(element: Element, role: string): string {
   const after = (): string => textBeside(element, 'nextSibling');
   if (BOX_ROLES.has(role)) return after() || before() || identifierOf(element);
   if (FIELD_ROLES.has(role) || (isField(element) && element.type === 'file')) {
-    return firstAttribute(element, ['data-placeholder']) || before() || identifierOf(element) || (isEditingHost(element) ? 'editor' : '');
+    return (
+      firstAttribute(element, ['data-placeholder']) ||
+      before() ||
+      identifierOf(element) ||
+      (isEditingHost(element) ? 'editor' : '')
+    );
   }
   return fromLooks(element) || identifierOf(element) || after() || before();
 }

@@ -17,15 +17,40 @@ const NAMED_BY_CONTENT = new Set(
 );
 
 /** Inside another element's name, these stand for their value. */
-const VALUED = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton', 'scrollbar', 'progressbar', 'meter']);
+const VALUED = new Set([
+  'textbox',
+  'searchbox',
+  'combobox',
+  'listbox',
+  'slider',
+  'spinbutton',
+  'scrollbar',
+  'progressbar',
+  'meter',
+]);
 
 /** A submenu or subtree is not part of the name of the item that holds it. */
 const CONTAINERS = new Set(['menu', 'menubar', 'tree', 'treegrid', 'dialog', 'alertdialog', 'tabpanel']);
 
 const NEVER_TEXT = new Set(['script', 'style', 'template', 'noscript', 'title', 'desc', 'metadata', 'defs']);
 const SHAPES = new Set(['path', 'use', 'circle', 'rect', 'line', 'polyline', 'polygon', 'ellipse']);
-const CHILDLESS = new Set(['input', 'textarea', 'select', 'img', 'area', 'iframe', 'video', 'audio', 'progress', 'meter']);
-const CAPTION_TAGS = new Map([['fieldset', 'legend'], ['table', 'caption'], ['figure', 'figcaption']]);
+const CHILDLESS = new Set([
+  'input',
+  'textarea',
+  'select',
+  'img',
+  'area',
+  'iframe',
+  'video',
+  'audio',
+  'progress',
+  'meter',
+]);
+const CAPTION_TAGS = new Map([
+  ['fieldset', 'legend'],
+  ['table', 'caption'],
+  ['figure', 'figcaption'],
+]);
 
 const MOST_DEPTH = 200;
 const MOST_ELEMENTS = 2000;
@@ -96,7 +121,12 @@ const childByTag = (element: Element, tag: string): Element | undefined =>
   flatChildren(element).find((child): child is Element => child instanceof Element && tagOf(child) === tag);
 
 function fromHostLanguage(naming: Naming, element: Element, tag: string, path: Path, depth: number): string {
-  const labelled = fromLabels(naming, labelsOf(element).filter((label) => !naming.seen.has(label)), path.referenced, depth);
+  const labelled = fromLabels(
+    naming,
+    labelsOf(element).filter((label) => !naming.seen.has(label)),
+    path.referenced,
+    depth,
+  );
   if (labelled) return labelled;
   if (element instanceof HTMLInputElement) return fromInput(naming, element);
   if (tag === 'img' || tag === 'area') return gather(naming, attribute(element, 'alt'));
@@ -130,20 +160,36 @@ function fromChild(naming: Naming, child: Element, path: Path, depth: number): s
 
 /** The root may itself be invisible, as a button revealed on hover is; its content then counts. */
 const isShown = (naming: Naming, element: Element, style: CSSStyleDeclaration, path: Path): boolean =>
-  path.hidden || isDrawn(element) || style.visibility === 'visible' || getComputedStyle(naming.root).visibility !== 'visible';
+  path.hidden ||
+  isDrawn(element) ||
+  style.visibility === 'visible' ||
+  getComputedStyle(naming.root).visibility !== 'visible';
 
-function fromChildren(naming: Naming, element: Element, style: CSSStyleDeclaration, shown: boolean, path: Path, depth: number): string {
+function fromChildren(
+  naming: Naming,
+  element: Element,
+  style: CSSStyleDeclaration,
+  shown: boolean,
+  path: Path,
+  depth: number,
+): string {
   const isFolded = element instanceof HTMLDetailsElement && !element.open && !path.hidden;
   const hasPseudoText = mayHavePseudoText(element);
   let text = hasPseudoText ? pseudoText(element, '::before') : '';
   for (const child of flatChildren(element)) {
     if (naming.length > naming.max || naming.seen.size > MOST_ELEMENTS) return text;
     if (child instanceof Text) text += shown && !isFolded ? fromText(naming, child, style) : '';
-    else if (child instanceof Element && (!isFolded || tagOf(child) === 'summary')) text += fromChild(naming, child, path, depth);
+    else if (child instanceof Element && (!isFolded || tagOf(child) === 'summary'))
+      text += fromChild(naming, child, path, depth);
   }
   if (hasPseudoText) text += pseudoText(element, '::after');
   // A popup that a button owns is no part of what the button is called.
-  const owned = element !== naming.root || attribute(element, 'aria-owns') === null || matches(element, '[aria-haspopup],[aria-expanded]') ? [] : referencedBy(element, 'aria-owns');
+  const owned =
+    element !== naming.root ||
+    attribute(element, 'aria-owns') === null ||
+    matches(element, '[aria-haspopup],[aria-expanded]')
+      ? []
+      : referencedBy(element, 'aria-owns');
   for (const each of owned) text += ` ${fromChild(naming, each, path, depth)}`;
   return text;
 }
@@ -158,22 +204,39 @@ function fromTooltip(naming: Naming, element: Element): string {
 
 /** What an author said the element is called, as opposed to what it contains. */
 function fromAuthor(naming: Naming, element: Element, tag: string, role: string, path: Path, depth: number): string {
-  return gather(naming, attribute(element, 'aria-label')) || (role === 'none' ? '' : fromHostLanguage(naming, element, tag, path, depth));
+  return (
+    gather(naming, attribute(element, 'aria-label')) ||
+    (role === 'none' ? '' : fromHostLanguage(naming, element, tag, path, depth))
+  );
 }
 
 /** The text that `element` gives to the name of another element, or to its own when it refers to itself. */
-function alternative(naming: Naming, element: Element, path: Path, depth: number, style = getComputedStyle(element)): string {
+function alternative(
+  naming: Naming,
+  element: Element,
+  path: Path,
+  depth: number,
+  style = getComputedStyle(element),
+): string {
   if (depth > MOST_DEPTH) return '';
   naming.seen.add(element);
   const tag = tagOf(element);
   const shown = isShown(naming, element, style, path);
-  if (!shown || tag === 'slot') return CHILDLESS.has(tag) ? '' : fromChildren(naming, element, style, shown, path, depth);
+  if (!shown || tag === 'slot')
+    return CHILDLESS.has(tag) ? '' : fromChildren(naming, element, style, shown, path, depth);
 
   const role = roleOf(element);
   const isRoot = element === naming.root;
   if (!path.referenced && (CONTAINERS.has(role) || (role === 'group' && naming.role === 'treeitem'))) return '';
   if (!isRoot && isSecretField(element)) return ' ';
-  let text = path.referenced ? '' : fromLabels(naming, labelledBy(element).filter((each) => !naming.seen.has(each)), true, depth);
+  let text = path.referenced
+    ? ''
+    : fromLabels(
+        naming,
+        labelledBy(element).filter((each) => !naming.seen.has(each)),
+        true,
+        depth,
+      );
   if (!text && !isRoot && VALUED.has(role)) return ` ${gather(naming, valueOf(element, role, naming.max))} `;
   text ||= fromAuthor(naming, element, tag, role, path, depth);
   if (text) return ` ${text} `;

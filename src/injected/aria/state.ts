@@ -28,7 +28,8 @@ function amountOf(element: Element): string {
   const spoken = attribute(element, 'aria-valuetext');
   if (spoken) return spoken;
   if (isField(element)) return element.value;
-  const isGauge = element instanceof HTMLMeterElement || (element instanceof HTMLProgressElement && element.position >= 0);
+  const isGauge =
+    element instanceof HTMLMeterElement || (element instanceof HTMLProgressElement && element.position >= 0);
   return attribute(element, 'aria-valuenow') ?? (isGauge ? String(element.value) : '');
 }
 
@@ -43,14 +44,19 @@ function shownValue(element: Element, role: string, max: number): string {
   if (isField(element)) return entryOf(element);
   if (role === 'listbox') return chosenIn(element, max);
   // A combobox may hold its open list, which is not what it shows as chosen.
-  if (role === 'combobox') return oneLine(plainText(element, max, (each) => matches(each, '[role=listbox]')), max);
+  if (role === 'combobox')
+    return oneLine(
+      plainText(element, max, (each) => matches(each, '[role=listbox]')),
+      max,
+    );
   return TEXTUAL.has(role) || isEditingHost(element) ? plainText(element, max) : '';
 }
 
 /** What `element` holds, in at most `max + 1` characters. Of a secret, only whether there is one. */
 export function valueOf(element: Element, role: string, max: number): string | undefined {
   if (role === 'link') return undefined;
-  if (CHECKABLE.has(role) || (element instanceof HTMLInputElement && CHECKABLE.has(element.type))) return checkedness(element);
+  if (CHECKABLE.has(role) || (element instanceof HTMLInputElement && CHECKABLE.has(element.type)))
+    return checkedness(element);
   if (isSecretField(element)) return (isField(element) ? element.value : textContent(element)) ? 'filled' : 'empty';
   return shownValue(element, role, max).slice(0, max + 1) || undefined;
 }
@@ -73,7 +79,7 @@ export function optionsOf(element: Element, max: number): string[] | undefined {
 /** Whether `element` is disabled: natively, by its fieldset, or by `aria-disabled` on it or around it. */
 export function isDisabled(element: Element): boolean {
   if (matches(element, ':disabled') || isTrue(attribute(element, 'aria-disabled'))) return true;
-  for (let from: Element | undefined = element; from; ) {
+  for (let from: Element | undefined = element; from;) {
     if (Element.prototype.closest.call(from, '[aria-disabled=true]')) return true;
     const root = rootOf(from);
     from = root instanceof ShadowRoot ? root.host : undefined;
@@ -85,8 +91,13 @@ export function isDisabled(element: Element): boolean {
 export function isReadonly(element: Element): boolean {
   if (isTrue(attribute(element, 'aria-readonly'))) return true;
   // The attribute means nothing on the other kinds of input.
-  return attribute(element, 'readonly') !== null &&
-    matches(element, 'textarea, input:not([type=checkbox], [type=radio], [type=range], [type=color], [type=file], [type=button], [type=submit])');
+  return (
+    attribute(element, 'readonly') !== null &&
+    matches(
+      element,
+      'textarea, input:not([type=checkbox], [type=radio], [type=range], [type=color], [type=file], [type=button], [type=submit])',
+    )
+  );
 }
 
 function expansionOf(element: Element): string | undefined {
@@ -114,7 +125,8 @@ export function statesOf(element: Element, role: string): string[] | undefined {
   }
   const expansion = expansionOf(element);
   if (expansion) states.push(expansion);
-  if (element instanceof HTMLOptionElement ? element.selected : isTrue(attribute(element, 'aria-selected'))) states.push('selected');
+  if (element instanceof HTMLOptionElement ? element.selected : isTrue(attribute(element, 'aria-selected')))
+    states.push('selected');
   if (isFocused(element)) states.push('focused');
   return states.length > 0 ? states : undefined;
 }

@@ -42,11 +42,14 @@ function replay(): Record<Pseudo, Map<Element, Counter[]>> {
     const style = getComputedStyle(element, pseudo);
     if (style.content === 'none') return;
     applyStyle(counters, style, element);
-    found[pseudo].set(element, counters.map((each) => ({ ...each })));
+    found[pseudo].set(
+      element,
+      counters.map((each) => ({ ...each })),
+    );
   };
   const open: Element[] = [];
   let next: Element | null = document.documentElement;
-  for (let left = MOST_ELEMENTS; left > 0 && (next || open.length > 0); ) {
+  for (let left = MOST_ELEMENTS; left > 0 && (next || open.length > 0);) {
     if (!next) {
       const ended = open.pop()!;
       visitPseudo(ended, '::after');

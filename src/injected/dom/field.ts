@@ -2,7 +2,11 @@
 
 import { attribute, matches, tagOf } from './tree';
 
-const BUTTON_DEFAULTS = new Map([['submit', 'Submit'], ['reset', 'Reset'], ['button', '']]);
+const BUTTON_DEFAULTS = new Map([
+  ['submit', 'Submit'],
+  ['reset', 'Reset'],
+  ['button', ''],
+]);
 const VALUE_NOT_SHOWN = new Set(['hidden', 'checkbox', 'radio', 'image', ...BUTTON_DEFAULTS.keys()]);
 
 export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
@@ -25,4 +29,5 @@ export function entryOf(field: Field): string {
 
 /** Whether `element` is the root of a rich text editor. */
 export const isEditingHost = (element: Element): boolean =>
-  (attribute(element, 'contenteditable') !== null || tagOf(element) === 'body') && matches(element, ':read-write:not(input, textarea)');
+  (attribute(element, 'contenteditable') !== null || tagOf(element) === 'body') &&
+  matches(element, ':read-write:not(input, textarea)');

@@ -2,8 +2,16 @@
 
 import { boxOf, tagOf } from './tree';
 
-export interface Box { left: number; top: number; right: number; bottom: number }
-export interface Point { x: number; y: number }
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+export interface Point {
+  x: number;
+  y: number;
+}
 
 export const EVERYWHERE: Box = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
@@ -22,15 +30,21 @@ export const isRendered = (element: Element): boolean => checkVisibility.call(el
 export const viewport = (): Box => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
 export const areaOf = (box: Box): number => Math.max(0, box.right - box.left) * Math.max(0, box.bottom - box.top);
 export const centreOf = (box: Box): Point => ({ x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 });
-export const holds = (box: Box, { x, y }: Point): boolean => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+export const holds = (box: Box, { x, y }: Point): boolean =>
+  x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 /** One pixel square is how text is kept for screen readers alone. */
 export const isTiny = (box: Box): boolean => box.right - box.left <= 1 || box.bottom - box.top <= 1;
 
-export const overlap = (a: Box, b: Box): Box =>
-  ({ left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom) });
+export const overlap = (a: Box, b: Box): Box => ({
+  left: Math.max(a.left, b.left),
+  top: Math.max(a.top, b.top),
+  right: Math.min(a.right, b.right),
+  bottom: Math.min(a.bottom, b.bottom),
+});
 
 /** 0 when they touch. */
-export const gapBetween = (a: Box, b: Box): number => Math.max(0, a.top - b.bottom, b.top - a.bottom) + Math.max(0, a.left - b.right, b.left - a.right);
+export const gapBetween = (a: Box, b: Box): number =>
+  Math.max(0, a.top - b.bottom, b.top - a.bottom) + Math.max(0, a.left - b.right, b.left - a.right);
 
 /** A DOMRect's fields are getters into the browser; these are read once. */
 export function plainBox(element: Element): Box {

@@ -32,6 +32,8 @@ export function noteCustomRole(element: Element, attributes: Record<string, stri
 export const elementsWithCustomRoles = (): Element[] => customRoleList.list().filter(isConnected);
 export const hasHandler = (element: Element): boolean => handled.get(element) === true;
 /** An icon with an action of its own inside another control, such as the cross on a chip or a tab. */
-export const isIconButton = (element: Element): boolean => hasHandler(element) && matches(element, ':is([role=button],[role=tab],[role=option],[role=treeitem]) > :is(svg,i):not(:only-child)');
+export const isIconButton = (element: Element): boolean =>
+  hasHandler(element) &&
+  matches(element, ':is([role=button],[role=tab],[role=option],[role=treeitem]) > :is(svg,i):not(:only-child)');
 export const holdsIconButton = (element: Element): boolean => iconHolders.has(element);
 export const elementsWithHandlers = (): Element[] => handledList.list().filter(hasHandler);

@@ -26,7 +26,11 @@ export let revision = 0;
 export let edition = 0;
 
 /** What a fact depends on, besides elements and their attributes. Each includes the one before. */
-export const enum Depends { OnStructure, OnText, OnPointer }
+export const enum Depends {
+  OnStructure,
+  OnText,
+  OnPointer,
+}
 
 export class Memo<Fact> {
   facts = new WeakMap<Element, Fact>();
@@ -66,7 +70,8 @@ export function forgetAround(element: Element | undefined): void {
 
 function forgetTextAround(element: Element | undefined): void {
   edition++;
-  for (; element; element = flatParent(element)) for (const { facts, depends } of memos) if (depends >= Depends.OnText) facts.delete(element);
+  for (; element; element = flatParent(element))
+    for (const { facts, depends } of memos) if (depends >= Depends.OnText) facts.delete(element);
 }
 
 const isOneText = (nodes: NodeList): boolean => nodes.length === 1 && nodes[0].nodeType === Node.TEXT_NODE;
@@ -74,14 +79,18 @@ const isOneText = (nodes: NodeList): boolean => nodes.length === 1 && nodes[0].n
 /** Returns false if the change reaches too far to follow. */
 function follow({ type, target, addedNodes, removedNodes }: MutationRecord): boolean {
   const changed = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : flatParent(target);
-  if (!changed || changed instanceof HTMLStyleElement || Element.prototype.closest.call(changed, 'head,label')) return changed instanceof HTMLTitleElement;
+  if (!changed || changed instanceof HTMLStyleElement || Element.prototype.closest.call(changed, 'head,label'))
+    return changed instanceof HTMLTitleElement;
   if (type === 'characterData' || (isOneText(addedNodes) && isOneText(removedNodes))) {
     forgetTextAround(changed);
     return true;
   }
   forgetAround(changed);
   // An attribute can restyle an element's siblings as well as its contents.
-  const restyled = type === 'attributes' ? [flatParent(changed) ?? changed] : [...addedNodes].filter((node: Node): node is Element => node instanceof Element);
+  const restyled =
+    type === 'attributes'
+      ? [flatParent(changed) ?? changed]
+      : [...addedNodes].filter((node: Node): node is Element => node instanceof Element);
   let budget = MOST_FORGOTTEN;
   for (const root of restyled) {
     const inside = Element.prototype.querySelectorAll.call(root, '*');
@@ -93,16 +102,30 @@ function follow({ type, target, addedNodes, removedNodes }: MutationRecord): boo
 }
 
 /** Styling libraries add rules to an inline sheet with no mutation. */
-const ruleCounts = (): string => Array.from(document.styleSheets, (sheet: CSSStyleSheet): number => (sheet.href ? 0 : sheet.cssRules.length)).join();
+const ruleCounts = (): string =>
+  Array.from(document.styleSheets, (sheet: CSSStyleSheet): number => (sheet.href ? 0 : sheet.cssRules.length)).join();
 
-addEventListener('pointerover', (event: Event): void => { hovered = event.composedPath()[0] as Element; }, true);
+addEventListener(
+  'pointerover',
+  (event: Event): void => {
+    hovered = event.composedPath()[0] as Element;
+  },
+  true,
+);
 
 function forgetAroundPointer(): void {
-  const now = [hovered, document.activeElement].filter((each: Element | null | undefined): each is Element => !!each && each !== document.body && each !== document.documentElement);
+  const now = [hovered, document.activeElement].filter(
+    (each: Element | null | undefined): each is Element =>
+      !!each && each !== document.body && each !== document.documentElement,
+  );
   for (const element of [...touched, ...now]) {
-    const region = Element.prototype.closest.call(element, 'li,tr,article,[role=row]') ?? Element.prototype.closest.call(element, 'a,button,[role]') ?? element;
+    const region =
+      Element.prototype.closest.call(element, 'li,tr,article,[role=row]') ??
+      Element.prototype.closest.call(element, 'a,button,[role]') ??
+      element;
     const inside = Element.prototype.querySelectorAll.call(region, 'a,button,[role]');
-    for (const { facts, depends } of memos) if (depends === Depends.OnPointer) for (const each of [region, ...inside]) facts.delete(each);
+    for (const { facts, depends } of memos)
+      if (depends === Depends.OnPointer) for (const each of [region, ...inside]) facts.delete(each);
   }
   touched = now;
 }
@@ -112,8 +135,16 @@ export function refreshMemos(shadowRoots: ShadowRoot[]): void {
   const now = `${location.hash} ${innerWidth} ${innerHeight} ${ruleCounts()}`;
   const changes = [...records, ...observer.takeRecords()];
   // Inherited styles cross into shadow trees, where `follow` does not look.
-  const followable = changes.length <= MOST_RECORDS && (shadowRoots.length === 0 || changes.every(({ type }: MutationRecord): boolean => type !== 'attributes'));
-  if (!trusted || now !== surroundings || !followable || !shadowRoots.every((root: ShadowRoot): boolean => observed.has(root)) || !changes.every(follow)) {
+  const followable =
+    changes.length <= MOST_RECORDS &&
+    (shadowRoots.length === 0 || changes.every(({ type }: MutationRecord): boolean => type !== 'attributes'));
+  if (
+    !trusted ||
+    now !== surroundings ||
+    !followable ||
+    !shadowRoots.every((root: ShadowRoot): boolean => observed.has(root)) ||
+    !changes.every(follow)
+  ) {
     revision = ++edition;
     for (const memo of memos) memo.facts = new WeakMap();
   }
@@ -128,6 +159,9 @@ export function refreshMemos(shadowRoots: ShadowRoot[]): void {
 }
 
 function restyle({ type, target }: Event): void {
-  const harmless = type === 'load' ? !(target instanceof HTMLLinkElement) : type === 'change' && (target as HTMLInputElement).type === 'text';
+  const harmless =
+    type === 'load'
+      ? !(target instanceof HTMLLinkElement)
+      : type === 'change' && (target as HTMLInputElement).type === 'text';
   if (!harmless) distrust();
 }

@@ -12,7 +12,10 @@ const ICON_GLYPHS = /\p{Co}/gu;
 const unquote = (token: string): string =>
   token
     .slice(1, -1)
-    .replace(/\\(?:([\da-f]{1,6}) ?|(.))/gis, (_, hex?: string, plain?: string) => plain ?? String.fromCodePoint(parseInt(hex!, 16)));
+    .replace(
+      /\\(?:([\da-f]{1,6}) ?|(.))/gis,
+      (_, hex?: string, plain?: string) => plain ?? String.fromCodePoint(parseInt(hex!, 16)),
+    );
 
 function tokenText(token: string, element: Element, pseudo: Pseudo, isAlternative: boolean): string {
   if (token.startsWith('"')) return unquote(token);

@@ -8,7 +8,8 @@ import { oneLine, wordsOf } from './wording';
 const secrets = new WeakSet<Element>();
 
 const TYPED_INTO = new Set(['text', 'tel', 'number', 'search', 'email', 'url', 'month', 'date']);
-const SECRET_AUTOCOMPLETE = /(?:^|\s)(?:(?:current|new)-password|one-time-code|cc-(?:number|csc|exp(?:-month|-year)?))(?:\s|$)/i;
+const SECRET_AUTOCOMPLETE =
+  /(?:^|\s)(?:(?:current|new)-password|one-time-code|cc-(?:number|csc|exp(?:-month|-year)?))(?:\s|$)/i;
 const PUBLIC_AUTOCOMPLETE = /\b(?:username|email|postal-code)\b/i;
 
 // These name a secret wherever they stand in a label.
@@ -37,7 +38,10 @@ function looksSecret(element: Element): boolean {
   const autocomplete = attribute(element, 'autocomplete') ?? '';
   if (element instanceof HTMLSelectElement) return SECRET_AUTOCOMPLETE.test(autocomplete);
   if (!(element instanceof HTMLInputElement)) {
-    return (element instanceof HTMLTextAreaElement || isEditingHost(element)) && (SECRET_AUTOCOMPLETE.test(autocomplete) || isMasked(element));
+    return (
+      (element instanceof HTMLTextAreaElement || isEditingHost(element)) &&
+      (SECRET_AUTOCOMPLETE.test(autocomplete) || isMasked(element))
+    );
   }
   const { type } = element;
   if (!TYPED_INTO.has(type)) return type === 'password';

@@ -30,12 +30,17 @@ function scanRules(rules: CSSRuleList): string[] {
     for (let at = 0; at < list.rules.length; at++) {
       const rule = list.rules[at];
       const isStyle = rule instanceof CSSStyleRule;
-      if (isStyle && /::(?:before|after)/.test(rule.selectorText) && !/^(?:none|"[\s\p{Co}]*"|)$/u.test(rule.style.content)) {
+      if (
+        isStyle &&
+        /::(?:before|after)/.test(rule.selectorText) &&
+        !/^(?:none|"[\s\p{Co}]*"|)$/u.test(rule.style.content)
+      ) {
         // A nested, scoped or namespaced selector means nothing on its own.
         if (list.isNested || /[&|]|:scope/.test(rule.selectorText)) return [ANY];
         selectors.push(rule.selectorText.replace(/::(?:before|after)/g, ':is(*)'));
       }
-      const inner = rule instanceof CSSImportRule ? rule.styleSheet?.cssRules : (rule as Partial<CSSGroupingRule>).cssRules;
+      const inner =
+        rule instanceof CSSImportRule ? rule.styleSheet?.cssRules : (rule as Partial<CSSGroupingRule>).cssRules;
       if (inner?.length) lists.push({ rules: inner, isNested: list.isNested || isStyle || 'start' in rule });
       else if (rule instanceof CSSImportRule) return [ANY];
     }

@@ -3,8 +3,11 @@
 // a form is read through these functions and never through its own properties.
 
 /** A bound `call` reaches the browser with no JavaScript frame in between. */
-const unbound = <Args extends unknown[], Result>(method: (...args: Args) => Result): ((node: Node, ...args: Args) => Result) => Function.prototype.call.bind(method);
-const getter = <T>(owner: object, name: string): ((node: Node) => T) => unbound(Object.getOwnPropertyDescriptor(owner, name)!.get!);
+const unbound = <Args extends unknown[], Result>(
+  method: (...args: Args) => Result,
+): ((node: Node, ...args: Args) => Result) => Function.prototype.call.bind(method);
+const getter = <T>(owner: object, name: string): ((node: Node) => T) =>
+  unbound(Object.getOwnPropertyDescriptor(owner, name)!.get!);
 
 export const firstChild = getter<ChildNode | null>(Node.prototype, 'firstChild');
 export const nextSibling = getter<ChildNode | null>(Node.prototype, 'nextSibling');
@@ -23,9 +26,11 @@ const openSlot = getter<HTMLSlotElement | null>(Element.prototype, 'assignedSlot
 const ownAttribute = unbound(Element.prototype.getAttribute);
 export const boxOf = unbound(Element.prototype.getBoundingClientRect);
 export const matches: (element: Element, selector: string) => boolean = unbound(Element.prototype.matches);
-export const rootOf = (node: Node): Document | ShadowRoot => Node.prototype.getRootNode.call(node) as Document | ShadowRoot;
+export const rootOf = (node: Node): Document | ShadowRoot =>
+  Node.prototype.getRootNode.call(node) as Document | ShadowRoot;
 /** A document's own properties are slow to read: each is first looked for among its named elements. */
-export const activeIn = (root: Document | ShadowRoot): Element | null => (root === document ? activeInDocument(root) : root.activeElement);
+export const activeIn = (root: Document | ShadowRoot): Element | null =>
+  root === document ? activeInDocument(root) : root.activeElement;
 
 let defaults: WeakMap<Element, Record<string, string | null>> | undefined;
 
@@ -34,7 +39,8 @@ export function noteDefaults(element: Element, attributes: Record<string, string
   (defaults ??= new WeakMap()).set(element, attributes);
 }
 
-export const attribute = (element: Element, name: string): string | null => ownAttribute(element, name) ?? defaults?.get(element)?.[name] ?? null;
+export const attribute = (element: Element, name: string): string | null =>
+  ownAttribute(element, name) ?? defaults?.get(element)?.[name] ?? null;
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 

@@ -15,7 +15,8 @@ export const isBlank = (text: string): boolean => !/[^\s\u200b]/.test(text);
 export function inCase(text: string, transform: string): string {
   if (transform === 'uppercase') return text.toUpperCase();
   if (transform === 'lowercase') return text.toLowerCase();
-  if (transform === 'capitalize') return text.replace(/(?<![\p{L}\p{M}\p{N}'’])\p{Ll}/gu, (letter) => letter.toUpperCase());
+  if (transform === 'capitalize')
+    return text.replace(/(?<![\p{L}\p{M}\p{N}'’])\p{Ll}/gu, (letter) => letter.toUpperCase());
   return text;
 }
 

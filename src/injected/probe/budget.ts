@@ -63,7 +63,9 @@ export function limitOf(work: Work): number {
       return loadedInFull() ? Math.min(since, progress.parsedAt) + SHORT_MS : since + LONG_MS;
     case 'reply':
       if (looksBusy()) return Math.min(chainLimit(work), work.started + CHAIN_MS);
-      return loadedInFull() ? since + SHORT_MS : Math.min(chainLimit(work), work.started + (answered() ? LONG_MS : FOREIGN_MS));
+      return loadedInFull()
+        ? since + SHORT_MS
+        : Math.min(chainLimit(work), work.started + (answered() ? LONG_MS : FOREIGN_MS));
     case 'maybe':
       return answered() && !looksBusy() ? -Infinity : since + FOREIGN_MS;
     case 'load event':
@@ -78,5 +80,9 @@ export function worthReporting(work: Work): boolean {
   if (work.kind === 'request' || work.kind === 'task') return true;
   if (work.kind === 'foreign request') return !progress.loading || looksBusy();
   if (!progress.loading && looksBusy()) return true;
-  return work.kind === 'timer' && work.generation > 1 && (loadedInFull() ? progress.grewAt >= work.series.lastRan - BRIEF_MS : advances(work));
+  return (
+    work.kind === 'timer' &&
+    work.generation > 1 &&
+    (loadedInFull() ? progress.grewAt >= work.series.lastRan - BRIEF_MS : advances(work))
+  );
 }

@@ -2,28 +2,36 @@
 
 import { orElse } from './natives';
 
-export const SPINNERS = '[aria-busy=true],[role=progressbar],progress:indeterminate,[class*=spinner i],[class*=skeleton i],[class*=loading i]';
+export const SPINNERS =
+  '[aria-busy=true],[role=progressbar],progress:indeterminate,[class*=spinner i],[class*=skeleton i],[class*=loading i]';
 const DECLARED = '[aria-busy=true],[role=progressbar],progress,button';
 const GAUGES = 'progress[value],[role=progressbar][aria-valuenow]';
 const SIGNS = `${SPINNERS},${GAUGES}`;
-const WORDING = /^(?:(?:loading|saving|searching|sending|working|processing)\W*|please wait.{0,40}|\p{L}+(?<!th)ing(?: \S+){0,3} ?(?:…|\.\.\.))$/iu;
+const WORDING =
+  /^(?:(?:loading|saving|searching|sending|working|processing)\W*|please wait.{0,40}|\p{L}+(?<!th)ing(?: \S+){0,3} ?(?:…|\.\.\.))$/iu;
 const PERCENTAGE = /^.{0,30}\d ?%$/;
 /** An action that changes more than this has done more than put up a sign. */
 const MOST_CHANGES = 50;
 const LARGEST_SIGN = 200;
 
 /** A gauge may be at rest, so it only counts beside work that is moving it. */
-export const enum Sign { None, Gauge, Wait }
+export const enum Sign {
+  None,
+  Gauge,
+  Wait,
+}
 
 /** What the action has changed, and whether it wrote there, as opposed to setting an attribute. */
 const changes = new Map<Element, boolean>();
 
 export const asksToWait = (text: string): boolean => WORDING.test(text);
-const isOnShow = (element: Element): boolean => element !== document.body && element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
+const isOnShow = (element: Element): boolean =>
+  element !== document.body && element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
 
 /** Libraries keep a collapsed bar in every field, and name classes such as `loading-done` and `spinner-input`. */
 export function isSpinning(element: Element): boolean {
-  if (!isOnShow(element) || element.getBoundingClientRect().height < 1 || element.matches('input,select,textarea,img')) return false;
+  if (!isOnShow(element) || element.getBoundingClientRect().height < 1 || element.matches('input,select,textarea,img'))
+    return false;
   return element.matches(DECLARED) || (!element.querySelector('input') && element.textContent!.trim() === '');
 }
 

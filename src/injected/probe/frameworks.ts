@@ -21,11 +21,18 @@ let mayBeReact: WeakRef<ParentNode> | undefined;
 
 export function noteFrameworkRoot(target: Passed, type: string): void {
   hearsDoubleClicks ||= type === 'dblclick';
-  hearsAllClicks ||= type === 'click' && ((target ?? window) === window || target === document || target === document.body);
+  hearsAllClicks ||=
+    type === 'click' && ((target ?? window) === window || target === document || target === document.body);
   if (!target?.querySelectorAll) return;
   // React listens for every event at its root, and few others listen for this one.
   if (type === 'contextmenu' && reactKey === undefined) mayBeReact = new WeakRef(target);
-  else if ((type === 'click' || type === 'dblclick') && roots.length < MOST_ROOTS && (window as Passed).jQuery && target.firstElementChild) roots.push(new WeakRef(target));
+  else if (
+    (type === 'click' || type === 'dblclick') &&
+    roots.length < MOST_ROOTS &&
+    (window as Passed).jQuery &&
+    target.firstElementChild
+  )
+    roots.push(new WeakRef(target));
 }
 
 /** jQuery's `root.on('click', selector, handler)`. */
@@ -46,8 +53,15 @@ function delegatedBySelector(): Element[] {
 }
 
 function delegatedByAttribute(): Element[] {
-  const isSmall = (element: Element): boolean => !element.getElementsByTagName('*')[20] && element.textContent!.trim().length <= LONGEST_CAPTION;
-  return hearsAllClicks ? [...document.querySelectorAll(DELEGATING)].filter((element: Element): boolean => !element.matches('a[href],button,input,select,textarea,summary') && (element.localName === 'tr' || isSmall(element))) : [];
+  const isSmall = (element: Element): boolean =>
+    !element.getElementsByTagName('*')[20] && element.textContent!.trim().length <= LONGEST_CAPTION;
+  return hearsAllClicks
+    ? [...document.querySelectorAll(DELEGATING)].filter(
+        (element: Element): boolean =>
+          !element.matches('a[href],button,input,select,textarea,summary') &&
+          (element.localName === 'tr' || isSmall(element)),
+      )
+    : [];
 }
 
 function revealsOnHover(element: Element, props: Passed): boolean {
@@ -58,14 +72,21 @@ function revealsOnHover(element: Element, props: Passed): boolean {
 
 /** React, Solid and Svelte leave each handler on its element, under a private name. */
 function holdingHandlers(): Element[] {
-  reactKey ??= Object.keys(mayBeReact?.deref()?.firstElementChild ?? {}).find((key: string): boolean => key.startsWith('__reactProps$'));
+  reactKey ??= Object.keys(mayBeReact?.deref()?.firstElementChild ?? {}).find((key: string): boolean =>
+    key.startsWith('__reactProps$'),
+  );
   if (reactKey === undefined && !(document as Passed)._$DX_DELEGATE && !(window as Passed).__svelte) return [];
   const found: Element[] = [];
   const all = document.querySelectorAll(PLAIN_ELEMENTS);
   for (let index = 0; index < all.length && index < MOST_SCANNED; index++) {
     const element: Passed = all[index];
     const props = reactKey && element[reactKey];
-    if (props ? REACT_HANDLERS.some((name: string): boolean => props[name]) || revealsOnHover(element, props) : element.$$click || element.__click) found.push(element);
+    if (
+      props
+        ? REACT_HANDLERS.some((name: string): boolean => props[name]) || revealsOnHover(element, props)
+        : element.$$click || element.__click
+    )
+      found.push(element);
   }
   return found;
 }
@@ -73,7 +94,9 @@ function holdingHandlers(): Element[] {
 /** Where a listener for double clicks cannot be traced to its elements, it is most often for editing a row's caption. */
 function rowCaptions(): Element[] {
   if (!hearsDoubleClicks || reactKey !== undefined) return [];
-  return [...document.querySelectorAll<HTMLLabelElement>('li label:not([for])')].filter(({ control }: HTMLLabelElement): boolean => !control);
+  return [...document.querySelectorAll<HTMLLabelElement>('li label:not([for])')].filter(
+    ({ control }: HTMLLabelElement): boolean => !control,
+  );
 }
 
 export function frameworkHearsMotionEnd(element: Passed): boolean {
@@ -81,4 +104,9 @@ export function frameworkHearsMotionEnd(element: Passed): boolean {
   return !!(props?.onAnimationEnd || props?.onTransitionEnd);
 }
 
-export const frameworkClickables = (): Element[] => [...delegatedBySelector(), ...delegatedByAttribute(), ...holdingHandlers(), ...rowCaptions()];
+export const frameworkClickables = (): Element[] => [
+  ...delegatedBySelector(),
+  ...delegatedByAttribute(),
+  ...holdingHandlers(),
+  ...rowCaptions(),
+];

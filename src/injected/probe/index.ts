@@ -23,7 +23,8 @@ if (!channel.send('load') && (window === top || location.protocol !== 'chrome-er
   followTasks();
   followScrolling();
   // A loop that only calls the browser passes no point at which the engine could stop it.
-  for (const name of ['alert', 'confirm', 'prompt']) wrap(window, name, (native: Passed, self: unknown, args: unknown[]): unknown => apply(native, self, args));
+  for (const name of ['alert', 'confirm', 'prompt'])
+    wrap(window, name, (native: Passed, self: unknown, args: unknown[]): unknown => apply(native, self, args));
   keepMarks(channel);
   answerSettling(channel, `settling ${token.slice(0, 6)}`);
   channel.send('load');

@@ -4,7 +4,12 @@ import { Mark, type Channel } from '../channel';
 import { WeakList } from '../weak-list';
 import { apply, wrap, type Passed } from './natives';
 
-const PROPERTIES = ['role', ...'Label Checked Pressed Selected Expanded Disabled ReadOnly Required Invalid ValueNow ValueMin ValueMax ValueText'.split(' ').map((name: string): string => `aria${name}`)];
+const PROPERTIES = [
+  'role',
+  ...'Label Checked Pressed Selected Expanded Disabled ReadOnly Required Invalid ValueNow ValueMin ValueMax ValueText'
+    .split(' ')
+    .map((name: string): string => `aria${name}`),
+];
 
 const hosts = new WeakList<Element>();
 const kept = new WeakMap<Element, { internals: Passed; reported?: string }>();
@@ -26,7 +31,9 @@ export function reportInternals(channel: Channel): void {
     if (known.reported === values.join('\n')) continue;
     known.reported = values.join('\n');
     const attributes: Record<string, string | null> = {};
-    PROPERTIES.forEach((name: string, at: number): void => { attributes[name.toLowerCase().replace('aria', 'aria-')] = values[at]; });
+    PROPERTIES.forEach((name: string, at: number): void => {
+      attributes[name.toLowerCase().replace('aria', 'aria-')] = values[at];
+    });
     channel.send('defaults', attributes);
     channel.sendMark(host, Mark.Defaults);
   }

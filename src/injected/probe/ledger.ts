@@ -77,12 +77,27 @@ export function noteActivity(): void {
 }
 
 /** Opens a piece of work, unless the code now running is background. */
-export function begin(kind: Kind, label: string, signature: string = label, delayMs: number = 0, cause: Cause | null = currentCause()): Work | undefined {
+export function begin(
+  kind: Kind,
+  label: string,
+  signature: string = label,
+  delayMs: number = 0,
+  cause: Cause | null = currentCause(),
+): Work | undefined {
   if (!cause) return undefined;
   const started = now();
   let series = allSeries.get(signature);
   if (!series) allSeries.set(signature, (series = { since: started, lastRan: Infinity, generation: 0 }));
-  const work: Work = { kind, label, action: ledger.action, series, cause, started, due: started + delayMs, generation: series.generation + 1 };
+  const work: Work = {
+    kind,
+    label,
+    action: ledger.action,
+    series,
+    cause,
+    started,
+    due: started + delayMs,
+    generation: series.generation + 1,
+  };
   unfinished.add(work);
   ledger.activity++;
   return work;

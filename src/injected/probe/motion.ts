@@ -17,12 +17,16 @@ const LARGEST_ICON = 48;
 
 let framesAsked = 0;
 const framesGiven = new WeakMap<Animation, number>();
-const getAnimations: (document: Document) => Animation[] = Function.prototype.call.bind(Document.prototype.getAnimations);
+const getAnimations: (document: Document) => Animation[] = Function.prototype.call.bind(
+  Document.prototype.getAnimations,
+);
 let earlier = new WeakSet<Animation>();
 
 function running(): Animation[] {
   const inShadows = shadowRoots(MOST_ROOTS).flatMap((root: ShadowRoot): Animation[] => root.getAnimations());
-  return [...getAnimations(document), ...inShadows].filter((animation: Animation): boolean => animation.playState === 'running');
+  return [...getAnimations(document), ...inShadows].filter(
+    (animation: Animation): boolean => animation.playState === 'running',
+  );
 }
 
 export function ignoreCurrentMotion(): void {
@@ -34,19 +38,35 @@ function isEntrance(effect: KeyframeEffect): boolean {
   const keyframes = effect.getKeyframes();
   const last = keyframes.findLast(({ computedOffset }: ComputedKeyframe): boolean => computedOffset === 1);
   const rests = Number(last?.opacity ?? 1) === 1 && AT_REST.test(String(last?.transform ?? 'none'));
-  return rests && effect.getTiming().direction === 'normal' && keyframes.every((each: ComputedKeyframe): boolean => Object.keys(each).every((key: string): boolean => KEYFRAME_FIELDS.has(key)));
+  return (
+    rests &&
+    effect.getTiming().direction === 'normal' &&
+    keyframes.every((each: ComputedKeyframe): boolean =>
+      Object.keys(each).every((key: string): boolean => KEYFRAME_FIELDS.has(key)),
+    )
+  );
 }
 
 function isInSight(target: Element): boolean {
   const { left, top, right, bottom, width, height } = target.getBoundingClientRect();
   const inFlow = target instanceof HTMLElement && getComputedStyle(target).position === 'static';
   const whole = left >= 0 && right <= innerWidth && (inFlow || (top >= 0 && bottom <= innerHeight));
-  return whole && width >= (target as HTMLElement).offsetWidth / 2 && height > 1 && target.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
+  return (
+    whole &&
+    width >= (target as HTMLElement).offsetWidth / 2 &&
+    height > 1 &&
+    target.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true })
+  );
 }
 
 function isIcon(target: Element): boolean {
   const { width, height } = target.getBoundingClientRect();
-  return Math.max(width, height) <= LARGEST_ICON && height > 1 && target.textContent!.trim() === '' && !target.querySelector('slot');
+  return (
+    Math.max(width, height) <= LARGEST_ICON &&
+    height > 1 &&
+    target.textContent!.trim() === '' &&
+    !target.querySelector('slot')
+  );
 }
 
 /** What has come into sight can be read and clicked before it comes to rest. */
@@ -62,7 +82,12 @@ function needsNoFinish(animation: Animation, effect: KeyframeEffect, target: Ele
 }
 
 function showsOrHidesControl(effect: KeyframeEffect, target: Element): boolean {
-  return target.matches(CONTROLS) && effect.getKeyframes().some(({ opacity, visibility }: ComputedKeyframe): boolean => opacity === '0' || visibility === 'hidden');
+  return (
+    target.matches(CONTROLS) &&
+    effect
+      .getKeyframes()
+      .some(({ opacity, visibility }: ComputedKeyframe): boolean => opacity === '0' || visibility === 'hidden')
+  );
 }
 
 function matters(animation: Animation, loadedInFull: boolean): boolean {
@@ -74,8 +99,18 @@ function matters(animation: Animation, loadedInFull: boolean): boolean {
   if (hearsMotionEnd(target) || !(animation instanceof CSSTransition || animation instanceof CSSAnimation)) return true;
   if (animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty)) return false;
   // Ripples, knobs and arrows hold nothing to read or click.
-  const decorative = !!effect.pseudoElement || target instanceof SVGElement || (target.textContent!.trim() === '' && !target.querySelector('a,button,input,select,textarea,slot,iframe') && !target.matches('button,input,select,textarea,iframe'));
-  if (decorative || (target.closest(CONTROLS) && !showsOrHidesControl(effect, target)) || needsNoFinish(animation, effect, target)) return false;
+  const decorative =
+    !!effect.pseudoElement ||
+    target instanceof SVGElement ||
+    (target.textContent!.trim() === '' &&
+      !target.querySelector('a,button,input,select,textarea,slot,iframe') &&
+      !target.matches('button,input,select,textarea,iframe'));
+  if (
+    decorative ||
+    (target.closest(CONTROLS) && !showsOrHidesControl(effect, target)) ||
+    needsNoFinish(animation, effect, target)
+  )
+    return false;
   if (!loadedInFull) return true;
   const { top, bottom } = target.getBoundingClientRect();
   return bottom > 0 && top < innerHeight;
@@ -85,7 +120,13 @@ function matters(animation: Animation, loadedInFull: boolean): boolean {
 export function rippleLengths(): number[] {
   return running().flatMap((animation: Animation): number | [] => {
     const target = (animation.effect as KeyframeEffect | null)?.target;
-    if (!(animation instanceof CSSAnimation) || earlier.has(animation) || target?.textContent !== '' || !target.closest('button,a,label,[role]')) return [];
+    if (
+      !(animation instanceof CSSAnimation) ||
+      earlier.has(animation) ||
+      target?.textContent !== '' ||
+      !target.closest('button,a,label,[role]')
+    )
+      return [];
     return Number(animation.effect!.getComputedTiming().endTime);
   });
 }
@@ -93,8 +134,10 @@ export function rippleLengths(): number[] {
 function findCaused(loadedInFull: boolean): Animation[] {
   const caused = running().filter((animation: Animation): boolean => matters(animation, loadedInFull));
   // A view transition spends its first frames taking pictures, with no animation to show for it.
-  if (caused.length === 0 && document.documentElement?.matches(':is(:active-view-transition)')) expectPaint('view transition');
+  if (caused.length === 0 && document.documentElement?.matches(':is(:active-view-transition)'))
+    expectPaint('view transition');
   return caused;
 }
 
-export const causedMotion = (loadedInFull: boolean): Animation[] => orElse((): Animation[] => findCaused(loadedInFull), []);
+export const causedMotion = (loadedInFull: boolean): Animation[] =>
+  orElse((): Animation[] => findCaused(loadedInFull), []);

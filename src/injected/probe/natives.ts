@@ -20,7 +20,11 @@ export function listen(target: EventTarget, type: string, listener: (event: Even
 }
 
 // oxlint-disable-next-line unicorn/no-thenable -- this module is bundled, never awaited
-export function then(promise: unknown, fulfilled: (value: unknown) => unknown, rejected: (reason: unknown) => unknown): unknown {
+export function then(
+  promise: unknown,
+  fulfilled: (value: unknown) => unknown,
+  rejected: (reason: unknown) => unknown,
+): unknown {
   return apply(promiseThen, promise, [fulfilled, rejected]);
 }
 

@@ -20,7 +20,11 @@ function isForeign(other: Window): boolean {
 }
 
 export class Neighbours {
-  constructor(private readonly marker: string, hasNews: () => boolean, onMessage: () => void) {
+  constructor(
+    private readonly marker: string,
+    hasNews: () => boolean,
+    onMessage: () => void,
+  ) {
     listen(window, 'message', (event: Event): void => {
       const { data, source } = event as MessageEvent;
       if (typeof data !== 'string' || !data.startsWith(marker)) return onMessage();
@@ -35,7 +39,9 @@ export class Neighbours {
   flush(done: (news: boolean) => void): void {
     const around: Window[] = [parentWindow];
     for (let index = 0; index < MOST_NEIGHBOURS && Object.hasOwn(window, index); index++) around.push(window[index]);
-    const asked = (awaited = new Set(around.filter((other: Window): boolean => isForeign(other) && !silent.has(other))));
+    const asked = (awaited = new Set(
+      around.filter((other: Window): boolean => isForeign(other) && !silent.has(other)),
+    ));
     if (asked.size === 0) return done(false);
     let news = false;
     const timer = startTimer((): void => {

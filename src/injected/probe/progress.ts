@@ -5,7 +5,12 @@ import { currentCause, noteActivity } from './ledger';
 import { now, Observer, orElse, startTimer, stopTimer } from './natives';
 
 /** `Shell` is a little text beside a sign that more is coming. */
-export const enum Content { None, Shell, Some, Full }
+export const enum Content {
+  None,
+  Shell,
+  Some,
+  Full,
+}
 
 const FULL_TEXT_LENGTH = 500;
 /** A mutation record costs more than making the change did, so a stream of them is only sampled. */
@@ -26,7 +31,11 @@ const withoutDigits = (text: string | null | undefined): string => (text ?? '').
 
 function onlyTicks({ type, target, oldValue, addedNodes, removedNodes }: MutationRecord): boolean {
   if (type === 'characterData') return withoutDigits(oldValue) === withoutDigits(target.nodeValue);
-  return addedNodes.length === 1 && addedNodes[0].nodeType === 3 && withoutDigits(addedNodes[0].nodeValue) === withoutDigits(removedNodes[0]?.nodeValue);
+  return (
+    addedNodes.length === 1 &&
+    addedNodes[0].nodeType === 3 &&
+    withoutDigits(addedNodes[0].nodeValue) === withoutDigits(removedNodes[0]?.nodeValue)
+  );
 }
 
 let content: Content | undefined;
@@ -42,12 +51,23 @@ const observer = new Observer((records: MutationRecord[]): void => {
   const time = now();
   if (time - progress.grewAt < REST_MS && (progress.loading ? content === Content.Full : changedMuch())) rest();
   if (time - progress.advancedAt > REST_MS && !records.every(onlyTicks)) progress.advancedAt = time;
-  if (time - progress.grewAt > REST_MS && records.some(({ addedNodes }: MutationRecord): boolean => addedNodes[0]?.nodeType === 1)) progress.grewAt = time;
+  if (
+    time - progress.grewAt > REST_MS &&
+    records.some(({ addedNodes }: MutationRecord): boolean => addedNodes[0]?.nodeType === 1)
+  )
+    progress.grewAt = time;
   if (!progress.changed) noteActivity();
   progress.changed = true;
 });
 
-const observe = (): void => observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true, characterDataOldValue: true });
+const observe = (): void =>
+  observer.observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+    characterDataOldValue: true,
+  });
 
 function rest(): void {
   observer.disconnect();
@@ -84,4 +104,5 @@ function measureContent(): Content {
 export const contentShown = (): Content => (content ??= orElse(measureContent, Content.Some));
 
 /** Whether the page itself says that it has not finished. */
-export const looksBusy = (atLeast: Sign = Sign.Gauge): boolean => (progress.loading ? contentShown() === Content.Shell : (sign ??= soleSign()) >= atLeast);
+export const looksBusy = (atLeast: Sign = Sign.Gauge): boolean =>
+  progress.loading ? contentShown() === Content.Shell : (sign ??= soleSign()) >= atLeast;

@@ -85,13 +85,23 @@ export function followReplies(): void {
     const greeting = begin('reply', 'a WebSocket');
     expectReply(socket, greeting);
     const questions = questionsTo(socket);
-    listen(socket, 'open', (): void => nextTask((): void => { if (questions.length > 1 && questions[0] === greeting) finish(questions.shift()); }), true);
+    listen(
+      socket,
+      'open',
+      (): void =>
+        nextTask((): void => {
+          if (questions.length > 1 && questions[0] === greeting) finish(questions.shift());
+        }),
+      true,
+    );
   });
   onConstruct('Worker', (worker: Worker): void => {
     connected = true;
     // A new worker may speak first; if it is spoken to, that exchange is the one to wait for.
     questionsTo(worker);
-    queueMicrotask((): void => { if (questionsTo(worker).length === 0) expectReply(worker, begin('reply', 'a new worker')); });
+    queueMicrotask((): void => {
+      if (questionsTo(worker).length === 0) expectReply(worker, begin('reply', 'a new worker'));
+    });
   });
   onConstruct('EventSource', (stream: EventSource): void => {
     connected = true;
@@ -107,7 +117,8 @@ export function followReplies(): void {
   followCall('IDBFactory', 'open', 'a database', ['success', 'error', 'blocked']);
   followCall('IDBFactory', 'deleteDatabase', 'a database', ['success', 'error', 'blocked']);
   followCall('IDBDatabase', 'transaction', 'a database transaction', ['complete', 'abort']);
-  for (const form of ['Text', 'DataURL', 'ArrayBuffer']) followCall('FileReader', `readAs${form}`, 'reading a file', ['loadend']);
+  for (const form of ['Text', 'DataURL', 'ArrayBuffer'])
+    followCall('FileReader', `readAs${form}`, 'reading a file', ['loadend']);
 
   for (const method of ['back', 'forward', 'go']) {
     wrap(History.prototype, method, (native: Passed, self: unknown, args: Passed[]): unknown => {

@@ -19,7 +19,8 @@ function beginRequest(address: unknown, { mode, keepalive }: RequestInit = {}): 
     return undefined;
   }
   // A request that is meant to outlive the page is a report, wherever it goes.
-  const foreign = keepalive || (url.hostname !== '' && siteOf(url.hostname) !== siteOf(new NativeUrl(document.baseURI).hostname));
+  const foreign =
+    keepalive || (url.hostname !== '' && siteOf(url.hostname) !== siteOf(new NativeUrl(document.baseURI).hostname));
   // A reply that the page cannot read is a beacon's.
   if (foreign && mode === 'no-cors') return undefined;
   const place = url.hostname === '' ? url.protocol : url.origin + url.pathname;
@@ -37,7 +38,11 @@ function beginBody(): Work | undefined {
   const cause = currentCause();
   if (!cause || cause.stream === 'subscription') return undefined;
   // An answer may be a subscription after all, so a silence in it gets only the short budget.
-  return begin(cause.requested && !cause.stream ? 'request' : 'foreign request', 'a response that is still arriving', `body ${bodies++}`);
+  return begin(
+    cause.requested && !cause.stream ? 'request' : 'foreign request',
+    'a response that is still arriving',
+    `body ${bodies++}`,
+  );
 }
 
 function followXhr(): void {
@@ -62,9 +67,14 @@ export function followRequests(): void {
     const promise: unknown = apply(native, self, args);
     if (!currentCause()) return follow(promise, undefined);
     const request = args[0] instanceof NativeRequest ? args[0] : undefined;
-    const work = beginRequest(request?.url ?? args[0], { mode: args[1]?.mode ?? request?.mode, keepalive: args[1]?.keepalive ?? request?.keepalive });
+    const work = beginRequest(request?.url ?? args[0], {
+      mode: args[1]?.mode ?? request?.mode,
+      keepalive: args[1]?.keepalive ?? request?.keepalive,
+    });
     const sends = !progress.loading && /^post$/i.test(args[1]?.method ?? request?.method);
-    return follow(promise, work, (response: Response, followed: Work): void => noteEventStream(response, followed, sends ? 'answer' : 'subscription'));
+    return follow(promise, work, (response: Response, followed: Work): void =>
+      noteEventStream(response, followed, sends ? 'answer' : 'subscription'),
+    );
   });
   for (const name of BODY_READERS) followPromised(Response.prototype, name, beginBody);
   const beginChunk = (): Work | undefined => (currentCause()?.requested ? beginBody() : undefined);

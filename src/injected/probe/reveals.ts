@@ -7,8 +7,14 @@ export const HOVER_EVENTS = new Set(['mouseenter', 'mouseover', 'pointerenter', 
 
 /** Of an element that listens for the pointer. Elsewhere such a listener is mostly for a tooltip. */
 export function mayReveal(element: Element): boolean {
-  if (!Element.prototype.checkVisibility.call(element) || Element.prototype.closest.call(element, CONTROLS)) return false;
+  if (!Element.prototype.checkVisibility.call(element) || Element.prototype.closest.call(element, CONTROLS))
+    return false;
   const controls = Element.prototype.querySelectorAll.call(element, CONTROLS);
   if (controls.length === 0) return Element.prototype.matches.call(element, 'li,tr,nav *,[aria-haspopup]');
-  return controls.length <= MOST_CONTROLS && ![...controls].some((each: Element): boolean => each.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true }));
+  return (
+    controls.length <= MOST_CONTROLS &&
+    ![...controls].some((each: Element): boolean =>
+      each.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true }),
+    )
+  );
 }

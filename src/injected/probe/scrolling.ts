@@ -11,14 +11,19 @@ const ofTarget = (element: Element): number => element.getBoundingClientRect().t
 
 function followMoves(owner: object, names: string[], positionOf: (self: Passed) => unknown, part?: 'set'): void {
   for (const name of names) {
-    wrap(owner, name, (native: Passed, self: Passed, args: Passed[]): unknown => {
-      if (progress.loading || !currentCause()) return apply(native, self, args);
-      const position = (): unknown => orElse((): unknown => positionOf(self), undefined);
-      const before = position();
-      const result: unknown = apply(native, self, args);
-      if (position() !== before) expectPaint();
-      return result;
-    }, part);
+    wrap(
+      owner,
+      name,
+      (native: Passed, self: Passed, args: Passed[]): unknown => {
+        if (progress.loading || !currentCause()) return apply(native, self, args);
+        const position = (): unknown => orElse((): unknown => positionOf(self), undefined);
+        const before = position();
+        const result: unknown = apply(native, self, args);
+        if (position() !== before) expectPaint();
+        return result;
+      },
+      part,
+    );
   }
 }
 

@@ -16,7 +16,12 @@ import { expectPaint } from './timers';
 const EXPIRY_MS = 20_000;
 const EXPIRY_GRACE_MS = 2000;
 
-interface Question { capAt: number; lingerUntil: number; askedAtActivity: number; flush: 'owed' | 'under way' | 'done' }
+interface Question {
+  capAt: number;
+  lingerUntil: number;
+  askedAtActivity: number;
+  flush: 'owed' | 'under way' | 'done';
+}
 
 const REFRESH = 'meta[http-equiv=refresh i]';
 const REDIRECTS_SOON = /^\s*1\s*[;,]\s*\S/;
@@ -54,7 +59,11 @@ export function answerSettling(channel: Channel, marker: string): void {
     printed = awaitsNews = false;
     reportedActivity = ledger.activity;
     // In two steps, because an open dialog makes the first one overdue.
-    expiryTimer = startTimer((): void => { expiryTimer = startTimer((): void => { if (!question) release(); }, EXPIRY_GRACE_MS); }, EXPIRY_MS);
+    expiryTimer = startTimer((): void => {
+      expiryTimer = startTimer((): void => {
+        if (!question) release();
+      }, EXPIRY_GRACE_MS);
+    }, EXPIRY_MS);
   }
 
   function queueCheck(): void {
@@ -75,14 +84,20 @@ export function answerSettling(channel: Channel, marker: string): void {
       if (followedMotion.has(animation)) continue;
       followedMotion.add(animation);
       const left = Number(animation.effect!.getComputedTiming().endTime) - Number(animation.currentTime);
-      const work = begin('timer', 'an animation', `motion ${(animation as CSSAnimation).animationName ?? (animation as CSSTransition).transitionProperty}`, left);
+      const work = begin(
+        'timer',
+        'an animation',
+        `motion ${(animation as CSSAnimation).animationName ?? (animation as CSSTransition).transitionProperty}`,
+        left,
+      );
       for (const type of ['finish', 'cancel']) listen(animation, type, (): void => finish(work), true);
     }
   }
 
   /** The result of a job may be pushed to a page that says that it is waiting. */
   function followNews(): void {
-    if (!awaitsNews && !progress.loading && mayBeTold() && looksBusy(Sign.Wait)) awaitsNews = !!begin('maybe', 'a message that the page is waiting for');
+    if (!awaitsNews && !progress.loading && mayBeTold() && looksBusy(Sign.Wait))
+      awaitsNews = !!begin('maybe', 'a message that the page is waiting for');
   }
 
   /** The earliest time at which waiting could end by itself, or undefined if nothing is worth waiting for. */
@@ -106,7 +121,8 @@ export function answerSettling(channel: Channel, marker: string): void {
     }
     if (limit === undefined && time < lingerUntil && askedAtActivity === ledger.activity) limit = lingerUntil;
     stopTimer(wakeTimer);
-    if (time < capAt && limit !== undefined) wakeTimer = startTimer(queueCheck, Math.ceil(Math.min(limit, capAt) - time));
+    if (time < capAt && limit !== undefined)
+      wakeTimer = startTimer(queueCheck, Math.ceil(Math.min(limit, capAt) - time));
     else if (time < capAt && !quiet) queueCheck();
     else if (time >= capAt || asked.flush === 'done') answer(time);
     else if (asked.flush === 'owed') flush(asked);
@@ -122,13 +138,20 @@ export function answerSettling(channel: Channel, marker: string): void {
   }
 
   function answer(time: number): void {
-    const left = [...unfinished].filter((work: Work): boolean => limitOf(work) > Math.max(time, work.due) || worthReporting(work));
+    const left = [...unfinished].filter(
+      (work: Work): boolean => limitOf(work) > Math.max(time, work.due) || worthReporting(work),
+    );
     const pending = [...new Set(left.map((work: Work): string => work.label))].slice(0, 5);
     if (document.readyState === 'loading') pending.unshift('the rest of the document');
     const worked = reportedActivity !== ledger.activity;
     reportedActivity = ledger.activity;
     question = undefined;
-    channel.send('settled', { pending, worked, printed, hasContent: !progress.loading || contentShown() !== Content.None });
+    channel.send('settled', {
+      pending,
+      worked,
+      printed,
+      hasContent: !progress.loading || contentShown() !== Content.None,
+    });
   }
 
   // The browser's print dialog would block the page, and nothing in the protocol can answer it.
@@ -145,7 +168,12 @@ export function answerSettling(channel: Channel, marker: string): void {
     watchProgress();
   });
   channel.on('settle', ({ capMs, lingerMs, paint, flush: owed }: SettleRequest): void => {
-    question = { capAt: now() + capMs, lingerUntil: now() + lingerMs, askedAtActivity: ledger.activity, flush: owed ? 'owed' : 'done' };
+    question = {
+      capAt: now() + capMs,
+      lingerUntil: now() + lingerMs,
+      askedAtActivity: ledger.activity,
+      flush: owed ? 'owed' : 'done',
+    };
     if (paint) expectPaint();
     queueCheck();
   });
@@ -156,10 +184,14 @@ export function answerSettling(channel: Channel, marker: string): void {
       // Watching the parser itself would slow large pages down.
       watchProgress();
       nextTask((): void => {
-        if (REDIRECTS_SOON.test(document.querySelector<HTMLMetaElement>(REFRESH)?.content ?? '')) begin('timer', 'a redirect', 'a redirect', 1000);
+        if (REDIRECTS_SOON.test(document.querySelector<HTMLMetaElement>(REFRESH)?.content ?? ''))
+          begin('timer', 'a redirect', 'a redirect', 1000);
         // Objects and lazy frames only begin to load once they have been laid out.
         if (document.querySelector('iframe[loading=lazy]')) expectPaint();
-        const work = (hearsLoad() || document.querySelector('object[data],embed[src]')) && document.readyState !== 'complete' ? begin('load event', 'images and frames') : undefined;
+        const work =
+          (hearsLoad() || document.querySelector('object[data],embed[src]')) && document.readyState !== 'complete'
+            ? begin('load event', 'images and frames')
+            : undefined;
         listen(window, 'load', (): void => finish(work), true);
       });
     }
@@ -173,6 +205,8 @@ export function answerSettling(channel: Channel, marker: string): void {
     progress.parsedAt = Infinity;
     listen(document, 'DOMContentLoaded', parsed, true);
     // A load that is stopped goes straight to "complete".
-    listen(document, 'readystatechange', (): void => { if (document.readyState === 'complete') parsed(); });
+    listen(document, 'readystatechange', (): void => {
+      if (document.readyState === 'complete') parsed();
+    });
   });
 }

@@ -18,12 +18,27 @@ const PROMISED: Record<string, string[]> = {
   Permissions: ['query'],
   Scheduler: ['postTask', 'yield'],
   StorageManager: ['estimate', 'getDirectory'],
-  SubtleCrypto: ['digest', 'sign', 'verify', 'encrypt', 'decrypt', 'importKey', 'exportKey', 'generateKey', 'deriveKey', 'deriveBits'],
+  SubtleCrypto: [
+    'digest',
+    'sign',
+    'verify',
+    'encrypt',
+    'decrypt',
+    'importKey',
+    'exportKey',
+    'generateKey',
+    'deriveKey',
+    'deriveBits',
+  ],
   WritableStream: ['close'],
 };
 
 /** The page gets a derived promise: a handler on the original would hide its unhandled rejection. */
-export function follow(promise: unknown, work: Work | undefined, inspect?: (value: Passed, work: Work) => void): unknown {
+export function follow(
+  promise: unknown,
+  work: Work | undefined,
+  inspect?: (value: Passed, work: Work) => void,
+): unknown {
   if (!(promise instanceof NativePromise)) {
     cancel(work);
     return promise;
@@ -43,7 +58,9 @@ export function follow(promise: unknown, work: Work | undefined, inspect?: (valu
 }
 
 export function followPromised(owner: object | undefined, name: string, start: () => Work | undefined): void {
-  wrap(owner, name, (native: Passed, self: unknown, args: Passed[]): unknown => follow(apply(native, self, args), ledger.armed ? start() : undefined));
+  wrap(owner, name, (native: Passed, self: unknown, args: Passed[]): unknown =>
+    follow(apply(native, self, args), ledger.armed ? start() : undefined),
+  );
 }
 
 function followCallback(owner: string, name: string, kind: Kind): void {
@@ -64,16 +81,30 @@ function followCallback(owner: string, name: string, kind: Kind): void {
 
 /** An image that a script loads out of sight is a step in its work, as in making the preview of an upload. */
 function followImages(): void {
-  wrap(HTMLImageElement.prototype, 'src', (native: Passed, self: HTMLImageElement, args: Passed[]): unknown => {
-    const result: unknown = apply(native, self, args);
-    if (progress.loading || !currentCause()) return result;
-    void then(NativePromise.resolve(), (): void => {
-      const local = /^(blob|data):/.test(self.src);
-      const work = !self.isConnected && !self.complete && (local || (self.onload && self.src.startsWith(`${location.origin}/`))) ? begin(local ? 'task' : 'maybe', 'an image') : undefined;
-      if (work) for (const type of ['load', 'error']) listen(self, type, (): void => finish(work), true);
-    }, (): void => {});
-    return result;
-  }, 'set');
+  wrap(
+    HTMLImageElement.prototype,
+    'src',
+    (native: Passed, self: HTMLImageElement, args: Passed[]): unknown => {
+      const result: unknown = apply(native, self, args);
+      if (progress.loading || !currentCause()) return result;
+      void then(
+        NativePromise.resolve(),
+        (): void => {
+          const local = /^(blob|data):/.test(self.src);
+          const work =
+            !self.isConnected &&
+            !self.complete &&
+            (local || (self.onload && self.src.startsWith(`${location.origin}/`)))
+              ? begin(local ? 'task' : 'maybe', 'an image')
+              : undefined;
+          if (work) for (const type of ['load', 'error']) listen(self, type, (): void => finish(work), true);
+        },
+        (): void => {},
+      );
+      return result;
+    },
+    'set',
+  );
 }
 
 export function followTasks(): void {
@@ -83,7 +114,12 @@ export function followTasks(): void {
   for (const [owner, names] of Object.entries(PROMISED)) followAll(prototypeOf(owner), owner, names);
   followAll(HTMLImageElement.prototype, 'image', ['decode'], 'maybe');
   followAll(window, 'window', ['createImageBitmap']);
-  followAll((window as Passed).WebAssembly, 'WebAssembly', ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming']);
+  followAll((window as Passed).WebAssembly, 'WebAssembly', [
+    'compile',
+    'compileStreaming',
+    'instantiate',
+    'instantiateStreaming',
+  ]);
   followCallback('HTMLCanvasElement', 'toBlob', 'task');
   // Another tab may hold the lock for good.
   followCallback('LockManager', 'request', 'reply');

@@ -1,7 +1,18 @@
 // Follows timers, animation frames and idle callbacks.
 
 import { begin, cancel, currentCause, enter, finish, ledger, unfinished, type Work } from './ledger';
-import { apply, now, orElse, prototypeOf, requestFrame, sourceOf, startTimer, stopTimer, wrap, type Passed } from './natives';
+import {
+  apply,
+  now,
+  orElse,
+  prototypeOf,
+  requestFrame,
+  sourceOf,
+  startTimer,
+  stopTimer,
+  wrap,
+  type Passed,
+} from './natives';
 
 const LONGEST_FOLLOWED_MS = 1000;
 const FRAME_MS = 16;
@@ -33,7 +44,8 @@ function beginTimer(label: string, callback: unknown, delayMs: number): Work | u
   return cause ? begin('timer', label, signatureOf(callback, delayMs), delayMs, cause) : undefined;
 }
 
-const delayOf = (value: unknown): number => (typeof value === 'number' || typeof value === 'string' ? Math.max(0, Number(value) | 0) : 0);
+const delayOf = (value: unknown): number =>
+  typeof value === 'number' || typeof value === 'string' ? Math.max(0, Number(value) | 0) : 0;
 
 /** Chromium now and then begins no idle period until it has drawn another frame. */
 function askForIdleTime(work: Work): void {
@@ -55,7 +67,10 @@ function followOnce(start: string, open: Open, label: string, fixedDelayMs?: num
       };
     } else if (work) {
       // Source text is left for the browser to judge under the page's content policy.
-      startTimer((): void => { open.delete(id); finish(work); }, delayMs + 1);
+      startTimer((): void => {
+        open.delete(id);
+        finish(work);
+      }, delayMs + 1);
     }
     const id: unknown = apply(native, self, args);
     if (work) open.set(id, work);
@@ -102,7 +117,13 @@ export function expectPaint(signature: string = 'rendering'): void {
   if (!work) return;
   const fallback = startTimer((): void => finish(work), FRAME_FALLBACK_MS);
   // Intersections are reported in a task queued after the frame's callbacks, hence a further timer.
-  requestFrame((): void => void startTimer((): void => { stopTimer(fallback); startTimer((): void => finish(work), 0); }, 0));
+  requestFrame(
+    (): void =>
+      void startTimer((): void => {
+        stopTimer(fallback);
+        startTimer((): void => finish(work), 0);
+      }, 0),
+  );
 }
 
 export function followTimers(): void {

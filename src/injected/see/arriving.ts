@@ -3,8 +3,12 @@
 const ended = new WeakSet<EventTarget>();
 
 export function watchSheets(): void {
-  for (const type of ['load', 'error']) document.addEventListener(type, ({ target }: Event): void => void ended.add(target!), true);
+  for (const type of ['load', 'error'])
+    document.addEventListener(type, ({ target }: Event): void => void ended.add(target!), true);
 }
 
 export const awaitsSheet = (): boolean =>
-  [...document.getElementsByTagName('link')].some((link: HTMLLinkElement): boolean => link.rel === 'stylesheet' && !link.sheet && !ended.has(link) && link.href.startsWith(location.origin));
+  [...document.getElementsByTagName('link')].some(
+    (link: HTMLLinkElement): boolean =>
+      link.rel === 'stylesheet' && !link.sheet && !ended.has(link) && link.href.startsWith(location.origin),
+  );

@@ -4,7 +4,13 @@ import type { Box } from '../dom/geometry';
 import type { Scope } from './scope';
 
 /** Why an element is listed. */
-export const enum Reason { Control, Clickable, Pane, Picture, Frame }
+export const enum Reason {
+  Control,
+  Clickable,
+  Pane,
+  Picture,
+  Frame,
+}
 
 export interface Candidate {
   element: Element;

@@ -27,7 +27,13 @@ const known = new Memo<Noted>();
 const notables = new WeakMap<ParentNode, { revision: number; all: Noted[] }>();
 let paneScrolls = 0;
 
-addEventListener('scroll', (): void => { paneScrolls++; }, { capture: true, passive: true });
+addEventListener(
+  'scroll',
+  (): void => {
+    paneScrolls++;
+  },
+  { capture: true, passive: true },
+);
 
 function noteOf(element: Element): Noted {
   return known.get(element, (): Noted => {
@@ -72,7 +78,8 @@ export class Census {
 
   takeMarked(): void {
     for (const element of elementsWithCustomRoles()) this.add(element);
-    for (const element of elementsWithHandlers()) if (isConnected(element) && this.of(element)?.kind !== Kind.Control) this.add(element);
+    for (const element of elementsWithHandlers())
+      if (isConnected(element) && this.of(element)?.kind !== Kind.Control) this.add(element);
   }
 
   take(root: ParentNode): void {

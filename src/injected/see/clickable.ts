@@ -3,7 +3,16 @@
 
 import { areaOf, gapBetween, isPainted, isTiny, plainBox, viewport, type Box } from '../dom/geometry';
 import { hasHandler } from '../dom/marks';
-import { attribute, firstElement, matches, nextElement, previousElement, rootOf, tagOf, textContent } from '../dom/tree';
+import {
+  attribute,
+  firstElement,
+  matches,
+  nextElement,
+  previousElement,
+  rootOf,
+  tagOf,
+  textContent,
+} from '../dom/tree';
 import type { Candidate } from './candidate';
 
 export interface Suspect {
@@ -17,14 +26,16 @@ export interface Suspect {
 const MOST_CONTROLS_IN_A_CARD = 6;
 /** The share of a wrapper that its one control has to fill for the two to be the same thing. */
 const FILLED = 0.7;
-const FIELDS = 'input,select,textarea,fieldset,[role=combobox],[role=radiogroup],[role=group],[role=textbox],[role=slider]';
+const FIELDS =
+  'input,select,textarea,fieldset,[role=combobox],[role=radiogroup],[role=group],[role=textbox],[role=slider]';
 const LIST_TAGS = new Set(['ul', 'ol', 'tbody', 'menu']);
 const SHAPE_TAGS = new Set(['svg', 'g']);
 
 const letters = (element: Element): number => textContent(element).replace(/[\s\p{P}\p{Cf}]+/gu, '').length;
 const hasOwnText = (element: Element, inner: Candidate[]): boolean =>
   letters(element) > inner.reduce((sum: number, each: Candidate): number => sum + letters(each.element), 0);
-const alike = (a: Element, b: Element | null): b is Element => !!b && tagOf(a) === tagOf(b) && a.classList[0] === b.classList[0];
+const alike = (a: Element, b: Element | null): b is Element =>
+  !!b && tagOf(a) === tagOf(b) && a.classList[0] === b.classList[0];
 
 /** The items of a list whose one handler serves them all. */
 function itemsOf(element: Element): Element[] | undefined {
@@ -33,7 +44,12 @@ function itemsOf(element: Element): Element[] | undefined {
   const items: Element[] = [];
   for (let item = firstElement(list); item; item = nextElement(item)) items.push(item);
   if (LIST_TAGS.has(tagOf(list))) return items;
-  return items.length >= 3 && items.every((item: Element): boolean => alike(items[0], item)) && tagOf(items[0]) === 'div' && items[0].className !== '' ? items : undefined;
+  return items.length >= 3 &&
+    items.every((item: Element): boolean => alike(items[0], item)) &&
+    tagOf(items[0]) === 'div' &&
+    items[0].className !== ''
+    ? items
+    : undefined;
 }
 
 function listItems(items: Element[], { candidate, index }: Suspect, found: Candidate[]): void {
@@ -44,7 +60,12 @@ function listItems(items: Element[], { candidate, index }: Suspect, found: Candi
     while (next < inner.length && item.contains(inner[next].element)) next++;
     const own = inner.slice(start, next);
     const box = plainBox(item);
-    const worthListing = own[0]?.element !== item && own.length <= MOST_CONTROLS_IN_A_CARD && hasOwnText(item, own) && !isTiny(box) && isPainted(item);
+    const worthListing =
+      own[0]?.element !== item &&
+      own.length <= MOST_CONTROLS_IN_A_CARD &&
+      hasOwnText(item, own) &&
+      !isTiny(box) &&
+      isPainted(item);
     if (worthListing) found.push({ ...candidate, element: item, box, rank: gapBetween(box, candidate.scope.shown) });
     for (const each of own) found.push(each);
   }
@@ -53,21 +74,40 @@ function listItems(items: Element[], { candidate, index }: Suspect, found: Candi
 
 /** A label that passes its click on to a control which the page draws itself. */
 const labelsAnother = (element: Element): boolean =>
-  matches(element, 'label[id],[id$=label i]') && !!rootOf(element).querySelector(`:is(${FIELDS})[aria-labelledby~="${CSS.escape(attribute(element, 'id')!)}"]`);
+  matches(element, 'label[id],[id$=label i]') &&
+  !!rootOf(element).querySelector(`:is(${FIELDS})[aria-labelledby~="${CSS.escape(attribute(element, 'id')!)}"]`);
 
 function merelyWraps(box: Box, inner: Candidate[]): boolean {
-  if (inner.length > 1 && inner.every(({ element }: Candidate): boolean => matches(element, 'input[type=radio],[role=radio]'))) return true;
-  return inner.some((each: Candidate): boolean => areaOf(each.box) >= FILLED * areaOf(box) && matches(each.element, 'a,button,input,select,textarea,[role=button],[role=combobox]'));
+  if (
+    inner.length > 1 &&
+    inner.every(({ element }: Candidate): boolean => matches(element, 'input[type=radio],[role=radio]'))
+  )
+    return true;
+  return inner.some(
+    (each: Candidate): boolean =>
+      areaOf(each.box) >= FILLED * areaOf(box) &&
+      matches(each.element, 'a,button,input,select,textarea,[role=button],[role=combobox]'),
+  );
 }
 
 function isTarget({ candidate: { element, box }, handler, pointer }: Suspect, inner: Candidate[]): boolean {
   if (element instanceof HTMLLabelElement && element.control && !handler) return false;
   if (areaOf(box) > 0.6 * areaOf(viewport()) || labelsAnother(element) || merelyWraps(box, inner)) return false;
   if (inner.length === 0) return true;
-  if (inner.length > MOST_CONTROLS_IN_A_CARD || !hasOwnText(element, inner) || (element instanceof HTMLLabelElement && element.control)) return false;
+  if (
+    inner.length > MOST_CONTROLS_IN_A_CARD ||
+    !hasOwnText(element, inner) ||
+    (element instanceof HTMLLabelElement && element.control)
+  )
+    return false;
   if (pointer) return true;
   // A row among rows that each have a handler, as opposed to a root that delegates.
-  return /^(tr|li)$/.test(tagOf(element)) || [nextElement(element), previousElement(element)].some((other: Element | null): boolean => alike(element, other) && hasHandler(other));
+  return (
+    /^(tr|li)$/.test(tagOf(element)) ||
+    [nextElement(element), previousElement(element)].some(
+      (other: Element | null): boolean => alike(element, other) && hasHandler(other),
+    )
+  );
 }
 
 export function decideClickable(suspect: Suspect, found: Candidate[]): void {
@@ -75,5 +115,6 @@ export function decideClickable(suspect: Suspect, found: Candidate[]): void {
   if (element === document.body || element === document.documentElement) return;
   const items = itemsOf(element);
   if (items) listItems(items, suspect, found);
-  else if (isTarget(suspect, found.slice(suspect.index, suspect.index + MOST_CONTROLS_IN_A_CARD + 1))) found.splice(suspect.index, 0, suspect.candidate);
+  else if (isTarget(suspect, found.slice(suspect.index, suspect.index + MOST_CONTROLS_IN_A_CARD + 1)))
+    found.splice(suspect.index, 0, suspect.candidate);
 }

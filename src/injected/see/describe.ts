@@ -16,16 +16,33 @@ export function named(element: Element, reason: Reason, max: number): Named {
   let role = declared;
   if (reason === Reason.Clickable) role = 'clickable';
   else if (reason === Reason.Pane) role = 'scrollable';
-  else if (declared === 'generic' || declared === 'none') role = reason === Reason.Picture && tagOf(element) !== 'canvas' && tagOf(element) !== 'video' ? 'image' : tagOf(element);
+  else if (declared === 'generic' || declared === 'none')
+    role =
+      reason === Reason.Picture && tagOf(element) !== 'canvas' && tagOf(element) !== 'video' ? 'image' : tagOf(element);
   const name = nameOf(element, declared, max, reason === Reason.Clickable);
   // A lone symbol says less than its tooltip.
-  const tooltip = name.length > 0 && name.length <= 2 && !/[\p{L}\p{N}]/u.test(name) ? oneLine(attribute(element, 'title') ?? '', max) : '';
+  const tooltip =
+    name.length > 0 && name.length <= 2 && !/[\p{L}\p{N}]/u.test(name)
+      ? oneLine(attribute(element, 'title') ?? '', max)
+      : '';
   if (tooltip !== '') return { element, role, name: tooltip };
-  return name !== '' || reason === Reason.Pane ? { element, role, name } : { element, role, name: guessName(element, declared, max), guessed: true };
+  return name !== '' || reason === Reason.Pane
+    ? { element, role, name }
+    : { element, role, name: guessName(element, declared, max), guessed: true };
 }
 
-function scrollPosition({ scrollTop, scrollHeight, clientHeight, scrollLeft, scrollWidth, clientWidth }: Element): string {
-  const [done, whole] = scrollHeight > clientHeight + 4 ? [scrollTop, scrollHeight - clientHeight] : [scrollLeft, scrollWidth - clientWidth];
+function scrollPosition({
+  scrollTop,
+  scrollHeight,
+  clientHeight,
+  scrollLeft,
+  scrollWidth,
+  clientWidth,
+}: Element): string {
+  const [done, whole] =
+    scrollHeight > clientHeight + 4
+      ? [scrollTop, scrollHeight - clientHeight]
+      : [scrollLeft, scrollWidth - clientWidth];
   return `${Math.round((100 * Math.abs(done)) / whole)}% scrolled`;
 }
 

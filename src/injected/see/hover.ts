@@ -4,9 +4,16 @@ import { areaOf, isPainted, plainBox } from '../dom/geometry';
 import { flatClosest, flatParent, matches, previousElement, rootOf } from '../dom/tree';
 
 /** `subject` is shown while `trigger` is hovered. */
-interface Reveal { subject: string; trigger: string; undoes: Hiding[] }
+interface Reveal {
+  subject: string;
+  trigger: string;
+  undoes: Hiding[];
+}
 type Hiding = keyof typeof HIDING;
-interface Sheet { ruleCount: number; reveals: Reveal[] }
+interface Sheet {
+  ruleCount: number;
+  reveals: Reveal[];
+}
 
 const HIDING = { display: 'none', visibility: 'hidden', opacity: '0' };
 const PROPERTIES = Object.keys(HIDING) as Hiding[];
@@ -23,7 +30,9 @@ export function forgetReveals(): void {
 /** The ways of hiding that hovering undoes, by a rule that shows on `:hover` or one that hides on `:not(:hover)`. */
 function undoneBy(selector: string, style: CSSStyleDeclaration): Hiding[] {
   const hides = selector.includes(':not(:hover)');
-  return PROPERTIES.filter((property: Hiding): boolean => style[property] !== '' && (style[property] === HIDING[property]) === hides);
+  return PROPERTIES.filter(
+    (property: Hiding): boolean => style[property] !== '' && (style[property] === HIDING[property]) === hides,
+  );
 }
 
 function collect(rules: CSSRuleList, parent: string, found: Reveal[]): void {
@@ -36,11 +45,13 @@ function collect(rules: CSSRuleList, parent: string, found: Reveal[]): void {
       for (const part of selector.split(/,(?![^(]*\))/)) {
         const trigger = /^(.*?(?<!\\):hover\)?[^\s>+~]*)/.exec(part)?.[1].replace(HOVER, ':is(*)');
         const subject = part.replace(HOVER, ':is(*)');
-        if (trigger && CSS.supports(`selector(${subject})`) && !subject.includes('::')) found.push({ subject, undoes, trigger: CSS.supports(`selector(${trigger})`) ? trigger : '*' });
+        if (trigger && CSS.supports(`selector(${subject})`) && !subject.includes('::'))
+          found.push({ subject, undoes, trigger: CSS.supports(`selector(${trigger})`) ? trigger : '*' });
       }
     }
     if (rule instanceof CSSImportRule && rule.styleSheet) found.push(...revealsOf(rule.styleSheet));
-    else if (rule.cssRules?.length && !(rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches)) collect(rule.cssRules, selector, found);
+    else if (rule.cssRules?.length && !(rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches))
+      collect(rule.cssRules, selector, found);
   }
 }
 
@@ -51,7 +62,8 @@ function revealsOfForeign(address: string): Reveal[] {
 }
 
 /** The addresses of sheets that were needed and have not been handed over. */
-export const wantedSheets = (): string[] => [...copies.keys()].filter((address: string): boolean => !copies.get(address));
+export const wantedSheets = (): string[] =>
+  [...copies.keys()].filter((address: string): boolean => !copies.get(address));
 
 /** Returns whether the sheet reveals anything. */
 export function learnSheet(address: string, text: string): boolean {
@@ -85,7 +97,8 @@ function revealsFor(element: Element): Reveal[] {
 }
 
 function triggerFor(subject: Element, trigger: string): Element | undefined {
-  const shown = (element: Element): boolean => matches(element, trigger) && isPainted(element) && areaOf(plainBox(element)) > 0;
+  const shown = (element: Element): boolean =>
+    matches(element, trigger) && isPainted(element) && areaOf(plainBox(element)) > 0;
   for (let level: Element | undefined = subject; level; level = flatParent(level)) {
     if (shown(level)) return level;
     const before = previousElement(level);
@@ -96,17 +109,21 @@ function triggerFor(subject: Element, trigger: string): Element | undefined {
 
 function ownHiding(element: Element): Hiding[] {
   const [style, parent] = [getComputedStyle(element), flatParent(element)];
-  const inherited = (property: Hiding): boolean => property === 'visibility' && !!parent && getComputedStyle(parent).visibility === 'hidden';
+  const inherited = (property: Hiding): boolean =>
+    property === 'visibility' && !!parent && getComputedStyle(parent).visibility === 'hidden';
   return PROPERTIES.filter((property: Hiding): boolean => style[property] === HIDING[property] && !inherited(property));
 }
 
 /** What to hover so that `element` shows, if hovering is all it takes. */
 export function hoverTriggerOf(element: Element): Element | undefined {
   const all = revealsFor(element);
-  const hider = all.length > 0 ? flatClosest(element, (each: Element): boolean => ownHiding(each).length > 0) : undefined;
+  const hider =
+    all.length > 0 ? flatClosest(element, (each: Element): boolean => ownHiding(each).length > 0) : undefined;
   const parent = hider && flatParent(hider);
   if (!parent || !isPainted(parent)) return undefined;
   const applying = all.filter(({ subject }: Reveal): boolean => matches(hider, subject));
   const undone = applying.flatMap(({ undoes }: Reveal): Hiding[] => undoes);
-  return ownHiding(hider).every((property: Hiding): boolean => undone.includes(property)) ? (triggerFor(hider, applying[0].trigger) ?? parent) : undefined;
+  return ownHiding(hider).every((property: Hiding): boolean => undone.includes(property))
+    ? (triggerFor(hider, applying[0].trigger) ?? parent)
+    : undefined;
 }

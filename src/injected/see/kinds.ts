@@ -9,26 +9,44 @@ const CONTROL_ROLES = new Set(
   tab treeitem slider spinbutton heading`.split(/\s+/),
 );
 /** Listed by role only where the page also made them focusable. */
-const FOCUSABLE_ROLES = new Set(['gridcell', 'row', 'columnheader', 'rowheader', 'separator', 'scrollbar', 'application']);
+const FOCUSABLE_ROLES = new Set([
+  'gridcell',
+  'row',
+  'columnheader',
+  'rowheader',
+  'separator',
+  'scrollbar',
+  'application',
+]);
 const CONTROL_TAGS = new Set(['button', 'input', 'select', 'textarea', 'summary', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6']);
 const POPUP_ROLES = new Set(['dialog', 'alertdialog', 'menu', 'listbox']);
 
-export const HANDLER_ATTRIBUTES = '[onclick],[ondblclick],[onmousedown],[onmouseup],[onpointerdown],[oncontextmenu],[ondrop],[draggable=true]';
+export const HANDLER_ATTRIBUTES =
+  '[onclick],[ondblclick],[onmousedown],[onmouseup],[onpointerdown],[oncontextmenu],[ondrop],[draggable=true]';
 export const NATIVE_CONTROLS = 'a[href],button,input,select,textarea,summary';
 export const FRAMES = 'iframe,frame,object,embed';
 /** Everything that markup alone can make worth listing. */
 export const NOTABLE = `a,area,button,input,select,textarea,summary,h1,h2,h3,h4,h5,h6,dialog,video,audio,${FRAMES},[role],[contenteditable],[popover],[inert],${HANDLER_ATTRIBUTES}`;
 
-export const enum Kind { Other, Control, Frame }
+export const enum Kind {
+  Other,
+  Control,
+  Frame,
+}
 
 export function kindOf(element: Element): Kind {
   const tag = tagOf(element);
   if (attribute(element, 'role') !== null) {
     const role = roleOf(element);
-    if (CONTROL_ROLES.has(role) || (FOCUSABLE_ROLES.has(role) && (attribute(element, 'tabindex') ?? attribute(element, 'aria-selected')) !== null)) return Kind.Control;
+    if (
+      CONTROL_ROLES.has(role) ||
+      (FOCUSABLE_ROLES.has(role) && (attribute(element, 'tabindex') ?? attribute(element, 'aria-selected')) !== null)
+    )
+      return Kind.Control;
     if (tag.length === 2 && tag[0] === 'h') return Kind.Other;
   }
-  if ((tag === 'a' || tag === 'area') && (attribute(element, 'href') ?? attribute(element, 'xlink:href')) !== null) return Kind.Control;
+  if ((tag === 'a' || tag === 'area') && (attribute(element, 'href') ?? attribute(element, 'xlink:href')) !== null)
+    return Kind.Control;
   if (CONTROL_TAGS.has(tag)) return Kind.Control;
   if (tag === 'iframe' || tag === 'frame' || tag === 'object' || tag === 'embed') return Kind.Frame;
   if (tag === 'video' || tag === 'audio') return attribute(element, 'controls') === null ? Kind.Other : Kind.Control;
@@ -36,8 +54,11 @@ export function kindOf(element: Element): Kind {
 }
 
 export const isPopup = (element: Element): boolean =>
-  POPUP_ROLES.has(attribute(element, 'role') ?? '') || tagOf(element) === 'dialog' || attribute(element, 'popover') !== null;
+  POPUP_ROLES.has(attribute(element, 'role') ?? '') ||
+  tagOf(element) === 'dialog' ||
+  attribute(element, 'popover') !== null;
 
 /** Pages hide these and draw something of their own in the label. */
 export const isRestyledInput = (element: Element | null): element is HTMLInputElement =>
-  element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio' || element.type === 'file');
+  element instanceof HTMLInputElement &&
+  (element.type === 'checkbox' || element.type === 'radio' || element.type === 'file');

@@ -26,7 +26,13 @@ export interface Listing {
 
 /** Without case, accents or repeated spaces. */
 export const folded = (text: string): string =>
-  text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().replace(/[łøđßı’‘]/g, (letter: string): string => UNMARKED[letter]).replace(/\s+/g, ' ').trim();
+  text
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/[łøđßı’‘]/g, (letter: string): string => UNMARKED[letter])
+    .replace(/\s+/g, ' ')
+    .trim();
 /** Letters whose stroke Unicode does not treat as an accent. */
 const UNMARKED: Record<string, string> = { 'ł': 'l', 'ø': 'o', 'đ': 'd', 'ß': 'ss', 'ı': 'i', '’': "'", '‘': "'" };
 
@@ -38,7 +44,11 @@ function remembered({ element, reason }: Candidate, max: number): Named {
   const known = ownNames.facts.get(element);
   if (known?.max === max) return { element, role: known.role, name: known.name };
   const fresh = named(element, reason, max);
-  const own = SELF_NAMED.has(fresh.role) && !fresh.guessed && !matches(element, NAMED_FROM_OUTSIDE) && !(firstElement(element) && element.querySelector(NAMED_FROM_OUTSIDE));
+  const own =
+    SELF_NAMED.has(fresh.role) &&
+    !fresh.guessed &&
+    !matches(element, NAMED_FROM_OUTSIDE) &&
+    !(firstElement(element) && element.querySelector(NAMED_FROM_OUTSIDE));
   if (own) ownNames.facts.set(element, { element, role: fresh.role, name: fresh.name, max });
   return fresh;
 }
@@ -52,10 +62,16 @@ export function nameAll(candidates: Candidate[], max: number): Map<Candidate, Na
 /** Those that hold the phrase; failing that, those that hold all its words. */
 function matching(names: Map<Candidate, Named>, find: string, max: number): Candidate[] {
   const phrase = folded(find);
-  const texts = [...names].map(([candidate, { element, role, name, context }]: [Candidate, Named]): [Candidate, string] =>
-    [candidate, folded(`${name} ${valueOf(element, role, max) ?? ''} ${context ?? ''}`)]);
+  const texts = [...names].map(
+    ([candidate, { element, role, name, context }]: [Candidate, Named]): [Candidate, string] => [
+      candidate,
+      folded(`${name} ${valueOf(element, role, max) ?? ''} ${context ?? ''}`),
+    ],
+  );
   const holding = (words: string[]): Candidate[] =>
-    texts.flatMap(([candidate, text]: [Candidate, string]): Candidate | [] => (words.every((word: string): boolean => text.includes(word)) ? candidate : []));
+    texts.flatMap(([candidate, text]: [Candidate, string]): Candidate | [] =>
+      words.every((word: string): boolean => text.includes(word)) ? candidate : [],
+    );
   const exact = holding([phrase]);
   return exact.length > 0 ? exact : holding(phrase.split(' '));
 }
@@ -70,13 +86,22 @@ export function list({ limit, max, offset, find }: Query, within?: Element): Lis
   if (names) pool = matching(names, find!, max);
 
   const start = Math.min(offset ?? 0, pool.length);
-  const window = new Set(inOrder || pool.length <= limit ? pool.slice(start, start + limit) : pool.toSorted(byRank).slice(0, limit));
+  const window = new Set(
+    inOrder || pool.length <= limit ? pool.slice(start, start + limit) : pool.toSorted(byRank).slice(0, limit),
+  );
   pool.forEach((candidate: Candidate, index: number): void => {
     if (window.has(candidate)) return;
     if (inOrder ? index < start : candidate.box.bottom <= candidate.scope.shown.top) above++;
     else below++;
   });
-  const chosen = survey.candidates.filter((candidate: Candidate): boolean => window.has(candidate) || !isListed(candidate));
+  const chosen = survey.candidates.filter(
+    (candidate: Candidate): boolean => window.has(candidate) || !isListed(candidate),
+  );
   names ??= nameAll(chosen.filter(isListed), max);
-  return { chosen: chosen.map((candidate: Candidate): [Candidate, Named | undefined] => [candidate, names.get(candidate)]), above, below, hidden: survey.hidden };
+  return {
+    chosen: chosen.map((candidate: Candidate): [Candidate, Named | undefined] => [candidate, names.get(candidate)]),
+    above,
+    below,
+    hidden: survey.hidden,
+  };
 }

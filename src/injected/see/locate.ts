@@ -16,8 +16,15 @@ const isShown = ({ element }: Pick<Named, 'element'>): boolean => isVisible(elem
 
 export function report(all: Named[], shown: (each: Named) => boolean = isShown): Match[] {
   const rows = new Rows();
-  return all.slice(0, MOST_REPORTED).map((each: Named): Match =>
-    ({ id: identify(each.element, each.name, reasonFor(each.element), rows), role: each.role, name: each.name, context: each.context, shown: shown(each) }));
+  return all
+    .slice(0, MOST_REPORTED)
+    .map((each: Named): Match => ({
+      id: identify(each.element, each.name, reasonFor(each.element), rows),
+      role: each.role,
+      name: each.name,
+      context: each.context,
+      shown: shown(each),
+    }));
 }
 
 function bySelector(selector: string, max: number): Located {
@@ -38,11 +45,19 @@ function byName(name: string, role: string | null, max: number): Located {
   const wanted = folded(name);
   const all = [...nameAll(surveyPage(Infinity).candidates.filter(isListed), max).values()];
   const similar = all.filter((each: Named): boolean => folded(each.name).includes(wanted));
-  const equal = similar.filter((each: Named): boolean => folded(each.name) === wanted && (role === null || each.role === role.trim().toLowerCase()));
+  const equal = similar.filter(
+    (each: Named): boolean =>
+      folded(each.name) === wanted && (role === null || each.role === role.trim().toLowerCase()),
+  );
   const exact = equal.filter((each: Named): boolean => each.name === name);
   const matches = exact.length > 0 ? exact : equal;
   const listed = (): boolean => true;
-  return { matches: report(matches, listed), count: matches.length, similar: matches.length > 0 ? [] : report(similar, listed), invalid: false };
+  return {
+    matches: report(matches, listed),
+    count: matches.length,
+    similar: matches.length > 0 ? [] : report(similar, listed),
+    invalid: false,
+  };
 }
 
 export function locate(wanted: Wanted, max: number): Located {

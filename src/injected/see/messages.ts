@@ -11,7 +11,8 @@ import { plainText } from '../text/reader';
 import type { Named } from './context';
 import { Kind, kindOf } from './kinds';
 
-const ANNOUNCEMENTS = '[role=alert],[role=status],[class*=error i],[class*=alert i],[class*=success i],[class*=toast i],[class*=flash i]';
+const ANNOUNCEMENTS =
+  '[role=alert],[role=status],[class*=error i],[class*=alert i],[class*=success i],[class*=toast i],[class*=flash i]';
 const URGENT = `${ANNOUNCEMENTS},[role=alertdialog],[role=dialog],dialog,[aria-live],output,[class*=invalid i]`;
 const MOST_MESSAGES = 5;
 const LONGEST_LINE = 60;
@@ -39,7 +40,9 @@ function noteRefusal({ target }: Event): void {
 
 export function startListening(isCaused: () => boolean): void {
   stopListening();
-  observer = new MutationObserver((records: MutationRecord[]): void => { if (isCaused()) record(records); });
+  observer = new MutationObserver((records: MutationRecord[]): void => {
+    if (isCaused()) record(records);
+  });
   for (const root of [document, ...shadowRoots().slice(-MOST_ROOTS)]) {
     observer.observe(root, { subtree: true, childList: true, characterData: true, characterDataOldValue: true });
     root.addEventListener('invalid', noteRefusal, true);
@@ -63,15 +66,29 @@ export function noteHidden(elements: Element[]): void {
 const isShown = (element: Element): boolean => isPainted(element) && !isTiny(plainBox(element));
 
 /** Controls and their labels are left out: the snapshot lists them. */
-const isListed = (element: Element): boolean => kindOf(element) === Kind.Control || (element instanceof HTMLLabelElement && !!element.control && !matches(element, URGENT));
-const proseOf = (root: Element, max: number): string => oneLine(isConnected(root) ? plainText(root, max, (each: Element): boolean => isListed(each) || matches(each, '[aria-hidden=true] > legend')) : textContent(root), max);
+const isListed = (element: Element): boolean =>
+  kindOf(element) === Kind.Control ||
+  (element instanceof HTMLLabelElement && !!element.control && !matches(element, URGENT));
+const proseOf = (root: Element, max: number): string =>
+  oneLine(
+    isConnected(root)
+      ? plainText(root, max, (each: Element): boolean => isListed(each) || matches(each, '[aria-hidden=true] > legend'))
+      : textContent(root),
+    max,
+  );
 
 /** A changed word or number says little without the short line that it stands in. */
 function lineAround(node: Node): Node {
   let line = node;
   while (line instanceof Element && !matches(line, URGENT) && getComputedStyle(line).display === 'inline') {
     const outer = flatParent(line);
-    if (!outer || outer === document.body || textContent(outer).length > LONGEST_LINE || Element.prototype.querySelector.call(outer, 'div,p,ul,table,br,label,input,button')) break;
+    if (
+      !outer ||
+      outer === document.body ||
+      textContent(outer).length > LONGEST_LINE ||
+      Element.prototype.querySelector.call(outer, 'div,p,ul,table,br,label,input,button')
+    )
+      break;
     line = outer;
   }
   return line;
@@ -79,7 +96,8 @@ function lineAround(node: Node): Node {
 
 /** A form's row that is marked as wrong holds the field, its help and, marked again, the message. */
 const isMessage = (element: Element, max: number): boolean =>
-  textContent(element).length < 8 * max && !(element.querySelector?.('input,select,textarea') && element.querySelector(ANNOUNCEMENTS));
+  textContent(element).length < 8 * max &&
+  !(element.querySelector?.('input,select,textarea') && element.querySelector(ANNOUNCEMENTS));
 
 /** Not punctuation, an editor's line numbers, or a code that the page draws digit by digit as it is typed. */
 function isNews(text: string, source: Element): boolean {
@@ -93,18 +111,34 @@ const squeezed = (text: string): string => text.replace(/\s+/g, '');
 /** `arrived` says that the action led to this document, whose own announcements are then the news. */
 export function takeMessages(arrived: boolean, max: number): string[] {
   if (!observer && !arrived) return [];
-  const sources = new Set<Node>(observer ? [...[...appeared].map(lineAround), ...hiddenBefore.filter(isShown)] : queryAll(ANNOUNCEMENTS).filter((element: Element): boolean => isMessage(element, max)));
+  const sources = new Set<Node>(
+    observer
+      ? [...[...appeared].map(lineAround), ...hiddenBefore.filter(isShown)]
+      : queryAll(ANNOUNCEMENTS).filter((element: Element): boolean => isMessage(element, max)),
+  );
   const redrawn = removed.map((node: Node): string => squeezed(textContent(node) ?? ''));
   const [urgent, other]: string[][] = [[], []];
-  if (refusedBy instanceof HTMLElement && refusedBy.matches(':focus')) urgent.push(`${nameOf(refusedBy, roleOf(refusedBy), max)}: ${(refusedBy as HTMLInputElement).validationMessage}`);
+  if (refusedBy instanceof HTMLElement && refusedBy.matches(':focus'))
+    urgent.push(`${nameOf(refusedBy, roleOf(refusedBy), max)}: ${(refusedBy as HTMLInputElement).validationMessage}`);
   for (const node of sources) {
     if (urgent.length >= MOST_MESSAGES) break;
-    if (!(node instanceof Element) || /^(script|style|html|body)$/.test(tagOf(node)) || (isListed(node) && !node.closest(URGENT))) continue;
-    if (flatClosest(flatParent(node), (outer: Element): boolean => sources.has(outer) || kindOf(outer) === Kind.Control)) continue;
+    if (
+      !(node instanceof Element) ||
+      /^(script|style|html|body)$/.test(tagOf(node)) ||
+      (isListed(node) && !node.closest(URGENT))
+    )
+      continue;
+    if (
+      flatClosest(flatParent(node), (outer: Element): boolean => sources.has(outer) || kindOf(outer) === Kind.Control)
+    )
+      continue;
     const announced = node.closest?.(URGENT) ? node : node.querySelector?.(URGENT);
     // An announcement that has come and gone was still seen.
     if (isConnected(node) ? !isPainted(node) : !matches(node, ANNOUNCEMENTS)) continue;
-    const loud = announced && announced !== document.body && announced.closest?.(URGENT) !== document.body ? proseOf(announced, max) : '';
+    const loud =
+      announced && announced !== document.body && announced.closest?.(URGENT) !== document.body
+        ? proseOf(announced, max)
+        : '';
     if (loud !== '') urgent.push(loud);
     else if (other.length < MOST_MESSAGES) {
       const whole = squeezed(textContent(node));
@@ -117,5 +151,11 @@ export function takeMessages(arrived: boolean, max: number): string[] {
 
 /** Drops what only repeats the name of a clickable, or the context of a twin, that is listed. */
 export function withoutEchoes(messages: string[], listed: [unknown, Named | undefined][]): string[] {
-  return messages.filter((text: string): boolean => !listed.some(([, each]: [unknown, Named | undefined]): boolean => each?.context === text || (each?.role === 'clickable' && each.name === text)));
+  return messages.filter(
+    (text: string): boolean =>
+      !listed.some(
+        ([, each]: [unknown, Named | undefined]): boolean =>
+          each?.context === text || (each?.role === 'clickable' && each.name === text),
+      ),
+  );
 }

@@ -15,16 +15,27 @@ function behindWhich(candidates: Candidate[], cover: Element): Set<Candidate> {
     return !!top && flatContains(cover, top);
   };
   // A declared modal that blocks the page makes it ignore the pointer or hides it from screen readers.
-  const blocks = matches(cover, ':modal') || (matches(cover, '[aria-modal=true]') && document.body && getComputedStyle(document.body).pointerEvents === 'none');
-  const corners = [{ x: 2, y: 2 }, { x: screen.right - 20, y: screen.bottom - 20 }, { x: 2, y: screen.bottom / 2 }];
+  const blocks =
+    matches(cover, ':modal') ||
+    (matches(cover, '[aria-modal=true]') && document.body && getComputedStyle(document.body).pointerEvents === 'none');
+  const corners = [
+    { x: 2, y: 2 },
+    { x: screen.right - 20, y: screen.bottom - 20 },
+    { x: 2, y: screen.bottom / 2 },
+  ];
   const blocksPage = blocks || corners.every(coveredAt);
   // Consent banners along an edge often claim to be modal, and are not.
   const isBanner = getComputedStyle(cover).position === 'fixed' && !holds(plainBox(cover), centreOf(screen));
   if (!blocksPage && (!matches(cover, '[aria-modal=true]') || isBanner)) return new Set();
 
   const behind = new Set<Candidate>();
-  for (const members of Map.groupBy(outside, ({ scope }: Candidate): Element | undefined => scope.popup ?? scope.layer).values()) {
-    const samples = members.filter(({ box }: Candidate): boolean => areaOf(overlap(box, screen)) > 0).slice(0, SAMPLES_PER_LAYER);
+  for (const members of Map.groupBy(
+    outside,
+    ({ scope }: Candidate): Element | undefined => scope.popup ?? scope.layer,
+  ).values()) {
+    const samples = members
+      .filter(({ box }: Candidate): boolean => areaOf(overlap(box, screen)) > 0)
+      .slice(0, SAMPLES_PER_LAYER);
     const { popup, layer } = members[0].scope;
     const onTop = samples.some(({ element, box }: Candidate): boolean => {
       const top = elementAt(centreOf(overlap(box, screen)));

@@ -5,8 +5,6 @@ import type { Listed, Outline } from '../generated/calls';
 import { elementWithId } from './refs';
 import { surfaceOf } from './surface';
 
-
-
 export const viewportSize = (): Point => ({ x: innerWidth, y: innerHeight });
 
 /** The part of each element that lies in this document's viewport. */

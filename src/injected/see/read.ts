@@ -42,7 +42,8 @@ export function nextChange(): Promise<void> {
     const observer = new MutationObserver(changed);
     for (const root of [document, ...shadowRoots()]) {
       observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-      for (const type of ['transitionend', 'animationend', 'load', 'input', 'toggle']) root.addEventListener(type, changed, { capture: true, signal: stop.signal });
+      for (const type of ['transitionend', 'animationend', 'load', 'input', 'toggle'])
+        root.addEventListener(type, changed, { capture: true, signal: stop.signal });
     }
   }));
 }

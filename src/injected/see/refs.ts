@@ -8,7 +8,13 @@ import { Kind, kindOf } from './kinds';
 import { readsTheSame, Rows, showsAnotherRow, type Row } from './rows';
 
 /** An element as it read when it was last listed. */
-interface Identity { id: number; name: string; reason: Reason; rows: Row[]; revision: number }
+interface Identity {
+  id: number;
+  name: string;
+  reason: Reason;
+  rows: Row[];
+  revision: number;
+}
 
 const LONGEST_NAME = 120;
 
@@ -46,7 +52,8 @@ export function identifyAlone(element: Element, reader: Rows = new Rows()): numb
   return identify(element, named(element, reason, LONGEST_NAME).name, reason, reader);
 }
 
-export const reasonFor = (element: Element): Reason => identities.get(element)?.reason ?? (kindOf(element) === Kind.Control ? Reason.Control : Reason.Clickable);
+export const reasonFor = (element: Element): Reason =>
+  identities.get(element)?.reason ?? (kindOf(element) === Kind.Control ? Reason.Control : Reason.Clickable);
 export const elementWithId = (id: number): Element | undefined => elements.get(id)?.deref();
 
 function retire(id: number): void {
@@ -69,7 +76,10 @@ const wordsOf = (name: string): string[] => name.toLowerCase().match(/\p{L}+/gu)
 /** Around a number or a time, words come and go with it: "Resend in 1 second", "Resend now". */
 function saysSomethingElse(then: string, now: string): boolean {
   const [before, after] = [wordsOf(then), wordsOf(now)];
-  const [lost, gained] = [before.filter((word: string): boolean => !after.includes(word)), after.filter((word: string): boolean => !before.includes(word))];
+  const [lost, gained] = [
+    before.filter((word: string): boolean => !after.includes(word)),
+    after.filter((word: string): boolean => !before.includes(word)),
+  ];
   if (lost.length === 0 || gained.length === 0) return false;
   if (!/\d|\bago\b/.test(`${then} ${now}`) || lost.length === before.length) return true;
   return /^\p{L}/u.test(then) && /^\p{L}/u.test(now) && before[0] !== after[0];
@@ -81,8 +91,10 @@ export function resolve(id: number): Element | string {
   if (!element || !isConnected(element)) return 'is no longer on the page';
   const identity = identities.get(element)!;
   const { role, name } = named(element, identity.reason, LONGEST_NAME);
-  if (identity.reason !== Reason.Pane && wasReused(identity, new Rows(true).around(element), name)) return 'now stands for another row of its list';
-  if (saysSomethingElse(identity.name, name) && (role === 'button' || role === 'link' || role === 'menuitem')) return 'has been given another label since it was listed';
+  if (identity.reason !== Reason.Pane && wasReused(identity, new Rows(true).around(element), name))
+    return 'now stands for another row of its list';
+  if (saysSomethingElse(identity.name, name) && (role === 'button' || role === 'link' || role === 'menuitem'))
+    return 'has been given another label since it was listed';
   return element;
 }
 

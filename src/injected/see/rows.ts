@@ -5,7 +5,12 @@ import { attribute, flatParent, nextElement, previousElement, tagOf } from '../d
 import { piecesOf } from './pieces';
 
 /** A row as it read when one of its elements was last listed. */
-export interface Row { element: Element; text: string[]; neighbour: string[]; siblings: number }
+export interface Row {
+  element: Element;
+  text: string[];
+  neighbour: string[];
+  siblings: number;
+}
 
 const MOST_LEVELS = 7;
 const MOST_PIECES = 8;
@@ -15,12 +20,14 @@ const texts = new Memo<string[]>(Depends.OnText);
 
 const withoutDigits = (text: string): string => text.replace(/\d+/g, '');
 const hasLetters = (text: string): boolean => /\p{L}/u.test(text);
-const same = (a: string[], b: string[]): boolean => a.length === b.length && a.every((piece: string, index: number): boolean => piece === b[index]);
+const same = (a: string[], b: string[]): boolean =>
+  a.length === b.length && a.every((piece: string, index: number): boolean => piece === b[index]);
 
 export const readsTheSame = ({ element, text }: Row): boolean => texts.facts.get(element) === text;
 
 /** Such rows are alike even when one holds an extra ripple or tick. */
-const isRoleOfBoth = (a: Element, b: Element): boolean => attribute(a, 'role') !== null && attribute(a, 'role') === attribute(b, 'role');
+const isRoleOfBoth = (a: Element, b: Element): boolean =>
+  attribute(a, 'role') !== null && attribute(a, 'role') === attribute(b, 'role');
 
 /** Reads rows for one snapshot or one action, each at most once. */
 export class Rows {
@@ -41,11 +48,17 @@ export class Rows {
     if (tag !== 'td' && tag !== 'th') {
       const other = nextElement(element) ?? previousElement(element);
       const neighbour = other && tagOf(other) === tag ? other : undefined;
-      const declared = tag === 'tr' || tag === 'li' || tag === 'article' || ROW_ROLES.has(attribute(element, 'role') ?? '');
+      const declared =
+        tag === 'tr' || tag === 'li' || tag === 'article' || ROW_ROLES.has(attribute(element, 'role') ?? '');
       if (declared || (neighbour && this.repeats(element, neighbour, isControl))) {
         const list = flatParent(element);
         if (!this.sizes.has(list)) this.sizes.set(list, list?.childElementCount ?? 0);
-        row = { element, text: this.textOf(element), neighbour: neighbour ? this.textOf(neighbour) : [], siblings: this.sizes.get(list)! };
+        row = {
+          element,
+          text: this.textOf(element),
+          neighbour: neighbour ? this.textOf(neighbour) : [],
+          siblings: this.sizes.get(list)!,
+        };
       }
     }
     this.rows.set(element, row);
@@ -56,8 +69,13 @@ export class Rows {
     if (attribute(element, 'class')?.split(' ', 1)[0] !== attribute(neighbour, 'class')?.split(' ', 1)[0]) return false;
     const [mine, theirs] = [this.textOf(element), this.textOf(neighbour)];
     // Buttons side by side are rows only if they read alike: "Delete Ada", "Delete Bob".
-    if (isControl && tagOf(element) === 'button') return mine.length > 0 && mine[0].split(' ', 1)[0] === theirs[0]?.split(' ', 1)[0];
-    return tagOf(element) !== 'p' && (element.childElementCount === neighbour.childElementCount || isRoleOfBoth(element, neighbour)) && mine.length === theirs.length;
+    if (isControl && tagOf(element) === 'button')
+      return mine.length > 0 && mine[0].split(' ', 1)[0] === theirs[0]?.split(' ', 1)[0];
+    return (
+      tagOf(element) !== 'p' &&
+      (element.childElementCount === neighbour.childElementCount || isRoleOfBoth(element, neighbour)) &&
+      mine.length === theirs.length
+    );
   }
 
   /** The rows around `element`, up to the first that holds more text than the element does. */
@@ -83,7 +101,8 @@ export function showsAnotherRow(then: Row, now: Row, label: string, justUsed: bo
   // Digits count only where they are all that set the row apart; elsewhere they are a clock or a price.
   const remains = (piece: string): boolean =>
     now.text.includes(piece) ||
-    (!neighbour.some((other: string): boolean => withoutDigits(other) === withoutDigits(piece)) && now.text.some((other: string): boolean => withoutDigits(other) === withoutDigits(piece)));
+    (!neighbour.some((other: string): boolean => withoutDigits(other) === withoutDigits(piece)) &&
+      now.text.some((other: string): boolean => withoutDigits(other) === withoutDigits(piece)));
 
   const listStill = then.siblings === now.siblings && same(then.neighbour, now.neighbour);
   const words = telling.filter((piece: string): boolean => hasLetters(piece) && piece !== label);
@@ -92,7 +111,14 @@ export function showsAnotherRow(then: Row, now: Row, label: string, justUsed: bo
     if (key === undefined) return !listStill;
     return !remains(key) && !(key === label && justUsed && listStill);
   }
-  if (!remains(words[0]) || (!hasLetters(telling[0]) && telling[0] !== label && !remains(telling[0]) && !listStill)) return true;
-  const reworded = words.filter((piece: string): boolean => !now.text.some((other: string): boolean => withoutDigits(other) === withoutDigits(piece))).length;
-  return reworded > words.length / 2 || (reworded > 0 && !same(then.neighbour.map(withoutDigits), now.neighbour.map(withoutDigits)));
+  if (!remains(words[0]) || (!hasLetters(telling[0]) && telling[0] !== label && !remains(telling[0]) && !listStill))
+    return true;
+  const reworded = words.filter(
+    (piece: string): boolean =>
+      !now.text.some((other: string): boolean => withoutDigits(other) === withoutDigits(piece)),
+  ).length;
+  return (
+    reworded > words.length / 2 ||
+    (reworded > 0 && !same(then.neighbour.map(withoutDigits), now.neighbour.map(withoutDigits)))
+  );
 }

@@ -17,18 +17,27 @@ export interface Scope {
 
 export function rootScope(): Scope {
   const { direction, overflowX } = getComputedStyle(document.documentElement);
-  const clipped = (overflowX === 'visible' && document.body ? getComputedStyle(document.body).overflowX : overflowX) === 'hidden';
-  const reach = { left: direction === 'rtl' ? -Infinity : -scrollX, top: -scrollY, right: clipped ? innerWidth : Infinity, bottom: Infinity };
+  const clipped =
+    (overflowX === 'visible' && document.body ? getComputedStyle(document.body).overflowX : overflowX) === 'hidden';
+  const reach = {
+    left: direction === 'rtl' ? -Infinity : -scrollX,
+    top: -scrollY,
+    right: clipped ? innerWidth : Infinity,
+    bottom: Infinity,
+  };
   return { reach, shown: viewport() };
 }
 
 /** The scope that `element` itself sits in. */
 export function placed(element: Element, position: string, scope: Scope): Scope {
   if (position === 'absolute') return { ...(scope.positioned ?? scope), layer: element, popup: scope.popup };
-  if (position !== 'fixed') return scope.positioned && position !== 'static' ? { ...scope, positioned: undefined } : scope;
+  if (position !== 'fixed')
+    return scope.positioned && position !== 'static' ? { ...scope, positioned: undefined } : scope;
   // A transformed ancestor takes the viewport's place.
   const onViewport = !(element instanceof HTMLElement) || !element.offsetParent;
-  return onViewport ? { reach: viewport(), shown: viewport(), layer: element, popup: scope.popup } : { ...scope, layer: element };
+  return onViewport
+    ? { reach: viewport(), shown: viewport(), layer: element, popup: scope.popup }
+    : { ...scope, layer: element };
 }
 
 export const isOutOfReach = (box: Box, { reach }: Scope): boolean => {
@@ -41,12 +50,18 @@ export const scrolls = (overflow: string): boolean => overflow === 'auto' || ove
 /** The scope of the children of an element that does not let them overflow. */
 export function clipping(element: Element, box: Box, overflow: string, position: string, scope: Scope): Scope {
   // Their overflow belongs to the viewport.
-  if (element === document.documentElement || (tagOf(element) === 'body' && getComputedStyle(document.documentElement).overflow === 'visible')) return scope;
+  if (
+    element === document.documentElement ||
+    (tagOf(element) === 'body' && getComputedStyle(document.documentElement).overflow === 'visible')
+  )
+    return scope;
   const [across, down = across] = overflow.split(' ');
   const reach = overlap(scope.reach, box);
   const open = !isOutOfReach(box, scope);
-  if (across === 'visible' || (open && scrolls(across))) ({ left: reach.left, right: reach.right } = across === 'visible' ? scope.reach : EVERYWHERE);
-  if (down === 'visible' || (open && scrolls(down))) ({ top: reach.top, bottom: reach.bottom } = down === 'visible' ? scope.reach : EVERYWHERE);
+  if (across === 'visible' || (open && scrolls(across)))
+    ({ left: reach.left, right: reach.right } = across === 'visible' ? scope.reach : EVERYWHERE);
+  if (down === 'visible' || (open && scrolls(down)))
+    ({ top: reach.top, bottom: reach.bottom } = down === 'visible' ? scope.reach : EVERYWHERE);
   const shown = gapBetween(scope.shown, box) === 0 ? overlap(scope.shown, box) : scope.shown;
   return { ...scope, reach, shown, positioned: position === 'static' ? (scope.positioned ?? scope) : undefined };
 }
@@ -54,11 +69,15 @@ export function clipping(element: Element, box: Box, overflow: string, position:
 /** Whether `clip-path`, or the older `clip`, leaves nothing of an element or of anything in it. */
 export function isClippedAway(style: CSSStyleDeclaration, box: Box): boolean {
   const { clipPath } = style;
-  if (clipPath === 'none') return /^rect\(([01])px, \1px, \1px, \1px\)/.test(style.clip) && /^(absolute|fixed)$/.test(style.position);
+  if (clipPath === 'none')
+    return /^rect\(([01])px, \1px, \1px, \1px\)/.test(style.clip) && /^(absolute|fixed)$/.test(style.position);
   const insets = /^inset\(([-\d.%px ]+?)(?: round|\))/.exec(clipPath)?.[1].split(' ');
   if (!insets) return /^(circle|ellipse)\(0(px|%)/.test(clipPath);
   const [top, right = top, bottom = top, left = right] = insets;
   const fills = (whole: number, ...sides: string[]): boolean =>
-    sides.reduce((sum: number, side: string): number => sum + parseFloat(side) * (side.endsWith('%') ? whole / 100 : 1), 0) >= Math.max(whole - 1, 1);
+    sides.reduce(
+      (sum: number, side: string): number => sum + parseFloat(side) * (side.endsWith('%') ? whole / 100 : 1),
+      0,
+    ) >= Math.max(whole - 1, 1);
   return fills(box.bottom - box.top, top, bottom) || fills(box.right - box.left, left, right);
 }

@@ -6,7 +6,8 @@ import { isSecretField, noteSecret } from '../dom/secret';
 /** A "show password" toggle can be used before we have ever seen the field. */
 export function rememberPasswordFields(): void {
   new MutationObserver((records: MutationRecord[]): void => {
-    for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') noteSecret(target as Element);
+    for (const { target, oldValue } of records)
+      if (oldValue?.toLowerCase() === 'password') noteSecret(target as Element);
   }).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
 }
 
@@ -15,7 +16,9 @@ const UNTYPED = new Set(['hidden', 'checkbox', 'radio', 'submit', 'button', 'res
 const LEAST_BOXES = 4;
 
 export const filledSecretFields = (): HTMLInputElement[] =>
-  (queryAll('input') as HTMLInputElement[]).filter((input: HTMLInputElement): boolean => !!input.value && !UNTYPED.has(input.type) && isSecretField(input));
+  (queryAll('input') as HTMLInputElement[]).filter(
+    (input: HTMLInputElement): boolean => !!input.value && !UNTYPED.has(input.type) && isSecretField(input),
+  );
 
 /** A code spread over boxes is one secret. Taken one by one, its digits would be struck from every page. */
 export function secretValues(): string[] {

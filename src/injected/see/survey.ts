@@ -47,7 +47,9 @@ export function surveyWithin(root: Element): Survey {
   const { found, hidden } = new Walk(census, Infinity).from(root);
   // A hidden input is found through its label.
   const label = found.length === 0 && isRestyledInput(root) ? root.labels?.[0] : undefined;
-  const candidates = label ? surveyWithin(label).candidates.filter(({ element }: Candidate): boolean => element === root) : found;
+  const candidates = label
+    ? surveyWithin(label).candidates.filter(({ element }: Candidate): boolean => element === root)
+    : found;
   return { candidates, above: 0, below: 0, hidden };
 }
 
@@ -64,7 +66,8 @@ export function surveyPage(wanted: number): Survey {
     const survey = { candidates: inFront ?? found, above: 0, below: 0, hidden };
     promotePopups(survey.candidates);
     if (inFront) return survey;
-    for (const { element, counts, above } of radius === Infinity ? [] : census.all) if (counts && !visited.has(element)) survey[above ? 'above' : 'below']++;
+    for (const { element, counts, above } of radius === Infinity ? [] : census.all)
+      if (counts && !visited.has(element)) survey[above ? 'above' : 'below']++;
     return survey;
   }
 }

@@ -6,7 +6,8 @@ import { hoverTriggerOf } from './hover';
 
 /** The parts of an empty date field are transparent until it has the focus. */
 function isPartOfEmptyField(element: Element): boolean {
-  const field = attribute(element, 'role') === 'spinbutton' && isVisible(element) ? element.closest('[role=group]') : null;
+  const field =
+    attribute(element, 'role') === 'spinbutton' && isVisible(element) ? element.closest('[role=group]') : null;
   return !!field && isPainted(field);
 }
 
@@ -15,8 +16,17 @@ export function showsAllTheSame(element: Element, seenByContents: boolean): bool
   const { display, opacity, visibility } = getComputedStyle(element);
   if (seenByContents && display === 'contents') return visibility === 'visible';
   // A transparent field laid over the page's own drawing of it.
-  const overlaid = opacity === '0' && matches(element, 'input,select') && isVisible(element) && !!element.parentElement && isPainted(element.parentElement);
-  return (overlaid && attribute(element, 'aria-hidden') !== 'true') || isPartOfEmptyField(element) || !!hoverTriggerOf(element);
+  const overlaid =
+    opacity === '0' &&
+    matches(element, 'input,select') &&
+    isVisible(element) &&
+    !!element.parentElement &&
+    isPainted(element.parentElement);
+  return (
+    (overlaid && attribute(element, 'aria-hidden') !== 'true') ||
+    isPartOfEmptyField(element) ||
+    !!hoverTriggerOf(element)
+  );
 }
 
 export function mappedImage(area: Element): Element | null {

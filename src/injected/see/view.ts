@@ -30,8 +30,24 @@ export function view(request: ViewRequest): View {
   for (const [{ element, reason, box, rank: exact }, named] of chosen) {
     const [rank, above] = [exact > 0 ? Math.round(exact) : exact, box.bottom <= 0];
     const frame = named ? undefined : frameIdOf(element);
-    if (named) entries.push({ rank, above, id: identify(element, named.name, reason, rows, request.peek), element: describe(named, reason, box, request.max) });
+    if (named)
+      entries.push({
+        rank,
+        above,
+        id: identify(element, named.name, reason, rows, request.peek),
+        element: describe(named, reason, box, request.max),
+      });
     else if (frame !== undefined) entries.push({ rank, above, frame });
   }
-  return { title: document.title.slice(0, 8 * request.max), entries, above, below, messages: withoutEchoes(messages, chosen), secrets: secretValues(), retired: takeRetired(), ordinary: entries.length > FEW && isOrdinary(), sheets: wantedSheets() };
+  return {
+    title: document.title.slice(0, 8 * request.max),
+    entries,
+    above,
+    below,
+    messages: withoutEchoes(messages, chosen),
+    secrets: secretValues(),
+    retired: takeRetired(),
+    ordinary: entries.length > FEW && isOrdinary(),
+    sheets: wantedSheets(),
+  };
 }

@@ -1,7 +1,18 @@
 // Finds what a person could act on, in document order, without computing a single name.
 
 import { isEditingHost } from '../dom/field';
-import { areaOf, drawnBox, gapBetween, isPainted, isRendered, isTiny, overlap, plainBox, viewport, type Box } from '../dom/geometry';
+import {
+  areaOf,
+  drawnBox,
+  gapBetween,
+  isPainted,
+  isRendered,
+  isTiny,
+  overlap,
+  plainBox,
+  viewport,
+  type Box,
+} from '../dom/geometry';
 import { hasHandler, holdsIconButton, isIconButton } from '../dom/marks';
 import { Memo, revision } from '../dom/memo';
 import { noteRoot } from '../dom/roots';
@@ -30,14 +41,44 @@ interface Level {
   plain: boolean;
 }
 
-interface Styling { pointer: boolean; position: string; overflow: string }
+interface Styling {
+  pointer: boolean;
+  position: string;
+  overflow: string;
+}
 
 const SMALLEST_PICTURE = 120;
 const SMALLEST_PANE = 24;
 const PICTURES = new Set(['canvas', 'img', 'video', 'svg']);
-const INLINE_TEXT = new Set(['span', 'b', 'i', 'em', 'strong', 'code', 'sup', 'sub', 'small', 'cite', 'abbr', 'td', 'th']);
+const INLINE_TEXT = new Set([
+  'span',
+  'b',
+  'i',
+  'em',
+  'strong',
+  'code',
+  'sup',
+  'sub',
+  'small',
+  'cite',
+  'abbr',
+  'td',
+  'th',
+]);
 const INNER_CONTROLS = `${NATIVE_CONTROLS},[role],slot`;
-const NO_CONTENT = new Set(['head', 'script', 'style', 'template', 'noscript', 'br', 'wbr', 'link', 'meta', 'defs', 'colgroup']);
+const NO_CONTENT = new Set([
+  'head',
+  'script',
+  'style',
+  'template',
+  'noscript',
+  'br',
+  'wbr',
+  'link',
+  'meta',
+  'defs',
+  'colgroup',
+]);
 
 const stylings = new Memo<Styling>();
 const unclipped = new Memo<true>();
@@ -70,7 +111,10 @@ export class Walk {
   private paths?: Set<Element>;
   private readonly restyled = new Set<Element>();
 
-  constructor(private readonly census: Census, private readonly radius: number) {}
+  constructor(
+    private readonly census: Census,
+    private readonly radius: number,
+  ) {}
 
   from(root: Element): this {
     const { levels } = this;
@@ -100,17 +144,32 @@ export class Walk {
     const noted = this.census.of(element);
     const tag = tagOf(element);
     if (NO_CONTENT.has(tag)) return true;
-    if (!noted && INLINE_TEXT.has(tag) && !firstElement(element) && !shadowOf(element) && isPainted(element) && (parent.pointing || getComputedStyle(element).cursor === 'auto')) {
+    if (
+      !noted &&
+      INLINE_TEXT.has(tag) &&
+      !firstElement(element) &&
+      !shadowOf(element) &&
+      isPainted(element) &&
+      (parent.pointing || getComputedStyle(element).cursor === 'auto')
+    ) {
       plainSubtrees.facts.set(element, true);
       return true;
     }
     const box = this.boxOf(element, noted, parent.scope);
     const boxless = box.right === box.left && box.bottom === box.top;
-    if (!boxless && !parent.scope.popup && !noted?.pinned && gapBetween(box, this.screen) > this.radius && !this.leadsNearer(element)) return false;
+    if (
+      !boxless &&
+      !parent.scope.popup &&
+      !noted?.pinned &&
+      gapBetween(box, this.screen) > this.radius &&
+      !this.leadsNearer(element)
+    )
+      return false;
     if (noted) this.visited.add(element);
     if (noted && attribute(element, 'inert') !== null) this.dismiss(element);
     else if (noted?.kind === Kind.Frame) this.visitFrame(element, box, parent.scope);
-    else if (boxless && tag !== 'area' && !isRendered(element) && getComputedStyle(element).display !== 'contents') this.visitUndisplayed(element, tag, parent);
+    else if (boxless && tag !== 'area' && !isRendered(element) && getComputedStyle(element).display !== 'contents')
+      this.visitUndisplayed(element, tag, parent);
     // Pages clip an input, or a speck of a box around it, and draw it in its label.
     else if (tag !== 'input' && !isTiny(box) && isClipped(element, box)) {
       this.hidden.push(element);
@@ -142,36 +201,92 @@ export class Walk {
       noteRoot(shadow);
       this.census.take(shadow);
     }
-    const slotted = tag === 'slot' && element instanceof HTMLSlotElement && element.assignedNodes().length > 0 ? element.assignedElements().reverse() : undefined;
+    const slotted =
+      tag === 'slot' && element instanceof HTMLSlotElement && element.assignedNodes().length > 0
+        ? element.assignedElements().reverse()
+        : undefined;
     const next = slotted ? (slotted.pop() ?? null) : shadow ? shadow.firstElementChild : firstElement(element);
-    if (control && (!next || tag === 'select' || (listed && !shadow && tag[0] !== 'h' && !holdsIconButton(element) && !holdingControls.get(element, (): boolean => !!element.querySelector(INNER_CONTROLS))))) return false;
+    if (
+      control &&
+      (!next ||
+        tag === 'select' ||
+        (listed &&
+          !shadow &&
+          tag[0] !== 'h' &&
+          !holdsIconButton(element) &&
+          !holdingControls.get(element, (): boolean => !!element.querySelector(INNER_CONTROLS))))
+    )
+      return false;
     const standsForInput = tag === 'label' && this.visitLabel(element as HTMLLabelElement, box, parent.scope);
 
     const styling = stylings.get(element, (): Styling => stylingOf(element));
     const { position, overflow } = styling;
     if (position !== 'static' || overflow !== 'visible') boxes.facts.delete(element);
-    const inControl = parent.inControl || standsForInput || (listed && tag[0] !== 'h' && (!isPopup(element) || isEditingHost(element)));
+    const inControl =
+      parent.inControl || standsForInput || (listed && tag[0] !== 'h' && (!isPopup(element) || isEditingHost(element)));
     const pointer = !inControl && styling.pointer;
-    const handler = !!noted && !control && (inControl ? isIconButton(element) : hasHandler(element) || matches(element, HANDLER_ATTRIBUTES));
+    const handler =
+      !!noted &&
+      !control &&
+      (inControl ? isIconButton(element) : hasHandler(element) || matches(element, HANDLER_ATTRIBUTES));
     const suspicious = handler || (pointer && !parent.pointing && !control);
-    const picture = PICTURES.has(tag) && !inControl && Math.min(box.right - box.left, box.bottom - box.top) >= SMALLEST_PICTURE;
+    const picture =
+      PICTURES.has(tag) && !inControl && Math.min(box.right - box.left, box.bottom - box.top) >= SMALLEST_PICTURE;
 
     let scope = placed(element, position, parent.scope);
     if (noted?.pinned) scope = { ...scope, popup: element };
-    if ((position === 'fixed' && areaOf(overlap(box, this.screen)) > 0.9 * areaOf(this.screen)) || (noted?.pinned && matches(element, ':modal,[aria-modal=true]'))) this.covers.push(element);
+    if (
+      (position === 'fixed' && areaOf(overlap(box, this.screen)) > 0.9 * areaOf(this.screen)) ||
+      (noted?.pinned && matches(element, ':modal,[aria-modal=true]'))
+    )
+      this.covers.push(element);
 
-    const shows = (suspicious || picture || overflow !== 'visible') && !isTiny(box) && !isOutOfReach(box, scope) && isPainted(element);
+    const shows =
+      (suspicious || picture || overflow !== 'visible') &&
+      !isTiny(box) &&
+      !isOutOfReach(box, scope) &&
+      isPainted(element);
     let suspect: Suspect | undefined;
     if (shows && picture) this.found.push(this.candidate(element, Reason.Picture, box, scope));
-    else if (shows && !listed && overflows(element, overflow, box)) this.found.push(this.candidate(element, Reason.Pane, box, scope));
+    else if (shows && !listed && overflows(element, overflow, box))
+      this.found.push(this.candidate(element, Reason.Pane, box, scope));
     if (suspicious && !picture && !isOutOfReach(box, scope) && (shows || (!isTiny(box) && !!hoverTriggerOf(element)))) {
-      suspect = { candidate: this.candidate(element, Reason.Clickable, box, scope), index: this.found.length, handler, pointer };
+      suspect = {
+        candidate: this.candidate(element, Reason.Clickable, box, scope),
+        index: this.found.length,
+        handler,
+        pointer,
+      };
     }
-    if (overflow !== 'visible' && next && !/^(inline|contents)$/.test(getComputedStyle(element).display)) scope = clipping(element, box, overflow, position, scope);
-    const unseen = !control && !parent.unseen && (!isPainted(element) || (overflow !== 'visible' && isTiny(box))) && !(box.right === box.left && overflow === 'visible');
+    if (overflow !== 'visible' && next && !/^(inline|contents)$/.test(getComputedStyle(element).display))
+      scope = clipping(element, box, overflow, position, scope);
+    const unseen =
+      !control &&
+      !parent.unseen &&
+      (!isPainted(element) || (overflow !== 'visible' && isTiny(box))) &&
+      !(box.right === box.left && overflow === 'visible');
     if (unseen) this.hidden.push(element);
-    const plain = !unseen && !noted && !suspicious && !shadow && overflow === 'visible' && position !== 'fixed' && tag !== 'label' && tag !== 'slot' && !PICTURES.has(tag);
-    this.levels.push({ next, slotted, scope, pointing: pointer, inControl, suspect, element, plain, unseen: unseen || parent.unseen });
+    const plain =
+      !unseen &&
+      !noted &&
+      !suspicious &&
+      !shadow &&
+      overflow === 'visible' &&
+      position !== 'fixed' &&
+      tag !== 'label' &&
+      tag !== 'slot' &&
+      !PICTURES.has(tag);
+    this.levels.push({
+      next,
+      slotted,
+      scope,
+      pointing: pointer,
+      inControl,
+      suspect,
+      element,
+      plain,
+      unseen: unseen || parent.unseen,
+    });
     return plain;
   }
 
@@ -182,7 +297,8 @@ export class Walk {
 
   private visitFrame(element: Element, box: Box, scope: Scope): void {
     const own = placed(element, getComputedStyle(element).position, scope);
-    if (!isTiny(box) && !isOutOfReach(box, own) && isPainted(element)) this.found.push(this.candidate(element, Reason.Frame, box, own));
+    if (!isTiny(box) && !isOutOfReach(box, own) && isPainted(element))
+      this.found.push(this.candidate(element, Reason.Frame, box, own));
   }
 
   private visitControl(element: Element, tag: string, ownBox: Box, { scope, inControl }: Level): boolean {
@@ -190,7 +306,8 @@ export class Walk {
     if ((tag === 'input' && this.restyled.has(element)) || (inControl && tag[0] === 'h')) return false;
     const box = tag === 'area' ? mappedImageBox(element) : isTiny(ownBox) ? drawnBox(element) : ownBox;
     if (!box || isTiny(box)) return false;
-    if (isOutOfReach(box, scope) && isOutOfReach(box, placed(element, getComputedStyle(element).position, scope))) return false;
+    if (isOutOfReach(box, scope) && isOutOfReach(box, placed(element, getComputedStyle(element).position, scope)))
+      return false;
     if (tag !== 'area' && !isPainted(element) && !showsAllTheSame(element, box !== ownBox)) return false;
     if (tag === 'input') this.restyled.add(element);
     this.found.push(this.candidate(element, Reason.Control, box, scope));
@@ -200,7 +317,14 @@ export class Walk {
   /** Returns whether the label is listed in place of its hidden input. */
   private visitLabel(label: HTMLLabelElement, box: Box, scope: Scope): boolean {
     const input = label.control;
-    if (!isRestyledInput(input) || this.restyled.has(input) || isTiny(box) || isOutOfReach(box, scope) || !isPainted(label)) return false;
+    if (
+      !isRestyledInput(input) ||
+      this.restyled.has(input) ||
+      isTiny(box) ||
+      isOutOfReach(box, scope) ||
+      !isPainted(label)
+    )
+      return false;
     const own = plainBox(input);
     if (isPainted(input) && !isTiny(own) && !isOutOfReach(own, scope)) return false;
     this.restyled.add(input);
@@ -212,7 +336,10 @@ export class Walk {
   private visitUndisplayed(element: Element, tag: string, { scope }: Level): void {
     if (tag === 'input' || tag === 'option') return;
     this.hidden.push(element);
-    const controls = this.census.of(element)?.kind === Kind.Control ? [element] : Element.prototype.querySelectorAll.call(element, `${NATIVE_CONTROLS},[role^=menuitem],[role=button]`);
+    const controls =
+      this.census.of(element)?.kind === Kind.Control
+        ? [element]
+        : Element.prototype.querySelectorAll.call(element, `${NATIVE_CONTROLS},[role^=menuitem],[role=button]`);
     const trigger = controls.length > 0 || hasHandler(element) ? hoverTriggerOf(element) : undefined;
     if (!trigger) return;
     const box = plainBox(trigger);
@@ -228,8 +355,17 @@ export class Walk {
 }
 
 function overflows(element: Element, overflow: string, box: Box): boolean {
-  if (overflow === 'visible' || overflow === 'hidden' || element === document.documentElement || box.bottom - box.top < SMALLEST_PANE) return false;
+  if (
+    overflow === 'visible' ||
+    overflow === 'hidden' ||
+    element === document.documentElement ||
+    box.bottom - box.top < SMALLEST_PANE
+  )
+    return false;
   if (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;
   const [across, down = across] = overflow.split(' ');
-  return (scrolls(down) && element.scrollHeight > element.clientHeight + 4) || (scrolls(across) && element.scrollWidth > element.clientWidth + 4);
+  return (
+    (scrolls(down) && element.scrollHeight > element.clientHeight + 4) ||
+    (scrolls(across) && element.scrollWidth > element.clientWidth + 4)
+  );
 }

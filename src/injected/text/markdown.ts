@@ -23,16 +23,42 @@ const SAMPLED_ROWS = 20;
 
 const KINDS = new Map(
   Object.entries({
-    h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading', h5: 'heading', h6: 'heading', ul: 'list', ol: 'list',
-    menu: 'list', li: 'listitem', blockquote: 'blockquote', pre: 'pre', a: 'a', img: 'img', hr: 'separator',
-    table: 'table', tr: 'row', td: 'cell', th: 'cell',
+    h1: 'heading',
+    h2: 'heading',
+    h3: 'heading',
+    h4: 'heading',
+    h5: 'heading',
+    h6: 'heading',
+    ul: 'list',
+    ol: 'list',
+    menu: 'list',
+    li: 'listitem',
+    blockquote: 'blockquote',
+    pre: 'pre',
+    a: 'a',
+    img: 'img',
+    hr: 'separator',
+    table: 'table',
+    tr: 'row',
+    td: 'cell',
+    th: 'cell',
   }),
 );
 
 const KINDS_BY_ROLE = new Map(
   Object.entries({
-    heading: 'heading', list: 'list', listitem: 'listitem', link: 'link', table: 'table', grid: 'table', treegrid: 'table',
-    row: 'row', cell: 'cell', gridcell: 'cell', columnheader: 'cell', rowheader: 'cell',
+    heading: 'heading',
+    list: 'list',
+    listitem: 'listitem',
+    link: 'link',
+    table: 'table',
+    grid: 'table',
+    treegrid: 'table',
+    row: 'row',
+    cell: 'cell',
+    gridcell: 'cell',
+    columnheader: 'cell',
+    rowheader: 'cell',
   }),
 );
 
@@ -45,7 +71,10 @@ function columnsOf(table: Element): number | undefined {
   if (table.matches('[role=presentation], [role=none]') || holdsLayout(table)) return undefined;
   let columns = 0;
   for (let at = 0, row; at < SAMPLED_ROWS && (row = table.rows.item(at)); at++) {
-    columns = Math.max(columns, Array.from(row.cells).reduce((sum, cell) => sum + Math.min(cell.colSpan, MOST_SPAN), 0));
+    columns = Math.max(
+      columns,
+      Array.from(row.cells).reduce((sum, cell) => sum + Math.min(cell.colSpan, MOST_SPAN), 0),
+    );
   }
   return columns > 1 ? columns : undefined;
 }

@@ -38,9 +38,41 @@ interface Ink {
 const FRAMES = new Set(['iframe', 'frame', 'object', 'embed']);
 
 // Their children are fallback content or definitions, which are not drawn whatever their style says.
-const UNDRAWN = new Set(['script', 'style', 'noscript', 'video', 'audio', 'canvas', 'progress', 'meter', 'title', 'desc', 'metadata', 'defs', 'symbol']);
+const UNDRAWN = new Set([
+  'script',
+  'style',
+  'noscript',
+  'video',
+  'audio',
+  'canvas',
+  'progress',
+  'meter',
+  'title',
+  'desc',
+  'metadata',
+  'defs',
+  'symbol',
+]);
 
-const UNMARKED = new Set(['b', 'i', 'em', 'strong', 'span', 'small', 'sub', 'sup', 'abbr', 'cite', 'mark', 'time', 'kbd', 'u', 's', 'wbr', 'br']);
+const UNMARKED = new Set([
+  'b',
+  'i',
+  'em',
+  'strong',
+  'span',
+  'small',
+  'sub',
+  'sup',
+  'abbr',
+  'cite',
+  'mark',
+  'time',
+  'kbd',
+  'u',
+  's',
+  'wbr',
+  'br',
+]);
 const PHRASING = new Set([...UNMARKED, 'a', 'code']);
 const MOST_PROSE_NODES = 500;
 
@@ -52,7 +84,8 @@ const AS_WRITTEN: Ink = { legible: true, keepsLines: true, keepsSpaces: true, tr
  * The browser reads one in a single call, where each inline element would cost five reads of style.
  */
 function proseOf(block: Element, tags: Set<string>): string {
-  if (!(block instanceof HTMLElement) || block instanceof HTMLFormElement || chosenChildren(block) || shadowOf(block)) return '';
+  if (!(block instanceof HTMLElement) || block instanceof HTMLFormElement || chosenChildren(block) || shadowOf(block))
+    return '';
   let hasOwnText = false;
   let left = MOST_PROSE_NODES;
   const parents: Element[] = [block];
@@ -61,7 +94,12 @@ function proseOf(block: Element, tags: Set<string>): string {
       if (--left < 0) return '';
       if (node instanceof Text) hasOwnText ||= parent === block && !isBlank(node.data);
       if (!(node instanceof Element)) continue;
-      if (!tags.has(tagOf(node)) || shadowOf(node) || (attribute(node, 'role') ?? attribute(node, 'contenteditable')) !== null) return '';
+      if (
+        !tags.has(tagOf(node)) ||
+        shadowOf(node) ||
+        (attribute(node, 'role') ?? attribute(node, 'contenteditable')) !== null
+      )
+        return '';
       parents.push(node);
     }
   }
@@ -186,7 +224,7 @@ class Reader {
     if (!ink.legible) return;
     const text = inCase(data, ink.transform);
     if (!ink.keepsLines) return this.words(text);
-    for (let start = 0; start <= text.length && this.out.length <= this.options.max; ) {
+    for (let start = 0; start <= text.length && this.out.length <= this.options.max;) {
       const found = text.indexOf('\n', start);
       const end = found < 0 ? text.length : found;
       const line = text.slice(start, end);
@@ -245,5 +283,8 @@ export function textOf(root: Element, options: TextOptions): Part[] {
 /** The plain text under `root`, without frames or the elements that `skips` picks, up to `max + 1` characters. */
 export function plainText(root: Element, max: number, skips?: (element: Element) => boolean): string {
   const parts = new Reader({ markdown: false, max, refOf: () => 0 }, skips).read(root);
-  return parts.filter((part) => typeof part === 'string').join('').slice(0, max + 1);
+  return parts
+    .filter((part) => typeof part === 'string')
+    .join('')
+    .slice(0, max + 1);
 }

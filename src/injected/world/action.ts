@@ -19,8 +19,12 @@ let downloading = false;
 let input = Promise.withResolvers<void>();
 let defaults: Record<string, string | null> = {};
 
-channel.on('defaults', (given: typeof defaults): void => { defaults = given; });
-channel.onMark((node: Node, mark: Mark): void => (mark === Mark.Defaults ? noteCustomRole(node as Element, defaults) : noteMark(node, mark)));
+channel.on('defaults', (given: typeof defaults): void => {
+  defaults = given;
+});
+channel.onMark((node: Node, mark: Mark): void =>
+  mark === Mark.Defaults ? noteCustomRole(node as Element, defaults) : noteMark(node, mark),
+);
 channel.on('settled', (report: SettleReport): void => answer(report));
 // The browser announces a download link's click only once the server has answered.
 (window as { navigation?: EventTarget }).navigation?.addEventListener('navigate', (event: Event): void => {
@@ -30,9 +34,13 @@ channel.on('settled', (report: SettleReport): void => answer(report));
 /** Hears the last event of a click or a keystroke, after the click guard and before the page. */
 export function listenForInput(): void {
   for (const type of ['pointerup', 'keyup']) {
-    addEventListener(type, ({ isTrusted }: Event): void => {
-      if (isTrusted && !isPressAwaited()) void scheduler.postTask(input.resolve, { priority: 'user-blocking' });
-    }, true);
+    addEventListener(
+      type,
+      ({ isTrusted }: Event): void => {
+        if (isTrusted && !isPressAwaited()) void scheduler.postTask(input.resolve, { priority: 'user-blocking' });
+      },
+      true,
+    );
   }
 }
 
@@ -84,5 +92,13 @@ export async function settle(request: Question, look: ViewRequest | null): Promi
   if (look && request.navigates && awaitsSheet()) look = null;
   if (look) refreshMarks();
   const silence: SettleReport = { pending: [], worked: false, hasContent: false, printed: false };
-  return { done: { ...(report ?? silence), parsing: !report && document.readyState === 'loading', downloading, kept: keptInstead(request.max), view: look ? view(look) : undefined } };
+  return {
+    done: {
+      ...(report ?? silence),
+      parsing: !report && document.readyState === 'loading',
+      downloading,
+      kept: keptInstead(request.max),
+      view: look ? view(look) : undefined,
+    },
+  };
 }

@@ -1,8 +1,27 @@
 // The page's side of Rust's table of calls. `Calls` gives each entry its types.
 
-import { beforeSubmit, caretToEnd, fillDirectly, focusBox, focusIsSecret, needsRetyping, pasteFill, prepareChoice, prepareFill } from '../act/fill';
+import {
+  beforeSubmit,
+  caretToEnd,
+  fillDirectly,
+  focusBox,
+  focusIsSecret,
+  needsRetyping,
+  pasteFill,
+  prepareChoice,
+  prepareFill,
+} from '../act/fill';
 import { isClosedList, optionOf } from '../act/list';
-import { checkPoint, meant, nativeDragBegan, prepareClick, prepareDrop, prepareHover, toggleToClick, watchForDrag } from '../act/pointer';
+import {
+  checkPoint,
+  meant,
+  nativeDragBegan,
+  prepareClick,
+  prepareDrop,
+  prepareHover,
+  toggleToClick,
+  watchForDrag,
+} from '../act/pointer';
 import { elementFor } from '../act/refusal';
 import { scroll } from '../act/scroll';
 import { drawRefs, maskSecrets, placeForPicture, unstage } from '../act/stage';
@@ -69,7 +88,10 @@ export const calls: Calls = {
   },
   read({ id, markdown, max }) {
     refreshMarks();
-    return { parts: read(id === null ? document.documentElement : elementFor(id), markdown, max), secrets: secretValues() };
+    return {
+      parts: read(id === null ? document.documentElement : elementFor(id), markdown, max),
+      secrets: secretValues(),
+    };
   },
   showsText({ text }) {
     refreshMarks();

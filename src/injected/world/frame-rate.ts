@@ -2,10 +2,10 @@
 
 import type { Display, GpuInfo, Timing } from '../generated/calls';
 
-
-
-
-interface Adapter { info?: Record<string, string>; isFallbackAdapter?: boolean }
+interface Adapter {
+  info?: Record<string, string>;
+  isFallbackAdapter?: boolean;
+}
 
 const ADAPTER_WITHIN_MS = 3000;
 
@@ -59,13 +59,26 @@ function webgl(): GpuInfo['webgl'] {
 
 async function webgpu(): Promise<GpuInfo['webgpu']> {
   const { gpu } = navigator as unknown as { gpu?: { requestAdapter(): Promise<Adapter | null> } };
-  if (!gpu) return { found: false, why: isSecureContext ? 'This browser has no WebGPU.' : 'WebGPU needs a page on HTTPS or localhost.' };
-  const tooLate = new Promise<null>((giveUp: (nothing: null) => void): void => void setTimeout(giveUp, ADAPTER_WITHIN_MS, null));
+  if (!gpu)
+    return {
+      found: false,
+      why: isSecureContext ? 'This browser has no WebGPU.' : 'WebGPU needs a page on HTTPS or localhost.',
+    };
+  const tooLate = new Promise<null>(
+    (giveUp: (nothing: null) => void): void => void setTimeout(giveUp, ADAPTER_WITHIN_MS, null),
+  );
   const adapter = await Promise.race([gpu.requestAdapter().catch((): null => null), tooLate]);
   if (!adapter) return { found: false, why: 'The browser gave no WebGPU adapter.' };
   const { vendor = '', architecture = '', device = '', description = '', isFallbackAdapter } = adapter.info ?? {};
   // Older browsers say it on the adapter.
-  return { found: true, vendor, architecture, device, description, fallback: !!(isFallbackAdapter ?? adapter.isFallbackAdapter) };
+  return {
+    found: true,
+    vendor,
+    architecture,
+    device,
+    description,
+    fallback: !!(isFallbackAdapter ?? adapter.isFallbackAdapter),
+  };
 }
 
 export async function describeDisplay(): Promise<Display> {

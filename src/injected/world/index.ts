@@ -16,7 +16,8 @@ function failed(thrown: unknown): string {
 
 /** Answers in JSON text, which crosses to Rust much faster than an object graph. Elements stay handles. */
 function call(name: keyof Calls, args: never, node: Node): unknown {
-  const succeeded = (result: unknown): unknown => (result instanceof Element ? result : JSON.stringify({ ok: result ?? null }));
+  const succeeded = (result: unknown): unknown =>
+    result instanceof Element ? result : JSON.stringify({ ok: result ?? null });
   try {
     const result = calls[name](args, node);
     return result instanceof Promise ? result.then(succeeded, failed) : succeeded(result);

@@ -8,7 +8,10 @@ import { columns } from './terminal';
 
 type Input = Record<string, unknown>;
 
-export interface ToolUse { tool: string; input: Input }
+export interface ToolUse {
+  tool: string;
+  input: Input;
+}
 
 interface Command {
   /** The last one takes the rest of the line. `?` marks an optional one. */
@@ -67,9 +70,21 @@ const COMMANDS: Readonly<Record<string, Command>> = {
 };
 
 /** The names that the library and the tools use for the same things. */
-const SYNONYMS: Readonly<Record<string, string>> = { navigate: 'open', key: 'press', text: 'read', waitfor: 'wait', selecttab: 'tabs' };
+const SYNONYMS: Readonly<Record<string, string>> = {
+  navigate: 'open',
+  key: 'press',
+  text: 'read',
+  waitfor: 'wait',
+  selecttab: 'tabs',
+};
 
-const LABELS: Readonly<Record<string, string>> = { combo: 'key', find: 'text', gone: 'text', select: 'id', within: 'ref' };
+const LABELS: Readonly<Record<string, string>> = {
+  combo: 'key',
+  find: 'text',
+  gone: 'text',
+  select: 'id',
+  within: 'ref',
+};
 
 function usage(name: string): string {
   const shown = COMMANDS[name].params.map((param: string): string => {
@@ -108,20 +123,26 @@ function field(name: string, text: string): [string, unknown] {
   if (name === 'values') return [name, several];
   if (name === 'paths') return [name, several.map(absolute)];
   if (['x', 'y', 'offset', 'limit'].includes(name)) return [name, Number(value)];
-  if (['ref', 'from', 'to'].includes(name) && !looksLikeRef(value)) return [name === 'ref' ? 'target' : name, { name: value }];
+  if (['ref', 'from', 'to'].includes(name) && !looksLikeRef(value))
+    return [name === 'ref' ? 'target' : name, { name: value }];
   return [name, name === 'direction' ? value.toLowerCase() : value];
 }
 
 /** An optional parameter is passed over when the next word is not of its kind: `scroll e4`, `read e4`. */
 function isLeftOut(name: string, word: string): boolean {
-  return name === 'offset' ? !/^\d+$/.test(word) : name === 'direction' && !STEP_FIELDS.direction.enum!.includes(word.toLowerCase());
+  return name === 'offset'
+    ? !/^\d+$/.test(word)
+    : name === 'direction' && !STEP_FIELDS.direction.enum!.includes(word.toLowerCase());
 }
 
 export function readCommand(line: string): ToolUse {
   let [typed, rest] = firstWord(line);
   typed = typed.toLowerCase();
   const name = Object.hasOwn(SYNONYMS, typed) ? SYNONYMS[typed] : typed;
-  if (!Object.hasOwn(COMMANDS, name)) throw new BrowserError(`There is no command ${JSON.stringify(typed)}.`, 'Type help to list them.', { code: 'INVALID_ARGUMENT' });
+  if (!Object.hasOwn(COMMANDS, name))
+    throw new BrowserError(`There is no command ${JSON.stringify(typed)}.`, 'Type help to list them.', {
+      code: 'INVALID_ARGUMENT',
+    });
   const { params, use } = COMMANDS[name];
   const misuse = (): BrowserError => new BrowserError(`Usage: ${usage(name)}`, undefined, { code: 'INVALID_ARGUMENT' });
 

@@ -33,19 +33,19 @@ const DRIVING = ALL.filter((command: Command): boolean => command !== 'signin');
 const FLAGS = {
   'executable-path': { value: 'PATH', commands: ALL, help: 'The browser to start' },
   'profile-dir': { value: 'DIR', commands: ALL, help: 'Its profile (~/.intentic/browser/<browser>)' },
-  arg: { value: 'FLAG', many: true, commands: ALL, help: 'One more flag for the browser' },
-  headless: { help: 'No window (the default without a display)' },
-  headed: { help: 'A window' },
+  'arg': { value: 'FLAG', many: true, commands: ALL, help: 'One more flag for the browser' },
+  'headless': { help: 'No window (the default without a display)' },
+  'headed': { help: 'A window' },
   'cdp-url': { value: 'URL', help: 'Attach to this running browser instead' },
-  header: { value: '"NAME: VALUE"', many: true, help: 'Sent when attaching' },
+  'header': { value: '"NAME: VALUE"', many: true, help: 'Sent when attaching' },
   'block-host': { value: 'HOST', many: true, help: 'Refuse this host and its subdomains' },
   'allow-host': { value: 'HOST', many: true, help: 'Refuse every host but these' },
   'allow-scheme': { value: 'SCHEME', many: true, help: 'Also open this scheme, such as file' },
   'no-private-network': { help: 'Refuse private addresses' },
   'no-loopback': { help: 'Refuse localhost' },
-  proxy: { value: 'URL', help: 'An upstream http:// or socks5:// proxy' },
+  'proxy': { value: 'URL', help: 'An upstream http:// or socks5:// proxy' },
   'upload-file': { value: 'PATH', many: true, help: 'A file or folder that may be uploaded' },
-  downloads: { value: 'save|deny', help: 'What happens to downloads (save)' },
+  'downloads': { value: 'save|deny', help: 'What happens to downloads (save)' },
   'max-download-bytes': { value: 'N', help: 'Cancel larger downloads (1 GiB)' },
   'output-dir': { value: 'DIR', help: 'For downloads, pictures and the audit log' },
   'audit-log': { value: 'PATH', help: 'Write the audit log here' },
@@ -54,14 +54,20 @@ const FLAGS = {
   'settle-ms': { value: 'N', help: 'The longest wait for what an action caused (5000)' },
   'search-url': { value: 'URL', help: 'Where words go, with %s in their place' },
   'allow-evaluate': { commands: ['open', 'mcp'], help: 'Offer to run JavaScript in the page' },
-  panel: { commands: ['open', 'mcp'], help: 'Also serve the control panel; its address goes to stderr' },
-  prompt: { commands: ['open'], help: 'Take commands from stdin even if it is not a terminal' },
-  help: { short: 'h', commands: ALL, help: 'Print this' },
-  version: { short: 'v', commands: ALL, help: 'Print the version' },
+  'panel': { commands: ['open', 'mcp'], help: 'Also serve the control panel; its address goes to stderr' },
+  'prompt': { commands: ['open'], help: 'Take commands from stdin even if it is not a terminal' },
+  'help': { short: 'h', commands: ALL, help: 'Print this' },
+  'version': { short: 'v', commands: ALL, help: 'Print the version' },
 } satisfies Record<string, Flag>;
 
 type Name = keyof typeof FLAGS;
-type Values = { [N in Name]?: (typeof FLAGS)[N] extends { many: boolean } ? string[] : (typeof FLAGS)[N] extends { value: string } ? string : boolean };
+type Values = {
+  [N in Name]?: (typeof FLAGS)[N] extends { many: boolean }
+    ? string[]
+    : (typeof FLAGS)[N] extends { value: string }
+      ? string
+      : boolean;
+};
 
 export interface Invocation {
   command: Command;
@@ -83,11 +89,15 @@ ${columns(flagList.map(([name, { short, value, many, help }]: [Name, Flag]): [st
 
 Exit status: 0 on success, 1 on failure, 2 for a wrong command line.`;
 
-const misuse = (message: string): BrowserError => new BrowserError(message, 'See intentic-browser --help.', { code: 'INVALID_ARGUMENT' });
+const misuse = (message: string): BrowserError =>
+  new BrowserError(message, 'See intentic-browser --help.', { code: 'INVALID_ARGUMENT' });
 
 function parse(args: string[]): { values: Values; positionals: string[] } {
   const options = Object.fromEntries(
-    flagList.map(([name, { value, many, short }]: [Name, Flag]) => [name, { type: value ? 'string' : 'boolean', multiple: !!many, ...(short && { short }) } as const]),
+    flagList.map(([name, { value, many, short }]: [Name, Flag]) => [
+      name,
+      { type: value ? 'string' : 'boolean', multiple: !!many, ...(short && { short }) } as const,
+    ]),
   );
   // The value of --arg starts with a dash, which parseArgs takes only after an equals sign.
   const joined: string[] = [];
@@ -106,7 +116,8 @@ function header(line: string): [string, string] {
 }
 
 function browserOptions(flags: Values): BrowserOptions {
-  const list = (values?: string[]): string[] | undefined => values?.flatMap((value: string): string[] => value.split(',')).filter((value: string): boolean => !!value.trim());
+  const list = (values?: string[]): string[] | undefined =>
+    values?.flatMap((value: string): string[] => value.split(',')).filter((value: string): boolean => !!value.trim());
   const number = (name: 'timeout-ms' | 'settle-ms' | 'max-download-bytes'): number | undefined => {
     if (flags[name] !== undefined && !(Number(flags[name]) > 0)) throw misuse(`--${name} takes a positive number.`);
     return flags[name] === undefined ? undefined : Number(flags[name]);
@@ -141,7 +152,8 @@ function browserOptions(flags: Values): BrowserOptions {
 }
 
 /** An empty path, as an unset shell variable gives, must not come to mean the working folder. */
-export const absolute = (path: string): string => (path.trim() ? resolve(path.replace(/^~(?=$|[\\/])/, homedir)) : path);
+export const absolute = (path: string): string =>
+  path.trim() ? resolve(path.replace(/^~(?=$|[\\/])/, homedir)) : path;
 
 export function readCommandLine(args: string[]): Invocation {
   const { values: flags, positionals } = parse(args);
@@ -152,7 +164,9 @@ export function readCommandLine(args: string[]): Invocation {
 
   if (!url && (command === 'open' || command === 'signin')) throw misuse('Give the address of a page.');
   if (url && (command === 'mcp' || command === 'doctor')) throw misuse(`${command} takes only flags.`);
-  const stray = flagList.find(([name, { commands = DRIVING }]: [Name, Flag]): boolean => name in flags && !commands.includes(command));
+  const stray = flagList.find(
+    ([name, { commands = DRIVING }]: [Name, Flag]): boolean => name in flags && !commands.includes(command),
+  );
   if (stray) throw misuse(`--${stray[0]} does not apply to ${command}.`);
   return { command, url, flags, options: browserOptions(flags) };
 }

@@ -18,5 +18,7 @@ export function warnOf(thrown: unknown): void {
 /** Two columns, indented. */
 export function columns(rows: [string, string][]): string {
   const width = Math.max(...rows.map(([left]: [string, string]): number => left.length));
-  return rows.map(([left, right]: [string, string]): string => `  ${left.padEnd(width)}  ${right}`.trimEnd()).join('\n');
+  return rows
+    .map(([left, right]: [string, string]): string => `  ${left.padEnd(width)}  ${right}`.trimEnd())
+    .join('\n');
 }

@@ -12,7 +12,11 @@ export type AgentInput = { alt: boolean; control: boolean; meta: boolean; shift:
   | { type: 'mouseWheel'; x?: number; y?: number }
 );
 
-interface Command { method: string; params: object; sessionId?: string }
+interface Command {
+  method: string;
+  params: object;
+  sessionId?: string;
+}
 
 export type Order =
   | { op: 'events' | 'downloads' | 'disconnect' | 'borrowFocus' | 'returnFocus' | 'dispatched' | 'zoom' | 'capture' }
@@ -42,13 +46,25 @@ export class Guest {
   async serve(order: Order, reply: Reply): Promise<void> {
     const { contents } = this;
     switch (order.op) {
-      case 'events': return void (this.events = reply);
-      case 'downloads': return void (this.downloads = reply);
-      case 'connect': await this.connect(order.guardPort); break;
-      case 'disconnect': this.disconnect(); break;
-      case 'busy': this.setBusy(order.busy); break;
-      case 'returnFocus': this.returnFocus(); break;
-      case 'dispatched': this.endExpectation(); break;
+      case 'events':
+        return void (this.events = reply);
+      case 'downloads':
+        return void (this.downloads = reply);
+      case 'connect':
+        await this.connect(order.guardPort);
+        break;
+      case 'disconnect':
+        this.disconnect();
+        break;
+      case 'busy':
+        this.setBusy(order.busy);
+        break;
+      case 'returnFocus':
+        this.returnFocus();
+        break;
+      case 'dispatched':
+        this.endExpectation();
+        break;
       default:
         if (!this.attached) return reply.fail('the debugger has detached');
         switch (order.op) {
@@ -63,11 +79,18 @@ export class Guest {
               throw refusal;
             }
           }
-          case 'borrowFocus': this.borrowFocus(); return reply.text(String(contents.getZoomFactor()));
-          case 'zoom': return reply.text(String(contents.getZoomFactor()));
-          case 'move': contents.sendInputEvent(order.event); break;
-          case 'capture': return reply.bytes((await contents.capturePage()).toPNG());
-          case 'print': return reply.bytes(await contents.printToPDF(order.options));
+          case 'borrowFocus':
+            this.borrowFocus();
+            return reply.text(String(contents.getZoomFactor()));
+          case 'zoom':
+            return reply.text(String(contents.getZoomFactor()));
+          case 'move':
+            contents.sendInputEvent(order.event);
+            break;
+          case 'capture':
+            return reply.bytes((await contents.capturePage()).toPNG());
+          case 'print':
+            return reply.bytes(await contents.printToPDF(order.options));
         }
     }
     reply.text('null');
@@ -86,7 +109,8 @@ export class Guest {
     undo.push((): unknown => session.off('will-download', refuse));
     await sendThroughGuard(contents, guardPort);
 
-    const forward = (_: Event, method: string, params: unknown, sessionId: string): void => events?.text(JSON.stringify({ method, params, sessionId }));
+    const forward = (_: Event, method: string, params: unknown, sessionId: string): void =>
+      events?.text(JSON.stringify({ method, params, sessionId }));
     const lose = (): void => {
       this.attached = false;
       events?.fail(contents.isDestroyed() ? 'the application closed its tab' : "the application's debugger detached");

@@ -3,14 +3,20 @@
 import type { Session, WebContents } from 'electron';
 import { BrowserError } from '../errors';
 
-interface Lease { signal?: AbortSignal; released: Promise<void> }
+interface Lease {
+  signal?: AbortSignal;
+  released: Promise<void>;
+}
 
 const leases = new WeakMap<Session, Lease>();
 
 export function electron(): typeof import('electron') {
   // Outside Electron the package of that name is an installer, which would start a download.
   const found = process.versions.electron ? (require('electron') as typeof import('electron')) : undefined;
-  if (!found?.app) throw new BrowserError("This is not Electron's main process.", 'Use @intentic/browser/electron only there.', { code: 'UNSUPPORTED' });
+  if (!found?.app)
+    throw new BrowserError("This is not Electron's main process.", 'Use @intentic/browser/electron only there.', {
+      code: 'UNSUPPORTED',
+    });
   return found;
 }
 
@@ -18,8 +24,13 @@ function requireOwnSession(contents: WebContents): void {
   if (contents.isDestroyed()) throw new Error('it has been destroyed');
   if (!contents.getURL()) throw new Error('it has never loaded a page, not even about:blank');
   const { session, webContents } = electron();
-  if (contents.session === session.defaultSession) throw new Error('it is in the default session, which the whole application shares');
-  const shares = (other: WebContents): boolean => other !== contents && other !== contents.devToolsWebContents && !other.isDestroyed() && other.session === contents.session;
+  if (contents.session === session.defaultSession)
+    throw new Error('it is in the default session, which the whole application shares');
+  const shares = (other: WebContents): boolean =>
+    other !== contents &&
+    other !== contents.devToolsWebContents &&
+    !other.isDestroyed() &&
+    other.session === contents.session;
   if (webContents.getAllWebContents().some(shares)) throw new Error('another WebContents shares its session');
 }
 
@@ -44,6 +55,10 @@ export async function leaseSession(contents: WebContents, signal?: AbortSignal):
 export async function sendThroughGuard(contents: WebContents, port: number): Promise<void> {
   const { session } = contents;
   contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
-  await session.setProxy({ mode: 'fixed_servers', proxyRules: `socks5://127.0.0.1:${port}`, proxyBypassRules: '<-loopback>' });
+  await session.setProxy({
+    mode: 'fixed_servers',
+    proxyRules: `socks5://127.0.0.1:${port}`,
+    proxyBypassRules: '<-loopback>',
+  });
   await session.closeAllConnections();
 }

@@ -29,7 +29,12 @@ export class View {
     const before = this.#shown;
     // The elements behind a dialog are not listed, but they have not gone.
     if (before?.url === page.url && (filtered || page.dialog)) {
-      const byRef = new Map([...before.elements, ...page.elements].map((element: PageElement): [string, PageElement] => [element.ref, element]));
+      const byRef = new Map(
+        [...before.elements, ...page.elements].map((element: PageElement): [string, PageElement] => [
+          element.ref,
+          element,
+        ]),
+      );
       this.#shown = { ...before, title: page.title, elements: [...byRef.values()] };
     } else {
       this.#shown = page;
@@ -41,16 +46,23 @@ export class View {
 const quoted = (text: string): string => JSON.stringify(text).replace(/[\p{Cc}\u2028\u2029]/gu, ' ');
 
 export function renderTabs(tabs: TabInfo[]): string {
-  const lines = tabs.map(({ id, title, url, active }: TabInfo): string => `[${id}] ${quoted(title)} at ${quoted(url)}${active ? ' (current)' : ''}`);
+  const lines = tabs.map(
+    ({ id, title, url, active }: TabInfo): string =>
+      `[${id}] ${quoted(title)} at ${quoted(url)}${active ? ' (current)' : ''}`,
+  );
   return lines.join('\n') || 'No tab is open.';
 }
 
 export function renderConsole({ entries, dropped }: ConsoleLog, limit: number, errorsOnly: boolean): string {
   const wanted = entries.filter(({ level }): boolean => !errorsOnly || level === 'error');
   const shown = wanted.slice(Math.max(wanted.length - limit, 0));
-  const lines = shown.map(({ level, source, text, where }): string => `${level} (${source}): ${quoted(text)}${where ? ` at ${quoted(where)}` : ''}`);
+  const lines = shown.map(
+    ({ level, source, text, where }): string =>
+      `${level} (${source}): ${quoted(text)}${where ? ` at ${quoted(where)}` : ''}`,
+  );
   if (!wanted.length) lines.push(errorsOnly ? 'The console has no errors.' : 'The console is empty.');
-  if (shown.length < wanted.length) lines.unshift(`Earlier entries not shown: ${wanted.length - shown.length}. Raise limit to see them.`);
+  if (shown.length < wanted.length)
+    lines.unshift(`Earlier entries not shown: ${wanted.length - shown.length}. Raise limit to see them.`);
   if (dropped) lines.unshift(`Older entries no longer kept: ${dropped}.`);
   return lines.join('\n');
 }

@@ -49,7 +49,8 @@ export const STEP_FIELDS: Record<string, Schema> = {
   ref: string,
   target: {
     type: 'object',
-    description: 'In place of ref, for an element not listed yet: its exact name and optionally its role, or a CSS selector',
+    description:
+      'In place of ref, for an element not listed yet: its exact name and optionally its role, or a CSS selector',
     properties: { name: string, role: string, selector: string },
   },
   text: string,

@@ -42,7 +42,8 @@ function showDialog(dialog: Standing['dialog']): void {
   shownDialog = JSON.stringify(dialog);
   const wasUsingPage = byId('stage').contains(document.activeElement);
   byId('dialog').hidden = !dialog;
-  byId('dialog-message').textContent = dialog?.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : (dialog?.message ?? '');
+  byId('dialog-message').textContent =
+    dialog?.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : (dialog?.message ?? '');
   answer.hidden = dialog?.type !== 'prompt';
   answer.value = dialog?.defaultValue ?? '';
   if (wasUsingPage) (dialog ? (answer.hidden ? byId('dismiss') : answer) : byId('picture')).focus();
@@ -91,8 +92,14 @@ export function wireControls(): void {
     editing = false;
     if (address.value.trim()) call('navigate', address.value);
   });
-  address.addEventListener('input', (): void => { editing = true; });
+  address.addEventListener('input', (): void => {
+    editing = true;
+  });
   address.addEventListener('focus', (): void => address.select());
-  address.addEventListener('blur', (): void => { if (document.hasFocus()) showAddress(); });
-  address.addEventListener('keydown', ({ key }: KeyboardEvent): void => { if (key === 'Escape') showAddress(); });
+  address.addEventListener('blur', (): void => {
+    if (document.hasFocus()) showAddress();
+  });
+  address.addEventListener('keydown', ({ key }: KeyboardEvent): void => {
+    if (key === 'Escape') showAddress();
+  });
 }

@@ -24,10 +24,16 @@ export function setViewport(size: Point): void {
 
 const perform = (kind: string, details: object): boolean => send({ gesture: { kind, ...details } });
 
-function pointer({ clientX, clientY, altKey, ctrlKey, metaKey, shiftKey }: MouseEvent): { at: Point; modifiers: number } {
+function pointer({ clientX, clientY, altKey, ctrlKey, metaKey, shiftKey }: MouseEvent): {
+  at: Point;
+  modifiers: number;
+} {
   const box = picture.getBoundingClientRect();
   const size = viewport ?? { x: picture.width, y: picture.height };
-  const at = { x: ((clientX - box.left) / (box.width || 1)) * size.x, y: ((clientY - box.top) / (box.height || 1)) * size.y };
+  const at = {
+    x: ((clientX - box.left) / (box.width || 1)) * size.x,
+    y: ((clientY - box.top) / (box.height || 1)) * size.y,
+  };
   return { at, modifiers: +altKey + 2 * +ctrlKey + 4 * +metaKey + 8 * +shiftKey };
 }
 
@@ -51,7 +57,8 @@ function release(event: MouseEvent): void {
 
 /** A pointer that only passes over the view must not close a menu that the agent has opened. */
 function move(event: MouseEvent): void {
-  if (held || (event.target === picture && document.activeElement === keys)) perform('move', { ...pointer(event), held });
+  if (held || (event.target === picture && document.activeElement === keys))
+    perform('move', { ...pointer(event), held });
 }
 
 function turnWheel(event: WheelEvent): void {
@@ -76,7 +83,9 @@ function comboOf(event: KeyboardEvent): string | undefined {
   if (isCharacter && (chooses || !(ctrlKey || altKey || metaKey))) return key;
   const pastes = key.toLowerCase() === 'v' ? ctrlKey || metaKey : key === 'Insert' && shiftKey;
   if (pastes) return undefined;
-  return [ctrlKey && 'ctrl', altKey && 'alt', metaKey && 'meta', shiftKey && 'shift', key === ' ' ? 'Space' : key].filter(Boolean).join('+');
+  return [ctrlKey && 'ctrl', altKey && 'alt', metaKey && 'meta', shiftKey && 'shift', key === ' ' ? 'Space' : key]
+    .filter(Boolean)
+    .join('+');
 }
 
 function pressKey(event: KeyboardEvent): void {
@@ -91,7 +100,8 @@ function pressKey(event: KeyboardEvent): void {
 
 function enterText(event: Event): void {
   if ((event as InputEvent).isComposing || !keys.value) return;
-  if (keys.value.length > LONGEST_PASTE) notify(`At most ${LONGEST_PASTE.toLocaleString('en')} characters can be pasted at once.`);
+  if (keys.value.length > LONGEST_PASTE)
+    notify(`At most ${LONGEST_PASTE.toLocaleString('en')} characters can be pasted at once.`);
   else perform('text', { text: keys.value });
   keys.value = '';
 }

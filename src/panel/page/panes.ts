@@ -23,7 +23,12 @@ function lineFor(text: string): HTMLElement {
 function outlineFor({ ref, from, to }: Outline, viewport: Point): HTMLElement {
   const outline = make('div', from.y < LABEL_ROOM ? 'at-top' : '', make('span', '', ref));
   const share = (length: number, axis: keyof Point): string => `${(100 * length) / viewport[axis]}%`;
-  Object.assign(outline.style, { left: share(from.x, 'x'), top: share(from.y, 'y'), width: share(to.x - from.x, 'x'), height: share(to.y - from.y, 'y') });
+  Object.assign(outline.style, {
+    left: share(from.x, 'x'),
+    top: share(from.y, 'y'),
+    width: share(to.x - from.x, 'x'),
+    height: share(to.y - from.y, 'y'),
+  });
   return outline;
 }
 
@@ -34,7 +39,9 @@ function point(ref: string | undefined): void {
 
 /** Without a sight, there is no page to list. */
 export function showRefs(sight?: Sight): void {
-  byId('outlines').replaceChildren(...(sight?.outlines ?? []).map((outline: Outline): HTMLElement => outlineFor(outline, sight!.viewport)));
+  byId('outlines').replaceChildren(
+    ...(sight?.outlines ?? []).map((outline: Outline): HTMLElement => outlineFor(outline, sight!.viewport)),
+  );
   point(pointedRef);
   const text = sight ? (sight.page ? renderPage(sight.page) : shownText) : '';
   if (text !== shownText) byId('refs').replaceChildren(...(text ? text.split('\n').map(lineFor) : []));
@@ -68,10 +75,14 @@ export function showEntries(entries: LogEntry[]): void {
 
 export function wirePanes(): void {
   const log = byId('log');
-  log.addEventListener('scroll', (): void => { following = log.scrollHeight - log.scrollTop - log.clientHeight < 8; });
+  log.addEventListener('scroll', (): void => {
+    following = log.scrollHeight - log.scrollTop - log.clientHeight < 8;
+  });
   new ResizeObserver(follow).observe(log);
   const outline = byId<HTMLInputElement>('outline');
   outline.addEventListener('change', (): boolean => byId('outlines').classList.toggle('all', outline.checked));
-  byId('refs').addEventListener('mouseover', ({ target }: MouseEvent): void => point((target as Element).closest('p')?.dataset.ref));
+  byId('refs').addEventListener('mouseover', ({ target }: MouseEvent): void =>
+    point((target as Element).closest('p')?.dataset.ref),
+  );
   byId('refs').addEventListener('mouseleave', (): void => point(undefined));
 }

@@ -28,7 +28,7 @@ export async function showFrame(jpeg: Blob): Promise<void> {
   if (drawing) return;
   drawing = true;
   try {
-    for (let drawn: Blob | undefined; drawn !== newest; ) {
+    for (let drawn: Blob | undefined; drawn !== newest;) {
       const bitmap = await createImageBitmap((drawn = newest));
       Object.assign(picture, { width: bitmap.width, height: bitmap.height });
       picture.getContext('2d')!.drawImage(bitmap, 0, 0);

@@ -3,16 +3,63 @@
 import type { PageState } from '../../js/page';
 import { notify } from './dom';
 
-export interface Point { x: number; y: number }
-export interface Tab { id: string; title: string; url: string; active: boolean }
-export interface Standing { canGoBack: boolean; canGoForward: boolean; loading: boolean; dialog: PageState['dialog'] | null; withheld: string | null }
-export interface Overview { tabs: Tab[]; current: Standing | null }
-export interface Outline { ref: string; from: Point; to: Point }
-export interface Sight { viewport: Point; page: PageState | null; outlines: Outline[] }
-export interface LogEntry { time: string; source: string; action: string; target?: string; url?: string; outcome: string; durationMs: number }
-interface Failure { message: string; hint: string }
-interface Answer { id: number; path?: string; error?: Failure }
-export interface News { overview?: Overview; sight?: Sight; log?: LogEntry[]; takenOver?: boolean; answer?: Answer; refusal?: Failure }
+export interface Point {
+  x: number;
+  y: number;
+}
+export interface Tab {
+  id: string;
+  title: string;
+  url: string;
+  active: boolean;
+}
+export interface Standing {
+  canGoBack: boolean;
+  canGoForward: boolean;
+  loading: boolean;
+  dialog: PageState['dialog'] | null;
+  withheld: string | null;
+}
+export interface Overview {
+  tabs: Tab[];
+  current: Standing | null;
+}
+export interface Outline {
+  ref: string;
+  from: Point;
+  to: Point;
+}
+export interface Sight {
+  viewport: Point;
+  page: PageState | null;
+  outlines: Outline[];
+}
+export interface LogEntry {
+  time: string;
+  source: string;
+  action: string;
+  target?: string;
+  url?: string;
+  outcome: string;
+  durationMs: number;
+}
+interface Failure {
+  message: string;
+  hint: string;
+}
+interface Answer {
+  id: number;
+  path?: string;
+  error?: Failure;
+}
+export interface News {
+  overview?: Overview;
+  sight?: Sight;
+  log?: LogEntry[];
+  takenOver?: boolean;
+  answer?: Answer;
+  refusal?: Failure;
+}
 
 export interface Listener {
   opened(): void;

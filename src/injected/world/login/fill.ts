@@ -7,14 +7,17 @@ import type { FoundLogin } from '../../generated/calls';
 import { refreshMarks } from '../action';
 import { accountOf, isPasswordField, loginFields } from './form';
 
-
-
 export function findLogin(): FoundLogin | undefined {
   refreshMarks();
   const { username, password } = loginFields();
   if (!username && !password) return undefined;
   const focused = [username, password].includes(focusedElement() as HTMLInputElement);
-  return { origin, hasPassword: !!password, username: password ? accountOf(password) : username!.value.trim(), focused };
+  return {
+    origin,
+    hasPassword: !!password,
+    username: password ? accountOf(password) : username!.value.trim(),
+    focused,
+  };
 }
 
 function insert(field: HTMLInputElement, text: string, expectedOrigin: string): void {
@@ -23,10 +26,13 @@ function insert(field: HTMLInputElement, text: string, expectedOrigin: string): 
   field.focus();
   field.select();
   if (origin !== expectedOrigin) throw new Refusal('stale', 'now belongs to another origin');
-  if (focusedElement() !== field || isPasswordField(field) !== forPassword) throw new Refusal('unsuitable', 'did not keep the focus in its field');
-  if (field.maxLength >= 0 && text.length > field.maxLength) throw new Refusal('invalid', 'has a field that is too short for the saved login');
+  if (focusedElement() !== field || isPasswordField(field) !== forPassword)
+    throw new Refusal('unsuitable', 'did not keep the focus in its field');
+  if (field.maxLength >= 0 && text.length > field.maxLength)
+    throw new Refusal('invalid', 'has a field that is too short for the saved login');
   // A named element can shadow the document's own methods.
-  if (field.readOnly || !Document.prototype.execCommand.call(document, 'insertText', false, text)) throw new Refusal('readonly');
+  if (field.readOnly || !Document.prototype.execCommand.call(document, 'insertText', false, text))
+    throw new Refusal('readonly');
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }
 

@@ -31,18 +31,32 @@ function noteSubmission(): void {
 /** Many forms are sent by a script, and fire no submit event. */
 export function watchLogins(): void {
   const on = <Type extends keyof WindowEventMap>(type: Type, heard: (event: WindowEventMap[Type]) => unknown): void =>
-    addEventListener(type, (event: WindowEventMap[Type]): unknown => typeof reportLogin === 'function' && event.isTrusted && heard(event), true);
+    addEventListener(
+      type,
+      (event: WindowEventMap[Type]): unknown => typeof reportLogin === 'function' && event.isTrusted && heard(event),
+      true,
+    );
   on('input', noteInput);
   on('submit', noteSubmission);
-  on('keydown', ({ key }: KeyboardEvent): unknown => key === 'Enter' && focusedElement() instanceof HTMLInputElement && noteSubmission());
-  on('click', (event: MouseEvent): unknown => event.composedPath().some((each: EventTarget): boolean => each instanceof Element && matches(each, SUBMITS)) && noteSubmission());
+  on(
+    'keydown',
+    ({ key }: KeyboardEvent): unknown =>
+      key === 'Enter' && focusedElement() instanceof HTMLInputElement && noteSubmission(),
+  );
+  on(
+    'click',
+    (event: MouseEvent): unknown =>
+      event.composedPath().some((each: EventTarget): boolean => each instanceof Element && matches(each, SUBMITS)) &&
+      noteSubmission(),
+  );
 }
 
 /** Whether this document gives no sign that signing in to `loginOrigin` is unfinished or has failed. */
 export function isPastLogin(loginOrigin: string): boolean {
   if (window === top) {
     const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-    if (document.readyState === 'loading' || location.protocol === 'chrome-error:' || load?.responseStatus >= 400) return false;
+    if (document.readyState === 'loading' || location.protocol === 'chrome-error:' || load?.responseStatus >= 400)
+      return false;
   }
   refreshMarks();
   return origin !== loginOrigin || offeredPasswords().length === 0;
