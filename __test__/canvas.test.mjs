@@ -8,7 +8,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { Canvas, CanvasError } from '@github/copilot-sdk/extension';
+import { install } from '../scripts/setup.mjs';
 import { QUIET, scratch } from './support/harness.mjs';
 import { startOutsideBrowser } from './support/outside.mjs';
 import { startSite } from './support/site.mjs';
@@ -16,7 +16,12 @@ import { serveTask } from './support/task.mjs';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const EXAMPLE = join(ROOT, 'examples', 'copilot-canvas');
-const { createMessageConnection } = createRequire(import.meta.resolve('@github/copilot-sdk'))('vscode-jsonrpc/node');
+const SDK = join(EXAMPLE, 'node_modules/@github/copilot-sdk');
+
+// The example's peer is this checkout, and not a published version.
+install('examples/copilot-canvas', '--legacy-peer-deps');
+const { Canvas, CanvasError } = await import(pathToFileURL(join(SDK, 'dist/extension.js')));
+const { createMessageConnection } = createRequire(join(SDK, 'package.json'))('vscode-jsonrpc/node');
 
 const home = (process.env.COPILOT_HOME = scratch());
 const installed = join(home, 'extensions', 'intentic-browser');
@@ -26,10 +31,10 @@ let site;
 
 before(async () => {
   site = await startSite();
-  cpSync(EXAMPLE, installed, { recursive: true });
+  cpSync(EXAMPLE, installed, { recursive: true, filter: (path) => path !== join(EXAMPLE, 'node_modules') });
   for (const [name, folder] of [
     ['@intentic/browser', ROOT],
-    ['@github/copilot-sdk', join(ROOT, 'node_modules/@github/copilot-sdk')],
+    ['@github/copilot-sdk', SDK],
   ]) {
     mkdirSync(dirname(join(installed, 'node_modules', name)), { recursive: true });
     symlinkSync(folder, join(installed, 'node_modules', name), 'junction');

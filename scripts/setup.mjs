@@ -10,11 +10,11 @@ const modified = (path) => statSync(join(ROOT, path), { throwIfNoEntry: false })
 const isOlder = (output, inputs) => inputs.some((input) => modified(input) > modified(output));
 
 /** Installs the locked packages of `folder`, if the lock has changed since the last time. */
-export function install(folder = '.') {
+export function install(folder = '.', flags = '') {
   if (!isOlder(join(folder, 'node_modules/.package-lock.json'), [join(folder, 'package-lock.json')])) return;
   console.error(`Installing packages in ${join(ROOT, folder)}`);
   // Only errors: Electron, which is here for its types, warns on Node 20.
-  npm('ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error', {
+  npm(`ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error ${flags}`, {
     ...ON_STDERR,
     cwd: join(ROOT, folder),
   });
