@@ -21,7 +21,7 @@ const valueIn = async (web, expression) => JSON.parse(await web.evaluate(express
 const audit = () => readFileSync(join(t.options.outputDir, 'audit.log'), 'utf8');
 const socketUrl = ({ url }) => `${url.replace('http', 'ws')}socket`;
 
-/** The page's end of the socket. `heard` holds what the server has sent, with frames as Buffers. */
+/** The page's end of the socket. `heard` holds what the server has sent, with pictures as Buffers. */
 async function connect(panel) {
   const socket = new WebSocket(socketUrl(panel));
   const heard = [];
@@ -321,7 +321,7 @@ describe('the server', () => {
     const { send, heard, socket } = await connect(panel);
     const listed = (name) =>
       eventually(() => heard.some(({ sight }) => sight?.page && namesOf(sight.page).includes(name)));
-    send({ watch: { controls: true, frames: true, refs: true } });
+    send({ watch: { controls: true, pictures: true, refs: true } });
     await listed('Archive');
     assert.deepEqual((await t.web.click(refOf(page, 'Save'))).messages, ['Saved it']);
     await t.web.evaluate('b.textContent = "Delete"');
@@ -389,7 +389,7 @@ describe('the server', () => {
   });
 });
 
-test('frames flow only while a visible page shows the live view', async (context) => {
+test('pictures flow only while a visible page shows the live view', async (context) => {
   const outside = await startOutsideBrowser();
   const relay = await startRelay(outside);
   const agent = browser({ cdpUrl: `ws://${relay.host}`, auditLog: false });
@@ -408,7 +408,7 @@ test('frames flow only while a visible page shows the live view', async (context
   await eventually(() => relay.commands.some(({ method }) => method === 'Page.screencastFrameAck'));
 
   const second = await connect(panel);
-  second.send({ watch: { controls: false, frames: true, refs: false } });
+  second.send({ watch: { controls: false, pictures: true, refs: false } });
   await eventually(() => second.heard.some(Buffer.isBuffer));
   second.socket.close();
   assert.equal(switches(), 'start');

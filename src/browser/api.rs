@@ -1,5 +1,5 @@
 //! The table of a `Browser`'s asynchronous methods. The JavaScript methods, `index.d.ts` and the steps of
-//! `run` all come from it.
+//! `run` all come from it. `+ panel` marks what the panel's controls may call.
 
 use super::actions::OneOrMany;
 use super::arguments::parse;
@@ -29,10 +29,11 @@ macro_rules! plain_outputs {
 plain_outputs!((), String, Address, ConsoleLog, RawFrames, Vec<TabInfo>, SyncedCookies);
 
 macro_rules! methods {
-    ($($(#[doc = $doc:literal])+ $kind:ident $name:literal => $function:ident($($param:ident: $type:ty),*) -> $output:ty;)*) => {
+    ($($(#[doc = $doc:literal])+ $kind:ident $name:literal $(+ $panel:ident)? => $function:ident($($param:ident: $type:ty),*) -> $output:ty;)*) => {
         pub const METHODS: &[Method] = &[$(Method {
             name: $name,
             kind: Kind::$kind,
+            in_panel: !stringify!($($panel)?).is_empty(),
             params: &[$(stringify!($param)),*],
             check: |args| {
                 let _args = &mut args.iter().cloned();
@@ -56,19 +57,19 @@ macro_rules! methods {
 
 methods! {
     /// Opens `url` in a new tab, which becomes the current one. Without it, only makes sure that there is a tab.
-    Action "open" => open(url: Option<String>) -> PageState;
+    Action "open" + panel => open(url: Option<String>) -> PageState;
     /// Goes to a URL, a bare host such as `localhost:3000`, or a search for the words given.
-    Action "navigate" => navigate(url: String) -> PageState;
+    Action "navigate" + panel => navigate(url: String) -> PageState;
     /// Goes one page back.
-    Action "back" => back() -> PageState;
+    Action "back" + panel => back() -> PageState;
     /// Goes one page forward.
-    Action "forward" => forward() -> PageState;
+    Action "forward" + panel => forward() -> PageState;
     /// Loads the page again.
-    Action "reload" => reload() -> PageState;
+    Action "reload" + panel => reload() -> PageState;
     /// Makes one of `tabs()` the current tab.
-    Action "selectTab" => select_tab(id: String) -> PageState;
+    Action "selectTab" + panel => select_tab(id: String) -> PageState;
     /// Closes a tab, by default the current one. Resolves to the tab that is then current.
-    Action "closeTab" => close_tab(id: Option<String>) -> PageState;
+    Action "closeTab" + panel => close_tab(id: Option<String>) -> PageState;
 
     /// Clicks with the real pointer. The click lands on its element, once, or does not happen.
     Action "click" => click(target: Target, options: Option<ClickOptions>) -> PageState;
@@ -95,7 +96,7 @@ methods! {
     /// Scrolls the page or a pane.
     Action "scroll" => scroll(options: ScrollOptions) -> PageState;
     /// Accepts or dismisses the page's `dialog`. `text` answers a prompt.
-    Action "answerDialog" => answer_dialog(accept: bool, text: Option<String>) -> PageState;
+    Action "answerDialog" + panel => answer_dialog(accept: bool, text: Option<String>) -> PageState;
     /// Waits for something that no action caused, until the deadline.
     Action "waitFor" => wait_for(options: WaitForOptions) -> PageState;
     /// Does several actions in order, each settled before the next. Stops at the first that fails, and says which.
@@ -106,7 +107,7 @@ methods! {
     /// The text that a person could read, frames included: 20,000 characters, then how to go on.
     Reading "text" => text(options: Option<TextOptions>) -> String;
     /// A PNG of the visible page, of the whole page, or of one element. A string is a CSS selector or a ref.
-    Reading "screenshot" => screenshot(options: Option<ScreenshotSubject>) -> Screenshot;
+    Reading "screenshot" + panel => screenshot(options: Option<ScreenshotSubject>) -> Screenshot;
     /// Prints the page.
     Reading "pdf" => pdf(options: Option<PdfOptions>) -> Bytes;
     /// Prints the page to a new file under `artifacts/` in the output folder, and resolves to its path.

@@ -14,19 +14,42 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 /// Ours, not the page's, so a secret that happens to spell one must not change it.
-pub(super) const STRUCTURAL_KEYS: &[&str] = &["ref", "role", "states", "id", "level", "source", "type", "path"];
+const STRUCTURAL_KEYS: &[&str] = &["ref", "role", "states", "id", "level", "source", "type", "path"];
+/// A person's name in the audit log.
+pub const PANEL: &str = "panel";
 
-pub(super) fn outcome_word<T>(outcome: &Result<T>) -> String {
-    outcome.as_ref().map_or_else(|error| json!(error.code).as_str().unwrap_or_default().into(), |_| "ok".into())
+/// What the audit log says was done, and to what.
+#[derive(Default)]
+pub(super) struct Deed {
+    pub action: &'static str,
+    pub target: Option<String>,
+    pub url: Option<String>,
 }
 
 impl Browser {
     pub async fn call(&self, request: Request) -> Result<Output> {
-        let (redactor, by_person) = (&self.around.redactor, request.by_person);
-        let mut output = self
-            .as_guest(self.admit(request))
-            .await
-            .map_err(|error| Error { message: redactor.redact(&error.message).into(), ..error })?;
+        let by_person = request.by_person;
+        self.let_out(self.as_guest(self.admit(request)).await, by_person)
+    }
+
+    /// A person's looks and gestures, which are not methods. Only work that names an `action` is audited.
+    pub(super) async fn for_person(
+        &self,
+        action: Option<&'static str>,
+        work: impl AsyncFnOnce(&Op) -> Result<Value>,
+    ) -> Result<Value> {
+        let (op, url) = (Op::new(None, vec![self.stop.clone()]), self.current_url_now());
+        let started = Instant::now();
+        let outcome = op.run(work(&op)).await;
+        if let Some(action) = action {
+            self.record(PANEL, Deed { action, target: None, url }, started, &outcome);
+        }
+        Ok(self.let_out(outcome.map(|value| Output { value, ..Output::default() }), true)?.value)
+    }
+
+    fn let_out(&self, outcome: Result<Output>, by_person: bool) -> Result<Output> {
+        let redactor = &self.around.redactor;
+        let mut output = outcome.map_err(|error| Error { message: redactor.redact(&error.message).into(), ..error })?;
         if let Some(page) = output.page.take() {
             // Events are told once, and it is the agent that has to hear them.
             let events = if by_person { Vec::new() } else { self.around.notices.take() };
@@ -63,14 +86,8 @@ impl Browser {
         // Each step of a batch answers for the deadline itself, and so can say which one ran out.
         let outcome = if method.kind == Kind::Batch { work.await } else { call.op.run(work).await };
         if !matches!(method.kind, Kind::Reading | Kind::Batch) {
-            self.record(Entry {
-                source: call.source.clone(),
-                action: method.name,
-                target,
-                url: asked_url.or(page_url),
-                outcome: outcome_word(&outcome),
-                duration: started.elapsed(),
-            });
+            let deed = Deed { action: method.name, target, url: asked_url.or(page_url) };
+            self.record(&call.source, deed, started, &outcome);
         }
         outcome
     }
@@ -102,7 +119,10 @@ impl Browser {
         (Some(elements.join(" to ")).filter(|it| !it.is_empty()).or(id), url.map(String::from))
     }
 
-    pub(super) fn record(&self, entry: Entry) {
+    pub(super) fn record<T>(&self, source: &str, deed: Deed, started: Instant, outcome: &Result<T>) {
+        let outcome = outcome.as_ref().map_or_else(|error| json!(error.code), |_| json!("ok"));
+        let (Deed { action, target, url }, outcome) = (deed, outcome.as_str().unwrap_or_default().into());
+        let entry = Entry { source: source.into(), action, target, url, outcome, duration: started.elapsed() };
         let line = entry.to_json(&self.around.redactor);
         // The action has happened, so failing the call would invite the caller to repeat it.
         if let Some(Err(error)) = self.audit.as_ref().map(|audit| audit.append(&line)) {

@@ -22,6 +22,7 @@ pub enum Kind {
 pub struct Method {
     pub name: &'static str,
     pub kind: Kind,
+    pub in_panel: bool,
     pub params: &'static [&'static str],
     /// Parses the arguments and does nothing with them.
     pub check: fn(&[Value]) -> Result<()>,

@@ -26,11 +26,12 @@ mod reading;
 pub use api::METHODS;
 pub use arguments::parse as parse_argument;
 pub use call::Request;
+pub use gate::PANEL;
 pub use hook::{Hook, Listener};
 pub use keyring::Keyring;
 pub use options::BrowserOptions;
 pub use output::Output;
-pub use person::{Hands, PANEL};
+pub use person::Hands;
 
 use crate::audit::AuditLog;
 use crate::cdp::commands::CloseBrowser;

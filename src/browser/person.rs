@@ -1,8 +1,8 @@
-//! The gate for a person at the panel: looking on, which starts nothing, and input by hand.
+//! A person at the panel: looking on, which starts nothing, and input by hand.
 
 use super::Browser;
+use super::gate::{Deed, PANEL};
 use super::link::Link;
-use crate::audit::Entry;
 use crate::error::{Code, Error, Result};
 use crate::op::Op;
 use crate::tab::{Gesture, Tab};
@@ -11,7 +11,6 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::{Instant, timeout};
 
-pub const PANEL: &str = "panel";
 /// Any later, and a click could land on a page that the person has not seen.
 const LONGEST_WAIT_FOR_TURN: Duration = Duration::from_secs(1);
 /// Keys with no longer gap than this between them are one entry in the audit log.
@@ -63,45 +62,41 @@ impl Browser {
         }
     }
 
-    fn redacted(&self, mut value: Value) -> Value {
-        self.around.redactor.redact_json(&mut value, super::gate::STRUCTURAL_KEYS);
-        value
-    }
-
     /// The tabs, and how the current one stands.
     pub async fn overview(&self) -> Value {
-        let tabs = async { self.live_link()?.list().await.ok() };
-        let standing = async { Some(self.shown_tab()?.standing().await) };
-        let (tabs, current) = tokio::join!(tabs, standing);
-        self.redacted(json!({ "tabs": tabs.unwrap_or_default(), "current": current }))
+        let read = self.for_person(None, async |_| {
+            let tabs = async { self.live_link()?.list().await.ok() };
+            let standing = async { Some(self.shown_tab()?.standing().await) };
+            let (tabs, current) = tokio::join!(tabs, standing);
+            Ok(json!({ "tabs": tabs.unwrap_or_default(), "current": current }))
+        });
+        read.await.unwrap_or_else(|_| json!({ "tabs": [], "current": null }))
     }
 
     pub async fn sight(&self, with_refs: bool) -> Option<Value> {
-        let (tab, op) = (self.shown_tab()?, Op::default());
-        let sight = op.run(async { Ok(tab.sight(&op, with_refs).await) }).await.ok()??;
-        Some(self.redacted(json!(sight)))
+        let tab = self.shown_tab()?;
+        let read = self.for_person(None, async |op| Ok(json!(tab.sight(op, with_refs).await)));
+        read.await.ok().filter(Value::is_object)
     }
 
     pub fn take_over(&self, taken: bool) {
         if *self.paused.borrow() != taken {
             self.set_paused(taken);
-            self.record_for_person(if taken { "takeOver" } else { "handBack" }, None, Instant::now(), &Ok(()));
+            let deed = Deed { action: if taken { "takeOver" } else { "handBack" }, ..Deed::default() };
+            self.record(PANEL, deed, Instant::now(), &Ok(()));
         }
     }
 
     pub async fn by_hand(&self, hands: &mut Hands, gesture: Gesture) -> Result<()> {
         let Some((link, tab)) = self.live_link().zip(self.shown_tab()) else { return Err(crate::cdp::tab_closed()) };
-        let (url, since, (windows_before, _)) = (tab.url(), Instant::now(), tab.windows_asked_for());
-        let op = Op::new(None, vec![self.stop.clone()]);
-        let outcome = op.run(self.in_persons_turn(&op, &tab, &gesture)).await;
-        if let Some(action) = hands.note(&gesture) {
-            self.record_for_person(action, Some(url), since, &outcome);
-        }
+        let (since, (windows_before, _)) = (Instant::now(), tab.windows_asked_for());
+        let passed = async |op: &Op| self.in_persons_turn(op, &tab, &gesture).await.map(|()| Value::Null);
+        let outcome = self.for_person(hands.note(&gesture), passed).await;
         let (windows, address) = tab.windows_asked_for();
         if windows > windows_before {
             link.adopt_window(&tab, &address, since).await;
         }
-        outcome.map_err(|error| Error { message: self.around.redactor.redact(&error.message).into(), ..error })
+        outcome.map(drop)
     }
 
     /// Until the person takes over, their input fits between the agent's actions.
@@ -118,10 +113,5 @@ impl Browser {
             })?),
         };
         tab.pass_on(op, gesture).await
-    }
-
-    fn record_for_person(&self, action: &'static str, url: Option<String>, since: Instant, outcome: &Result<()>) {
-        let outcome = super::gate::outcome_word(outcome);
-        self.record(Entry { source: PANEL.into(), action, target: None, url, outcome, duration: since.elapsed() });
     }
 }

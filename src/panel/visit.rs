@@ -1,7 +1,7 @@
 //! One open panel page: what it is sent, and what it may ask for.
 
 use super::Panel;
-use crate::browser::{Hands, PANEL, Request};
+use crate::browser::{Hands, METHODS, PANEL, Request};
 use crate::error::{Error, Result};
 use crate::tab::{Gesture, Viewer};
 use axum::extract::ws::{Message, WebSocket};
@@ -14,9 +14,6 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 use tokio::sync::{Mutex, mpsc, watch};
 
-/// The methods behind the panel's controls. It can call no others.
-const METHODS: [&str; 9] =
-    ["navigate", "back", "forward", "reload", "open", "selectTab", "closeTab", "answerDialog", "screenshot"];
 /// Pages change their titles and elements without telling anyone.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 const MOST_WAITING_GESTURES: usize = 256;
@@ -34,7 +31,7 @@ enum Asked {
 #[derive(Clone, Copy, Default, Deserialize)]
 struct Watching {
     controls: bool,
-    frames: bool,
+    pictures: bool,
     refs: bool,
 }
 
@@ -54,11 +51,11 @@ pub async fn attend(panel: Arc<Panel>, socket: WebSocket) {
         () = visit.panel.closed.cancelled() => {}
         () = visit.listen(source, gestures) => {}
         () = visit.pass_on(waiting) => {}
-        () = visit.send_frames() => {}
+        () = visit.send_pictures() => {}
         () = visit.send_log() => {}
         () = visit.send_control() => {}
         () = visit.poll("overview", |it| it.controls, |_| async { Some(browser.overview().await) }) => {}
-        () = visit.poll("sight", |it| it.frames || it.refs, |it| browser.sight(it.refs)) => {}
+        () = visit.poll("sight", |it| it.pictures || it.refs, |it| browser.sight(it.refs)) => {}
     }
 }
 
@@ -112,7 +109,7 @@ impl Visit {
     }
 
     async fn call(&self, method: String, mut args: Vec<Value>) -> Result<Value> {
-        if !METHODS.contains(&method.as_str()) {
+        if !METHODS.iter().any(|row| row.in_panel && row.name == method) {
             return Err(Error::invalid("The panel cannot call that method.", "Call it from the host program."));
         }
         // Otherwise the page could sign the audit log with another name.
@@ -142,11 +139,11 @@ impl Visit {
         }
     }
 
-    async fn send_frames(&self) {
+    async fn send_pictures(&self) {
         let (mut watching, mut other) = (self.watching.subscribe(), self.watching.subscribe());
-        while watching.wait_for(|it| it.frames).await.is_ok() {
+        while watching.wait_for(|it| it.pictures).await.is_ok() {
             tokio::select! {
-                _ = async { other.wait_for(|it| !it.frames).await.is_ok() } => {}
+                _ = async { other.wait_for(|it| !it.pictures).await.is_ok() } => {}
                 () = self.follow_current_tab() => {}
             }
         }

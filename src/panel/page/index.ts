@@ -4,7 +4,7 @@ import { showControl, showOverview, wireControls } from './controls';
 import { byId } from './dom';
 import { setViewport, wireGestures } from './gestures';
 import { showEntries, showRefs, wirePanes } from './panes';
-import { showFrame, showVacancy } from './screen';
+import { showPicture, showVacancy } from './screen';
 import { connect, send, type News, type Overview, type Sight } from './socket';
 
 let lastSight: Sight | undefined;
@@ -12,7 +12,7 @@ let hasPage = false;
 
 function watch(): void {
   const isShown = (id: string): boolean => !document.hidden && byId(id).offsetHeight > 0;
-  send({ watch: { controls: !document.hidden, frames: isShown('room'), refs: isShown('refs-pane') } });
+  send({ watch: { controls: !document.hidden, pictures: isShown('room'), refs: isShown('refs-pane') } });
 }
 
 function showStanding({ current }: Overview): void {
@@ -45,7 +45,7 @@ connect({
     showVacancy(['The panel has closed', 'The program that served it has stopped. Start it again for a new address.']);
     byId('status').textContent = 'Disconnected';
   },
-  frame: showFrame,
+  picture: showPicture,
   news({ overview, sight, log, takenOver }: News): void {
     if (takenOver !== undefined) showControl(takenOver);
     if (log) showEntries(log);

@@ -1,16 +1,16 @@
-// The live view: the newest frame, or why there is none.
+// The live view: the newest picture, or why there is none.
 
 import { byId } from './dom';
 
 const picture = byId<HTMLCanvasElement>('picture');
 let newest: Blob | undefined;
 let drawing = false;
-let hasFrame = false;
+let hasPicture = false;
 let vacancy: [title: string, reason: string] | undefined;
 
 function show(): void {
   const [title, reason] = vacancy ?? ['Waiting for the page', 'It appears as soon as the browser has drawn it.'];
-  const live = hasFrame && !vacancy;
+  const live = hasPicture && !vacancy;
   byId('screen').hidden = !live;
   byId('vacant').hidden = live;
   byId('vacant-title').textContent = title;
@@ -22,8 +22,8 @@ export function showVacancy(why: typeof vacancy): void {
   show();
 }
 
-/** Frames that arrive while one is being decoded are skipped, except the last. */
-export async function showFrame(jpeg: Blob): Promise<void> {
+/** Pictures that arrive while one is being decoded are skipped, except the last. */
+export async function showPicture(jpeg: Blob): Promise<void> {
   newest = jpeg;
   if (drawing) return;
   drawing = true;
@@ -38,7 +38,7 @@ export async function showFrame(jpeg: Blob): Promise<void> {
   } finally {
     drawing = false;
   }
-  if (hasFrame) return;
-  hasFrame = true;
+  if (hasPicture) return;
+  hasPicture = true;
   show();
 }

@@ -64,7 +64,7 @@ export interface News {
 export interface Listener {
   opened(): void;
   closed(): void;
-  frame(jpeg: Blob): void;
+  picture(jpeg: Blob): void;
   news(news: News): void;
 }
 
@@ -99,7 +99,7 @@ export function connect(listener: Listener): void {
   socket = new WebSocket(`ws://${location.host}${location.pathname}socket`);
   socket.addEventListener('open', listener.opened);
   socket.addEventListener('message', ({ data }: MessageEvent<Blob | string>): void => {
-    if (data instanceof Blob) return listener.frame(data);
+    if (data instanceof Blob) return listener.picture(data);
     const news = JSON.parse(data) as News;
     report(news);
     listener.news(news);
