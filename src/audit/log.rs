@@ -38,9 +38,14 @@ impl AuditLog {
             if locked && size >= self.max_bytes && self.rotate(&file).is_ok() {
                 continue;
             }
-            // A full disk can leave half a line, which must not swallow this one.
+            // A writer that was killed can leave half a line, which must not swallow this one.
             let start = if size == 0 || ends_in_newline(&mut file)? { 1 } else { 0 };
-            return file.write_all(&between_newlines[start..]);
+            let written = file.write_all(&between_newlines[start..]);
+            // A full disk takes part of a line. Windows cuts no file that is open only for appending.
+            if written.is_err() && locked {
+                let _ = OpenOptions::new().write(true).open(&self.path).and_then(|file| file.set_len(size));
+            }
+            return written;
         }
     }
 

@@ -1,4 +1,4 @@
-//! Files in the output folder: a safe name, and never over another file.
+//! Files in the output folder: private, whole or absent, with a safe name, and never over another file.
 
 use crate::error::{Error, Result};
 use std::fs::{self, File};
@@ -10,8 +10,13 @@ const LONGEST_STEM: usize = 48;
 
 fn create(folder: &Path, wanted: &str) -> io::Result<(File, PathBuf)> {
     let mut builder = fs::DirBuilder::new();
+    let mut new_file = File::options();
+    new_file.write(true).create_new(true);
     #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    {
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        std::os::unix::fs::OpenOptionsExt::mode(&mut new_file, 0o600);
+    }
     builder.recursive(true).create(folder)?;
 
     let options = sanitize_filename::Options { windows: true, truncate: true, replacement: "_" };
@@ -25,7 +30,7 @@ fn create(folder: &Path, wanted: &str) -> io::Result<(File, PathBuf)> {
         } else {
             format!("{stem} ({number}){extension}")
         });
-        match File::create_new(&path) {
+        match new_file.open(&path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
             created => return Ok((created?, path)),
         }
@@ -37,28 +42,31 @@ pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Se
     tokio::task::spawn_blocking(work).await.map_err(|cause| Error::io("finish working with a file", cause))?
 }
 
-async fn in_background(
+/// Makes a new file, and takes it away again if `fill` fails.
+async fn make(
     folder: PathBuf,
-    work: impl FnOnce(&Path) -> io::Result<PathBuf> + Send + 'static,
+    name: String,
+    fill: impl FnOnce(File, &Path) -> io::Result<()> + Send + 'static,
 ) -> Result<PathBuf> {
     let attempt = format!("write to {}", folder.display());
-    off_thread(move || work(&folder).map_err(|cause| Error::io(attempt, cause))).await
+    let made = move || {
+        let (file, path) = create(&folder, &name)?;
+        fill(file, &path).inspect_err(|_| drop(fs::remove_file(&path)))?;
+        io::Result::Ok(path)
+    };
+    off_thread(move || made().map_err(|cause| Error::io(attempt, cause))).await
 }
 
 pub async fn write(bytes: Vec<u8>, folder: PathBuf, name: String) -> Result<PathBuf> {
-    in_background(folder, move |folder| {
-        let (mut file, path) = create(folder, &name)?;
-        file.write_all(&bytes).map(|()| path)
-    })
-    .await
+    make(folder, name, move |mut file, _| file.write_all(&bytes)).await
 }
 
-pub async fn move_in(file: PathBuf, folder: PathBuf, name: String) -> Result<PathBuf> {
-    in_background(folder, move |folder| {
-        fs::metadata(&file)?;
-        let (_, path) = create(folder, &name)?;
+pub async fn move_in(source: PathBuf, folder: PathBuf, name: String) -> Result<PathBuf> {
+    make(folder, name, move |file, path| {
+        fs::set_permissions(&source, file.metadata()?.permissions())?;
+        drop(file);
         // Another Browser's folder, where the download may have landed, can be on another disk.
-        fs::rename(&file, &path).or_else(|_| fs::copy(&file, &path).and_then(|_| fs::remove_file(&file))).map(|()| path)
+        fs::rename(&source, path).or_else(|_| fs::copy(&source, path).and_then(|_| fs::remove_file(&source)))
     })
     .await
 }
@@ -66,6 +74,14 @@ pub async fn move_in(file: PathBuf, folder: PathBuf, name: String) -> Result<Pat
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn a_file_that_cannot_be_finished_is_taken_away() {
+        let folder = tempfile::tempdir().unwrap();
+        let half = |mut file: File, _: &Path| file.write_all(b"%PDF").and(Err(io::ErrorKind::StorageFull.into()));
+        assert!(make(folder.path().into(), "page.pdf".into(), half).await.is_err());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
 
     #[test]
     fn names_stay_inside_the_folder_and_never_collide() {

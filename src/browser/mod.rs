@@ -80,7 +80,7 @@ impl Browser {
     }
 
     pub fn track_secret(&self, secret: &str) {
-        self.around.redactor.track(secret);
+        self.around.redactor.declare(secret);
     }
 
     pub fn set_paused(&self, paused: bool) {

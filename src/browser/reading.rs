@@ -56,7 +56,9 @@ impl Browser {
     async fn save_artifact(&self, contents: Vec<u8>, stem: &str, extension: &str) -> Result<String> {
         let now = humantime::format_rfc3339_seconds(SystemTime::now());
         let name = format!("{stem}-{now}.{extension}").replace(':', "");
-        Ok(files::write(contents, self.settings.output_dir.join("artifacts"), name).await?.display().to_string())
+        let path = files::write(contents, self.settings.output_dir.join("artifacts"), name).await?;
+        self.around.redactor.spare(&path);
+        Ok(path.display().to_string())
     }
 
     pub(super) async fn frames(&self, call: &Call, options: Option<FramesOptions>) -> Result<RawFrames> {

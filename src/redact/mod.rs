@@ -2,21 +2,24 @@
 
 mod forms;
 mod matcher;
+mod scope;
 #[cfg(test)]
 mod tests;
 mod unescaped;
 
 use matcher::Matcher;
 use parking_lot::Mutex;
+use scope::Source;
 use serde_json::Value;
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
 const MARKER: &str = "[redacted]";
 const LONGEST_QUOTE: usize = 300;
 const MAX_RECENT: usize = 64;
+const MOST_OWN_PATHS: usize = 32;
 
 /// The secrets of one browser. It has no `Debug`, so that they cannot be printed by accident.
 #[derive(Default)]
@@ -31,18 +34,20 @@ struct State {
     older: Group,
     /// The one secret that may still be an unfinished value.
     unfinished: Option<String>,
+    own_paths: VecDeque<String>,
 }
 
 #[derive(Default)]
 struct Group {
-    secrets: HashSet<String>,
+    secrets: HashMap<String, Source>,
     /// Built on first use after a change.
     matcher: Option<Arc<Matcher>>,
 }
 
 impl State {
-    fn add(&mut self, secret: &str) -> bool {
-        if secret.is_empty() || self.recent.secrets.contains(secret) || self.older.secrets.contains(secret) {
+    fn add(&mut self, secret: &str, source: Source) -> bool {
+        let known = self.recent.secrets.get(secret).or(self.older.secrets.get(secret));
+        if secret.is_empty() || known.is_some_and(|known| *known >= source) {
             return false;
         }
         if self.recent.secrets.len() >= MAX_RECENT {
@@ -50,12 +55,13 @@ impl State {
             self.older.matcher = None;
         }
         self.recent.matcher = None;
-        self.recent.secrets.insert(secret.to_owned())
+        self.recent.secrets.insert(secret.to_owned(), source);
+        true
     }
 
     fn remove(&mut self, secret: &str) {
         for group in [&mut self.recent, &mut self.older] {
-            if group.secrets.remove(secret) {
+            if group.secrets.remove(secret).is_some() {
                 group.matcher = None;
             }
         }
@@ -70,10 +76,34 @@ impl Group {
 }
 
 impl Redactor {
-    /// Redacts `secret` from now on.
+    /// Redacts `secret` from now on. If it could be an ordinary word or number, then only as the value of a key.
     pub fn track(&self, secret: &str) {
+        self.keep(secret, Source::Seen);
+    }
+
+    /// Redacts `secret` from now on, however ordinary it looks.
+    pub fn declare(&self, secret: &str) {
+        self.keep(secret, Source::Declared);
+    }
+
+    /// Tracks the password of `user:password@host`.
+    pub fn track_password_in(&self, address: &str) {
+        for span in passwords_in_addresses(address) {
+            self.track(&percent_encoding::percent_decode_str(&address[span]).decode_utf8_lossy());
+        }
+    }
+
+    /// Leaves the path of a file that we have just written whole, since the caller has to open it.
+    pub fn spare(&self, path: &std::path::Path) {
+        let (path, paths) = (path.to_string_lossy(), &mut self.state.lock().own_paths);
+        paths.push_front(crate::wording::quoted(&path));
+        paths.push_front(path.into());
+        paths.truncate(MOST_OWN_PATHS);
+    }
+
+    fn keep(&self, secret: &str, source: Source) {
         let mut state = self.state.lock();
-        state.add(secret);
+        state.add(secret, source);
         state.unfinished.take_if(|unfinished| unfinished == secret);
     }
 
@@ -88,7 +118,7 @@ impl Redactor {
         if let Some(outgrown) = state.unfinished.take_if(|value| value == before || value == before_separator) {
             state.remove(&outgrown);
         }
-        if state.add(secret) {
+        if state.add(secret, Source::Seen) {
             state.unfinished = Some(secret.to_owned());
         }
     }
@@ -135,9 +165,6 @@ impl Redactor {
 
     /// Redacts every string in `value`, except those under a key in `keep`.
     pub fn redact_json(&self, value: &mut Value, keep: &[&str]) {
-        if self.is_empty() {
-            return;
-        }
         let mut pending = vec![value];
         while let Some(value) = pending.pop() {
             match value {
@@ -156,8 +183,13 @@ impl Redactor {
 
     /// The byte ranges to hide, in order, with overlapping ones joined.
     fn spans(&self, text: &str) -> Vec<Range<usize>> {
-        let mut spans = Vec::new();
+        let mut spans: Vec<_> = passwords_in_addresses(text).collect();
         self.matchers().for_each(|matcher| matcher.find(text, &mut spans));
+        if !spans.is_empty() {
+            for (start, path) in self.state.lock().own_paths.iter().filter_map(|it| Some((text.find(it)?, it))) {
+                spans.retain(|span| span.start < start || span.end > start + path.len());
+            }
+        }
         spans.sort_unstable_by_key(|span| span.start);
         spans.dedup_by(|next, span| {
             let overlaps = next.start < span.end;
@@ -173,6 +205,27 @@ impl Redactor {
         let mut state = self.state.lock();
         [state.recent.matcher(), state.older.matcher()].into_iter().flatten()
     }
+}
+
+/// A script's result, without the strings in it that are what a secret field holds, however ordinary those look.
+pub fn without_field_values(mut json: String, values: &[String]) -> String {
+    for value in values.iter().map(|value| Value::from(value.as_str()).to_string()) {
+        let found = json.match_indices(&value).map(|(start, _)| start + 1..start + value.len() - 1);
+        let spans: Vec<_> = found.filter(|span| scope::is_string(&json[..span.start], &json[span.end..])).collect();
+        json = replace(&json, &spans, json.len()).0;
+    }
+    json
+}
+
+/// The passwords of web addresses are secret whether or not they are tracked.
+fn passwords_in_addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.match_indices("://").filter_map(|(at, slashes)| {
+        ["http", "https", "ws", "wss"].iter().find(|scheme| text[..at].ends_with(**scheme))?;
+        let start = at + slashes.len();
+        let authority = text[start..].split(|c: char| "/?#\"<>".contains(c) || c.is_whitespace()).next()?;
+        let password = start + authority.find(':')? + 1..start + authority.rfind('@')?;
+        (!password.is_empty()).then_some(password)
+    })
 }
 
 /// `text[..end]` with a marker for each span that starts in it, and how many bytes of `text` that stands for.

@@ -2,10 +2,11 @@ use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
+use std::collections::BTreeSet;
 
 fn tracking(secrets: &[&str]) -> Redactor {
     let redactor = Redactor::default();
-    secrets.iter().for_each(|secret| redactor.track(secret));
+    secrets.iter().for_each(|secret| redactor.declare(secret));
     redactor
 }
 
@@ -70,6 +71,105 @@ fn every_encoding_is_found() {
 }
 
 #[test]
+fn other_cases_and_character_sets_are_found() {
+    let redactor = tracking(&["Hasło-Secret99", "пароль-7", "暗号ソ表42", "straße-9x"]);
+    for form in [
+        "HASŁO-SECRET99",
+        "hasło-secret99",
+        "Has%B3o-Secret99",
+        "Has%26%23322%3Bo-Secret99",
+        "Has\u{fffd}o-Secret99",
+        "HasÅ‚o-Secret99",
+        "Пароль-7",
+        "%EF%E0%F0%EE%EB%FC-7",
+        "%D0%C1%D2%CF%CC%D8-7",
+        "%88%C3%8D%86%83%5C%95%5C42",
+        "STRASSE-9X",
+    ] {
+        assert_eq!(redactor.redact(&format!("<{form}>")), "<[redacted]>", "{form}");
+    }
+}
+
+#[test]
+fn an_ordinary_word_or_number_is_hidden_only_as_the_value_of_a_key() {
+    let redactor = Redactor::default();
+    ["admin", "12", "2027", "12/2027", "Delete", "Kontoeinstellungen"].iter().for_each(|it| redactor.track(it));
+    for text in [
+        "admin",
+        "12",
+        "Change admin",
+        "Role: admin, since 12/2027",
+        r#"He said: "admin""#,
+        "/admin/users?q=admin+guide&total=12.50&day=2027-01-15#admin",
+        r#"{"admin":["x","admin"],"a":"admin page","b":120}"#,
+        "Delete Kontoeinstellungen",
+    ] {
+        assert_eq!(redactor.redact(text), text);
+    }
+    for text in [
+        "/in?pw=*&x=1",
+        "Sent pw=*.",
+        "?next=%2Fin%3Fpw%3D*%26x",
+        r#"{"pw":"*"}"#,
+        r#"{"pw": ["*"], "month": *}"#,
+        r#""{\"pw\":\"*\"}""#,
+        r#"{user: "ann", pw: "*"}"#,
+        r#"<input value="*">"#,
+        "name=\"pw\"\r\n\r\n*\r\n--",
+    ] {
+        for secret in ["admin", "12"] {
+            assert_eq!(redactor.redact(&text.replace('*', secret)), text.replace('*', MARKER));
+        }
+    }
+    redactor.declare("admin");
+    assert_eq!(redactor.redact("Change admin"), "Change [redacted]");
+}
+
+#[test]
+fn a_stronger_secret_is_hidden_everywhere() {
+    for secret in ["hunter2", "481592", "481-592", "aDmIn", "open sesame", "correcthorsebatterystaple", "x7!q"] {
+        let redactor = Redactor::default();
+        redactor.track(secret);
+        assert_eq!(redactor.redact(&format!("It is {secret} now")), "It is [redacted] now");
+    }
+}
+
+#[test]
+fn the_password_of_an_address_needs_no_tracking() {
+    assert_redacts(
+        &Redactor::default(),
+        &[
+            ("See https://bob:p%40ss:1@a.test:8443/x@y", "See https://bob:[redacted]@a.test:8443/x@y"),
+            ("http://bob@a.test:80/ http://a.test:80/@ann", "http://bob@a.test:80/ http://a.test:80/@ann"),
+        ],
+    );
+}
+
+#[test]
+fn our_own_paths_stay_whole() {
+    let redactor = tracking(&["admin"]);
+    redactor.spare("/home/admin/page.pdf".as_ref());
+    assert_eq!(redactor.redact("admin saved /home/admin/page.pdf"), "[redacted] saved /home/admin/page.pdf");
+}
+
+#[test]
+fn a_script_does_not_read_a_field_back() {
+    let json = r#"{"admin":["admin","admin page"]}"#.to_owned();
+    assert_eq!(without_field_values(json, &["admin".into()]), r#"{"admin":["[redacted]","admin page"]}"#);
+}
+
+#[test]
+fn no_cut_shows_part_of_an_escaped_form() {
+    let secret = "abcdefghij'klmnopqrstuvwxyz";
+    let redactor = tracking(&[secret]);
+    let escaped = |escape: fn(u8) -> String| secret.bytes().map(escape).collect::<String>();
+    for form in [escaped(|byte| format!("%{byte:X}")), escaped(|byte| format!("&#x{byte:x};"))] {
+        let sent: String = format!("12345678901234 {form}").chars().take(20 + redactor.slack()).collect();
+        assert_eq!(redactor.clip(&sent, 20), "12345678901234 …");
+    }
+}
+
+#[test]
 fn card_numbers_are_found_however_they_are_grouped() {
     let redactor = tracking(&["4242 4242 4242 4241", "378282246310005"]);
     for form in ["4242424242424241", "4242-4242-4242-4241", "4242+4242+4242+4241", "3782 822463 10005"] {
@@ -126,14 +226,15 @@ fn typing_leaves_only_finished_values() {
     }
     ["4", "42", "424", "4242", "4242 1"].iter().for_each(|value| redactor.track_typed(value));
     let expected = ["hun", "hunter2é", "hunter2é!", "4242 1"].map(String::from);
-    assert_eq!(redactor.state.lock().recent.secrets, HashSet::from(expected));
+    let kept: BTreeSet<_> = redactor.state.lock().recent.secrets.keys().cloned().collect();
+    assert_eq!(kept, BTreeSet::from(expected));
 }
 
 #[test]
 fn tracking_a_typed_value_keeps_it() {
     let redactor = Redactor::default();
     redactor.track_typed("hunter");
-    redactor.track("hunter");
+    redactor.declare("hunter");
     assert_eq!(redactor.redact("hunter"), MARKER);
     redactor.track_typed("hunter2");
     assert_eq!(redactor.redact("hunter, hunter2"), "[redacted], [redacted]");

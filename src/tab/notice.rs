@@ -56,7 +56,8 @@ pub enum DownloadOutcome {
     SavedByAttachedBrowser(PathBuf),
     Denied,
     TooLarge { limit: f64 },
-    Failed(Option<Error>),
+    BrokenOff,
+    Failed(Error),
 }
 
 impl Notice {
@@ -105,8 +106,8 @@ impl DownloadOutcome {
             }
             Self::Denied => "was refused: downloads are denied.".into(),
             Self::TooLarge { limit } => format!("was refused: it is larger than the limit of {limit} bytes."),
-            Self::Failed(None) => "failed.".into(),
-            Self::Failed(Some(error)) => format!("failed. {}", error.message),
+            Self::BrokenOff => "failed: the server refused it or broke off, or it was cancelled in the browser.".into(),
+            Self::Failed(error) => format!("failed. {}", error.message),
         }
     }
 }

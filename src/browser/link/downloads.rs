@@ -6,6 +6,7 @@ use crate::browser::options::{DownloadRule, Settings};
 use crate::cdp::Session;
 use crate::cdp::commands::{CancelDownload, SetDownloadBehavior};
 use crate::cdp::events::{DownloadProgress, DownloadWillBegin};
+use crate::error::Error;
 use crate::tab::{DownloadOutcome, Notice};
 use parking_lot::Mutex;
 use std::collections::HashMap;
@@ -17,6 +18,8 @@ use tokio::time::Instant;
 const RECLAIM_AFTER: Duration = Duration::from_secs(1);
 /// Time for another `Browser` to name a download of its own tab.
 const OWNER_FIRST: Duration = Duration::from_secs(1);
+/// How far a download may have got beyond its last report of progress.
+const UNREPORTED_BYTES: u64 = 32 << 20;
 
 pub struct Downloads {
     folder: PathBuf,
@@ -61,6 +64,23 @@ impl Downloads {
         };
         root.notify(SetDownloadBehavior { behavior, download_path, events_enabled: true });
     }
+
+    /// The browser does not say why, and has by now deleted what it had written.
+    fn why_failed(&self, progress: &DownloadProgress) -> DownloadOutcome {
+        let (received, total) = (progress.received_bytes as u64, progress.total_bytes as u64);
+        let check_folder = || {
+            std::fs::create_dir_all(&self.folder)?;
+            tempfile::tempfile_in(&self.folder)?;
+            let fits = fs4::available_space(&self.folder)? >= total.max(received + UNREPORTED_BYTES);
+            if fits { Ok(()) } else { Err(std::io::Error::other("the disk is full")) }
+        };
+        match self.in_our_folder.then(check_folder) {
+            Some(Err(cause)) => {
+                DownloadOutcome::Failed(Error::io(format_args!("write to {}", self.folder.display()), cause))
+            }
+            _ => DownloadOutcome::BrokenOff,
+        }
+    }
 }
 
 impl Link {
@@ -91,7 +111,7 @@ impl Link {
 
     async fn finish_download(self: Arc<Self>, download: Download, progress: DownloadProgress) {
         let Downloads { folder, in_our_folder, .. } = &self.downloads;
-        let file = progress.file_path.map_or_else(|| folder.join(&progress.guid), PathBuf::from);
+        let file = progress.file_path.as_ref().map_or_else(|| folder.join(&progress.guid), PathBuf::from);
         if !download.from_our_tab {
             tokio::time::sleep(OWNER_FIRST).await;
         }
@@ -102,12 +122,13 @@ impl Link {
                 }
                 reason
             }
-            None if progress.state != "completed" => DownloadOutcome::Failed(None),
+            None if progress.state != "completed" => self.downloads.why_failed(&progress),
             None if !in_our_folder => DownloadOutcome::SavedByAttachedBrowser(file),
             None => {
                 let name = self.around.redactor.redact(&download.name).into_owned();
                 let moved = files::move_in(file, folder.clone(), name).await;
-                moved.map_or_else(|error| DownloadOutcome::Failed(Some(error)), DownloadOutcome::Saved)
+                moved.iter().for_each(|path| self.around.redactor.spare(path));
+                moved.map_or_else(DownloadOutcome::Failed, DownloadOutcome::Saved)
             }
         };
         if download.from_our_tab {

@@ -166,7 +166,7 @@ export function prepareFill(element: Element, given: string, max: number): FillP
     editable && !isNative(element) ? (flatClosest(element, isEditingHost) ?? element) : meant(element, FIELDS)
   ) as Field | undefined;
   if (!field) throw new Refusal('unsuitable', 'is not a field that takes text; use click, check, select or upload');
-  const secret = isSecretField(field);
+  const secret = isSecretField(field, given);
   if (field instanceof HTMLSelectElement) {
     prepareChoice(field, [given], max);
     return { method: 'direct', secret };

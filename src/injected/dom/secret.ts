@@ -1,5 +1,6 @@
 // Which fields hold a password, a card or a one-time code, and so never show their value.
 
+import { holdsCardNumber } from './card';
 import { isEditingHost } from './field';
 import { labelledBy, labelsOf } from './label';
 import { attribute, textContent } from './tree';
@@ -58,8 +59,12 @@ export function noteSecret(element: Element): void {
   secrets.add(element);
 }
 
-/** Whether `element` holds a secret. Once it has, it always does: "show password" changes nothing. */
-export function isSecretField(element: Element): boolean {
+/**
+ * Whether `element` holds a secret, or will once it is given `entry`. A field that was made for one stays secret:
+ * "show password" changes nothing.
+ */
+export function isSecretField(element: Element, entry?: string): boolean {
   if (!secrets.has(element) && looksSecret(element)) secrets.add(element);
-  return secrets.has(element);
+  if (secrets.has(element)) return true;
+  return element instanceof HTMLInputElement && TYPED_INTO.has(element.type) && holdsCardNumber(element, entry);
 }

@@ -16,7 +16,11 @@ const TO_JSON: &str = include_str!("../../injected/generated/to-json.js");
 
 impl Tab {
     pub async fn evaluate(&self, op: &Op, expression: String) -> Result<String> {
-        let json = self.evaluate_to_json(op, expression).await.map_err(|fault| match fault {
+        let json = async {
+            let in_fields = self.track_secret_fields(op).await?;
+            Ok(crate::redact::without_field_values(self.evaluate_to_json(op, expression).await?, &in_fields))
+        };
+        let json = json.await.map_err(|fault| match fault {
             Fault::Failed(error) if error.code == Code::Protocol => Error::new(
                 Code::EvaluationFailed,
                 error.message,
@@ -29,14 +33,13 @@ impl Tab {
     }
 
     /// A script can read a password field that no snapshot has seen yet.
-    pub(in crate::tab) async fn track_secret_fields(&self, op: &Op) -> Attempt<()> {
+    pub(in crate::tab) async fn track_secret_fields(&self, op: &Op) -> Attempt<Vec<String>> {
         let secrets = self.read_frames(op, calls::SecretValues {}).await?;
         secrets.iter().for_each(|(_, values)| self.track_secrets(values));
-        Ok(())
+        Ok(secrets.into_iter().flat_map(|(_, values)| values).collect())
     }
 
     async fn evaluate_to_json(&self, op: &Op, expression: String) -> Attempt<String> {
-        self.track_secret_fields(op).await?;
         self.refuse_scripts_near_secret()?;
         // An action that is under way keeps the probes to itself.
         if self.turn.try_lock().is_ok() {

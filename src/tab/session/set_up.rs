@@ -96,7 +96,12 @@ impl Tab {
                 return self.around.fence.enclose(&session.sibling(&attached.session_id));
             }
             Event::DialogOpening(opening) => dialog = Some(opening.clone()),
-            Event::RequestSent(sent) => self.around.fence.note_request(&sent.request.url),
+            Event::RequestSent(sent) => {
+                self.around.fence.note_request(&sent.request.url);
+                if sent.r#type == "Document" {
+                    self.around.redactor.track_password_in(&sent.request.url);
+                }
+            }
             Event::FileChooserOpened(_) => self.around.notices.announce(Notice::ChooserOpened),
             Event::FrameNavigated(navigated) => {
                 restored = navigated.r#type == "BackForwardCacheRestore";
