@@ -18,6 +18,7 @@ import { hasHandler, isIconButton } from '../dom/marks';
 import { queryAll } from '../dom/roots';
 import { flatClosest, flatContains, flatParent, matches, tagOf } from '../dom/tree';
 import type { Aim } from '../generated/calls';
+import { drawingOf } from '../see/drawing';
 import { hoverTriggerOf } from '../see/hover';
 import { isRestyledInput, Kind, kindOf } from '../see/kinds';
 import { isOnShow, surfaceOf } from '../see/surface';
@@ -40,8 +41,9 @@ const actsByItself = (element: Element): boolean =>
 
 /** 2: on the element; 1: on something inside it that has an action of its own; 0: elsewhere. */
 export function landing(element: Element, top: Element | undefined): number {
+  const drawing = drawingOf(element);
   const owns = (each: Element): boolean =>
-    each === element || (each instanceof HTMLLabelElement && each.control === element);
+    each === element || each === drawing || (each instanceof HTMLLabelElement && each.control === element);
   const owner = flatClosest(top, owns);
   if (!owner) return 0;
   const inner = flatClosest(

@@ -6,6 +6,7 @@ import { areaOf, centreOf, isPainted, overlap, plainBox, viewport, type Point } 
 import { elementAt } from '../dom/hit';
 import { attribute, flatContains, flatParent, shadowOf } from '../dom/tree';
 import type { Aim } from '../generated/calls';
+import { canvasBehind } from '../see/drawing';
 import { isRestyledInput } from '../see/kinds';
 import { identifyAlone } from '../see/refs';
 import { isOnShow, surfaceOf } from '../see/surface';
@@ -46,6 +47,7 @@ export function prepareClick(element: Element, max: number): Aim | undefined {
   if (isDisabled(element)) throw new Refusal('disabled');
   if (element instanceof HTMLOptionElement && !isOnShow(element))
     throw new Refusal('unsuitable', 'is an option of a closed list; use select on the list');
+  if (canvasBehind(element)) return undefined;
   const trigger = aimAtTrigger(element, max);
   if (trigger) return { ...trigger, hoverFirst: true };
   let found = approach(element);

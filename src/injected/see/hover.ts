@@ -114,16 +114,15 @@ function ownHiding(element: Element): Hiding[] {
   return PROPERTIES.filter((property: Hiding): boolean => style[property] === HIDING[property] && !inherited(property));
 }
 
-/** What to hover so that `element` shows, if hovering is all it takes. */
+/** What to hover so that `element` shows, if hovering is all it takes. Of a menu in a menu, the first to hover. */
 export function hoverTriggerOf(element: Element): Element | undefined {
   const all = revealsFor(element);
   const hider =
     all.length > 0 ? flatClosest(element, (each: Element): boolean => ownHiding(each).length > 0) : undefined;
   const parent = hider && flatParent(hider);
-  if (!parent || !isPainted(parent)) return undefined;
+  if (!parent) return undefined;
   const applying = all.filter(({ subject }: Reveal): boolean => matches(hider, subject));
   const undone = applying.flatMap(({ undoes }: Reveal): Hiding[] => undoes);
-  return ownHiding(hider).every((property: Hiding): boolean => undone.includes(property))
-    ? (triggerFor(hider, applying[0].trigger) ?? parent)
-    : undefined;
+  if (!ownHiding(hider).every((property: Hiding): boolean => undone.includes(property))) return undefined;
+  return isPainted(parent) ? (triggerFor(hider, applying[0].trigger) ?? parent) : hoverTriggerOf(parent);
 }

@@ -3,6 +3,7 @@
 import { areaOf, drawnBox, isPainted, isTiny, isVisible, plainBox } from '../dom/geometry';
 import { labelsOf } from '../dom/label';
 import { tagOf } from '../dom/tree';
+import { drawingOf } from './drawing';
 import { isRestyledInput } from './kinds';
 import { mappedImage } from './unpainted';
 
@@ -10,7 +11,8 @@ import { mappedImage } from './unpainted';
 export function surfaceOf(element: Element): Element {
   if (tagOf(element) === 'area') return mappedImage(element) ?? element;
   const box = plainBox(element);
-  if (!isRestyledInput(element) || (isVisible(element) && !isTiny(box) && box.right > -scrollX)) return element;
+  if (!isRestyledInput(element)) return drawingOf(element, box) ?? element;
+  if (isVisible(element) && !isTiny(box) && box.right > -scrollX) return element;
   return labelsOf(element).find((label: Element): boolean => isPainted(label) && !isTiny(plainBox(label))) ?? element;
 }
 

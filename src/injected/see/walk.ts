@@ -20,6 +20,7 @@ import { attribute, firstElement, matches, nextElement, shadowOf, tagOf } from '
 import { Reason, type Candidate } from './candidate';
 import type { Census, Noted } from './census';
 import { decideClickable, type Suspect } from './clickable';
+import { drawingOf } from './drawing';
 import { hoverTriggerOf } from './hover';
 import { HANDLER_ATTRIBUTES, isPopup, isRestyledInput, Kind, NATIVE_CONTROLS } from './kinds';
 import { clipping, isClippedAway, isOutOfReach, placed, rootScope, scrolls, type Scope } from './scope';
@@ -304,6 +305,14 @@ export class Walk {
   private visitControl(element: Element, tag: string, ownBox: Box, { scope, inControl }: Level): boolean {
     // A heading inside a link is already in the link's name.
     if ((tag === 'input' && this.restyled.has(element)) || (inControl && tag[0] === 'h')) return false;
+    const drawing = drawingOf(element, ownBox);
+    if (drawing) {
+      // What conceals the control does not clip its drawing.
+      const around = this.levels.findLast((level: Level): boolean => level.element === drawing)?.scope ?? scope;
+      if (isOutOfReach(plainBox(drawing), around)) return false;
+      this.found.push(this.candidate(element, Reason.Control, plainBox(drawing), around));
+      return true;
+    }
     const box = tag === 'area' ? mappedImageBox(element) : isTiny(ownBox) ? drawnBox(element) : ownBox;
     if (!box || isTiny(box)) return false;
     if (isOutOfReach(box, scope) && isOutOfReach(box, placed(element, getComputedStyle(element).position, scope)))

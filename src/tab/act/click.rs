@@ -16,6 +16,8 @@ use crate::tab::world::shapes::{Aim, Point, Purpose};
 use crate::tab::world::{Attempt, Fault, Handle, Refusal, World, calls};
 use serde::Deserialize;
 
+const DEEPEST_HOVER_MENU: usize = 5;
+
 /// How to click.
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
@@ -50,7 +52,7 @@ impl Tab {
     /// `None` if the page did the job without a pointer.
     pub(super) async fn aim(&self, op: &Op, handle: &Handle, purpose: Purpose) -> Result<Option<Spot>> {
         let attempt = async || -> Attempt<Option<Spot>> {
-            for _ in 0..2 {
+            for _ in 0..=DEEPEST_HOVER_MENU {
                 let aim = self
                     .ask(op, &handle.world, calls::AimAt { id: handle.id, purpose, max: self.name_length() })
                     .await?;
