@@ -6,6 +6,7 @@ import { after, before, describe, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { browser } from '@intentic/browser';
 import { CLI, flagsFor, onTerminal, refIn, runCli, start, startCli } from './support/command.mjs';
+import { WITH_PORT } from './support/debugging-port.mjs';
 import { eventually, isolated, scratch } from './support/harness.mjs';
 import { startSite } from './support/site.mjs';
 import { serveTask } from './support/task.mjs';
@@ -168,7 +169,7 @@ describe('intentic-browser', () => {
   });
 
   test('with --cdp-url it leaves the browser running, with the tabs that it had', async (t) => {
-    const options = isolated(site);
+    const options = isolated(site, { args: WITH_PORT });
     const owner = browser(options);
     t.after(() => owner.close());
     await owner.navigate(`${site.origin}/plain`);

@@ -3,9 +3,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { browser } from '@intentic/browser';
+import { WITH_PORT } from './support/debugging-port.mjs';
 import { failure, isolated, scratch, setUp } from './support/harness.mjs';
 
-const t = setUp();
+const t = setUp({ args: WITH_PORT });
 
 /** The cookies that the server gets from `host`. Chromium takes every *.localhost to loopback. */
 async function sentTo(host) {

@@ -5,6 +5,7 @@ import { beforeEach, describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { browser } from '@intentic/browser';
 import { installCapture, LocalCredentialVault } from '@intentic/browser/credentials';
+import { WITH_PORT } from './support/debugging-port.mjs';
 import { eventually, failure, isolated, scratch, setUp } from './support/harness.mjs';
 
 const vaultDir = scratch();
@@ -17,7 +18,7 @@ const form = (fields, action = '/done') =>
 const FORM = form(USER + SECRET);
 
 describe('saved logins', () => {
-  const t = setUp({ vault });
+  const t = setUp({ vault, args: WITH_PORT });
   const save = (login = {}) => vault.save({ origin: t.site.origin, username: 'ada', password: PASSWORD, ...login });
   let posted;
 

@@ -6,8 +6,8 @@ import { connect, createServer } from 'node:net';
 import { afterEach, test } from 'node:test';
 import { Worker } from 'node:worker_threads';
 import { browser } from '@intentic/browser';
-import { command, endpointOf, processIds } from './support/debugging-port.mjs';
-import { eventually, failure, namesOf, refOf, setUp } from './support/harness.mjs';
+import { command, endpointOf, processIds, WITH_PORT } from './support/debugging-port.mjs';
+import { eventually, failure, isolated, namesOf, refOf, setUp } from './support/harness.mjs';
 
 const t = setUp({ settleMs: 20_000 });
 const STUCK = `<button onclick="saw('click'); fetch('/hang')">Go</button>`;
@@ -42,8 +42,12 @@ test('the person closes the tab', async () => {
   );
 });
 
-test('the socket is cut', async () => {
-  const { port, path } = endpointOf(t.options.profileDir);
+test('the socket is cut', async (context) => {
+  const options = isolated(t.site, { args: WITH_PORT });
+  const owner = browser(options);
+  context.after(() => owner.close());
+  await owner.open();
+  const { port, path } = endpointOf(options.profileDir);
   const sockets = [];
   const relay = createServer((client) => {
     const upstream = connect(port, '127.0.0.1');

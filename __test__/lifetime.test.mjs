@@ -6,7 +6,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { browser, browserCandidates, pickBrowser, profileDir } from '@intentic/browser';
-import { isRunning, processIds } from './support/debugging-port.mjs';
+import { endpointOf, isRunning, processIds, WITH_PORT } from './support/debugging-port.mjs';
 import { eventually, failure, isolated, scratch, setUp } from './support/harness.mjs';
 
 const t = setUp();
@@ -97,6 +97,18 @@ test(
   },
 );
 
+test('ownEndpoint and ensureBrowser find a browser on any profile of ours', async () => {
+  const home = scratch();
+  const options = isolated(t.site, { profileDir: join(home, '.intentic/browser/vivaldi'), args: WITH_PORT });
+  const web = browser(options);
+  await web.open();
+  const body = 'console.log(JSON.stringify([await lib.ownEndpoint(), await lib.ensureBrowser()]))';
+  const found = JSON.parse(await firstLine(program(body, {}, { HOME: home, USERPROFILE: home })));
+  const { port } = endpointOf(options.profileDir);
+  await web.close();
+  assert.deepEqual(found, [port, { started: false, port }]);
+});
+
 test('a browser that is not there fails at once, with its cause', async () => {
   assert.match(
     (await failure(browser(isolated(t.site, { executablePath: join(scratch(), 'absent') })).open(), 'NO_BROWSER'))
@@ -110,6 +122,8 @@ test('choosing a browser and its profile', () => {
     pickBrowser('/usr/bin/microsoft-edge', ['/usr/bin/microsoft-edge', '/usr/bin/brave-browser']),
     '/usr/bin/brave-browser',
   );
+  for (const chosen of ['/usr/bin/opera', '/opt/thorium/thorium-browser', 'C:\\Programs\\Opera GX\\launcher.exe'])
+    assert.equal(pickBrowser(chosen, ['/usr/bin/brave-browser']), chosen);
   assert.equal(pickBrowser(undefined, []), undefined);
   assert.ok(browserCandidates('darwin').some((path) => path.includes('Google Chrome.app')));
   assert.equal(profileDir('C:\\Apps\\Brave.exe'), join(homedir(), '.intentic', 'browser', 'brave'));

@@ -6,6 +6,7 @@ import { basename, join, resolve } from 'node:path';
 import { browser } from '../../dist/index.js';
 import { packMain, packPlatform } from '../../scripts/tarballs.mjs';
 import { assertDoesJob, newProject, npmIn } from '../support/consumer.mjs';
+import { WITH_PORT } from '../support/debugging-port.mjs';
 import { isolated } from '../support/harness.mjs';
 
 const [platform, addon, ...node] = process.argv.slice(2);
@@ -17,7 +18,7 @@ await npmIn(
   `install --force --ignore-scripts --offline --no-audit ${tarballs.map((path) => `./${basename(path)}`).join(' ')}`,
 );
 
-const launch = isolated({ origin: 'http://127.0.0.1' });
+const launch = isolated({ origin: 'http://127.0.0.1' }, { args: WITH_PORT });
 const host = browser(launch);
 try {
   await host.open();

@@ -14,6 +14,8 @@ use std::sync::{Arc, Weak};
 use std::task::{Context, Poll, ready};
 use tokio::sync::{mpsc, oneshot};
 
+pub(super) const LARGEST_MESSAGE: usize = 512 << 20;
+
 /// Whatever carries CDP messages as JSON text. Either side closes it by dropping its ends.
 pub struct Transport {
     pub outgoing: mpsc::UnboundedSender<String>,
@@ -47,6 +49,10 @@ pub struct Session {
 pub fn lost(cause: &str) -> Error {
     let message = format!("The connection to the browser was lost: {cause}.");
     Error::new(Code::Disconnected, message, "Call open or navigate to start again.")
+}
+
+pub(super) fn too_large() -> Error {
+    lost(&format!("it sent over {} MiB at once", LARGEST_MESSAGE >> 20))
 }
 
 pub fn tab_closed() -> Error {

@@ -3,9 +3,14 @@
 pub mod commands;
 mod connection;
 pub mod events;
+#[cfg_attr(windows, allow(dead_code, reason = "a browser on Windows is driven over its port"))]
+mod hub;
+#[cfg(unix)]
+pub mod pipe;
 #[cfg(test)]
 mod protocol_test;
 pub mod socket;
 pub mod wire;
 
 pub use connection::{Connection, Reply, Session, Transport, lost, tab_closed};
+pub use hub::Hub;

@@ -23,10 +23,15 @@ fn assert_known(protocol: &Value, kind: &str, method: &str, fields: Vec<String>)
 async fn the_browser_knows_every_command_event_and_field() {
     let profile = tempfile::tempdir().unwrap();
     let args = ["gpu", "quic", "background-networking", "component-update", "sync"].map(|it| format!("--disable-{it}"));
-    let spec =
-        Spec { profile_dir: Some(profile.path().into()), headless: Some(true), args: args.into(), ..Spec::default() };
+    let spec = Spec {
+        profile_dir: Some(profile.path().into()),
+        headless: Some(true),
+        args: args.into(),
+        needs_port: true,
+        ..Spec::default()
+    };
     let lease = acquire(&spec, &Op::default()).await.unwrap();
-    let port = format!("http://127.0.0.1:{}", lease.port).parse().unwrap();
+    let port = format!("http://127.0.0.1:{}", lease.address.port().unwrap()).parse().unwrap();
     let protocol = socket::get_json(&port, "protocol", &Default::default()).await.unwrap();
     let version = socket::get_json(&port, "version", &Default::default()).await.unwrap();
     let major: u32 = version["Browser"].as_str().unwrap().split(['/', '.']).nth(1).unwrap().parse().unwrap();

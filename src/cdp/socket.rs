@@ -1,6 +1,6 @@
 //! The WebSocket transport, and finding a browser's socket from its HTTP address.
 
-use super::connection::{Transport, lost};
+use super::connection::{LARGEST_MESSAGE, Transport, too_large};
 use crate::error::{Code, Error, Result};
 use futures_util::{SinkExt, StreamExt};
 use http_body_util::{BodyExt, Empty, Limited};
@@ -19,7 +19,6 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error as SocketError, Message};
 use url::{Position, Url};
 
-const LARGEST_MESSAGE: usize = 512 << 20;
 const LARGEST_HTTP_REPLY: usize = 16 << 20;
 
 trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
@@ -125,9 +124,7 @@ pub async fn connect(url: &Url, headers: &HeaderMap) -> Result<Transport> {
             let _ = received.send(match message {
                 Ok(Message::Text(text)) => Ok(text.to_string()),
                 Ok(Message::Binary(bytes)) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-                Err(SocketError::Capacity(_)) => {
-                    Err(lost(&format!("it sent over {} MiB at once", LARGEST_MESSAGE >> 20)))
-                }
+                Err(SocketError::Capacity(_)) => Err(too_large()),
                 Err(_) => return,
                 Ok(_) => continue,
             });

@@ -10,11 +10,11 @@ export * from './page';
 /** One self-contained expression that, evaluated in a page, gives a `RawSnapshot` of that document. */
 export const SNAPSHOT_SCRIPT: string = script;
 
-/** Makes sure that a browser of ours is running, and starts one on `url` if none is. */
+/** Makes sure that a browser of ours is running with a debugging port, and starts one on `url` if none is. */
 export const ensureBrowser = (url?: string): Promise<{ started: boolean; port: number }> =>
   perform('ensureBrowser', url);
 
-/** The debugging port of a running browser of ours. Nothing else that answers on a port counts. */
+/** The debugging port of a running browser of ours. A headless one has none unless `ensureBrowser` started it. */
 export const ownEndpoint = (): Promise<number | undefined> => perform('ownEndpoint');
 
 /** Which of the `installed` browsers to start, given the system's default. Edge ranks below any installed by choice. */

@@ -10,6 +10,8 @@ pub enum Brand {
     Chrome,
     Chromium,
     Vivaldi,
+    /// Opera and Thorium, which are started only as the default browser or by name.
+    Kindred,
     Unknown,
     Edge,
 }
@@ -28,6 +30,8 @@ impl Brand {
             Self::Chromium
         } else if named("chrome") {
             Self::Chrome
+        } else if named("opera") || named("thorium") || (name == "launcher" && binary.contains(r"\Opera")) {
+            Self::Kindred
         } else {
             Self::Unknown
         }
@@ -151,6 +155,13 @@ pub fn default_profile(binary: &str, system: &impl System) -> PathBuf {
         _ => home.join(".intentic"),
     };
     root.join("browser").join(program_name(binary))
+}
+
+/// Every profile that we may have given to a browser.
+pub fn own_profiles(system: &impl System) -> Vec<PathBuf> {
+    let folders = std::fs::read_dir(PathBuf::from(system.home()).join(".intentic/browser")).into_iter().flatten();
+    let of_installed = installed(system).into_iter().map(|binary| default_profile(&binary, system));
+    folders.flatten().map(|folder| folder.path()).chain(of_installed).collect()
 }
 
 /// Ubuntu's `chromium-browser` is a script that runs the snap.

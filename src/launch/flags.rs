@@ -1,6 +1,6 @@
 //! The browser's command line: our defaults, the caller's `args` over them, and the flags nobody may change.
 
-use super::Spec;
+use super::{Spec, os};
 use crate::error::{Error, Result};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -12,10 +12,9 @@ const PROFILE: &[&str] = &[
     "no-first-run",
     "no-default-browser-check",
     "hide-crash-restore-bubble",
+    // Keeps the cookies that last for a session. No tabs come back, since `privacy` lets none be saved.
+    "restore-last-session",
     "disable-search-engine-choice-screen",
-    // A keyring prompt would hang a headless run, and a cookie can be read only with the key that wrote it.
-    "password-store=basic",
-    "use-mock-keychain",
     // Edge otherwise starts a copy of itself and exits, which takes its output and its exit out of our sight.
     "edge-skip-compat-layer-relaunch",
 ];
@@ -28,14 +27,10 @@ const DRIVEN: &[&str] = &[
     // Input is otherwise dropped until a new document has drawn its first frame.
     "allow-pre-commit-input",
     "disable-smooth-scrolling",
-    "disable-popup-blocking",
-    // These two put up browser dialogs that the protocol cannot answer.
+    // Its dialog is one that the protocol cannot answer.
     "disable-hang-monitor",
-    "disable-prompt-on-repost",
     "disable-default-apps",
     "disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,CalculateNativeWinOcclusion",
-    // This one answers a plain http: address with a warning page.
-    "disable-features=HttpsFirstBalancedModeAutoEnable",
     // Parts of the toolbar are web pages, whose processes start with the browser and compete with the first tab.
     "disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI",
     "disable-features=InitialWebUI,WebUIReloadButton",
@@ -51,6 +46,10 @@ const HEADLESS: &[&str] = &[
     // The screen would otherwise be smaller than the window.
     "screen-info={1920x1080}",
     "mute-audio",
+    // These protections ask a person, and there is none: the popup blocker, the repost prompt, the plain-HTTP warning.
+    "disable-popup-blocking",
+    "disable-prompt-on-repost",
+    "disable-features=HttpsFirstBalancedModeAutoEnable",
     // With no mouse to find, pages would get their touch layouts and lose their hover styles.
     "blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
@@ -59,6 +58,8 @@ const HEADLESS: &[&str] = &[
 const GUARD: &[&str] = &[
     "proxy-bypass-list=<-loopback>",
     "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    // The rule above would put a warning about an unsupported flag across the window.
+    "test-type",
     "disable-quic",
     "webrtc-ip-handling-policy=disable_non_proxied_udp",
     // The headless shell's name for the flag above.
@@ -83,6 +84,8 @@ const DEFEATS_GUARD: &[&str] = &[
     "disable-extensions-except",
 ];
 
+const PORT_FLAG: &str = "remote-debugging-port";
+
 /// Chromium reads only the last of each, so ours and the caller's are joined.
 const LISTS: &[&str] = &["enable-features", "disable-features", "enable-blink-features", "disable-blink-features"];
 
@@ -100,6 +103,7 @@ pub struct Flags {
     /// What the caller asked for, through the option or through `--headless`.
     pub headless: Option<bool>,
     chosen: Vec<String>,
+    needs_port: bool,
     guard_port: Option<u16>,
     url: Url,
 }
@@ -117,16 +121,29 @@ impl Flags {
         let url = Url::parse(url).map_err(|cause| {
             Error::invalid(format!("{url:?} is not a URL: {cause}."), "Give a whole address, with its https://.")
         })?;
-        Ok(Self { headless: spec.headless.or(by_flag.then_some(true)), chosen, guard_port: spec.guard_port, url })
+        let needs_port = spec.needs_port || chosen.iter().any(|flag| split(flag).0 == PORT_FLAG);
+        let headless = spec.headless.or(by_flag.then_some(true));
+        Ok(Self { headless, chosen, needs_port, guard_port: spec.guard_port, url })
     }
 
-    /// `for_system` are flags that this machine needs, without their dashes.
+    /// Any user of the machine can reach a port. A window needs one, since it outlives the process that holds its pipe.
+    pub fn opens_port(&self, mode: Mode) -> bool {
+        mode == Mode::Visible || (mode == Mode::Headless && (self.needs_port || !os::HAS_PIPE))
+    }
+
+    pub fn chooses_key_store(&self) -> bool {
+        self.chosen.iter().any(|flag| split(flag).0 == "password-store")
+    }
+
+    /// `for_system` are flags that this machine and this profile need, without their dashes.
     pub fn command_line(&self, mode: Mode, profile: &Path, for_system: &[&str]) -> Vec<OsString> {
         let mut switches = Switches::default();
         switches.add(PROFILE);
         if mode != Mode::SignIn {
             switches.add(DRIVEN);
-            switches.add(&["remote-debugging-port=0"]);
+        }
+        if self.opens_port(mode) {
+            switches.add(&[format!("{PORT_FLAG}=0")]);
         }
         if mode == Mode::Headless {
             switches.add(HEADLESS);
@@ -155,7 +172,9 @@ fn check(arg: &str, guarded: bool) -> Result<String> {
     let hint = match name.as_str() {
         "user-data-dir" | "temp-profile" => "Use the profileDir option.",
         "single-argument" => "Remove it: it hides the flags that follow.",
-        name if name.starts_with("remote-debugging-") => "Remove it, or start the browser yourself and use cdpUrl.",
+        name if name.starts_with("remote-debugging-") && name != PORT_FLAG => {
+            "Remove it, or start the browser yourself and use cdpUrl."
+        }
         name if guarded && DEFEATS_GUARD.contains(&name) => {
             "It would let traffic past the policy. Remove it; for an upstream proxy, use the proxy option."
         }

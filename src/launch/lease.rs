@@ -1,11 +1,13 @@
 //! Reuses the browser on a profile or starts one, and keeps track of who is using it.
 
-use super::endpoint::{Answer, Endpoint};
+use super::address::Address;
+use super::endpoint::Answer;
+use super::lock::Lock;
 use super::plan::Plan;
 use super::process::{EXIT_GRACE, Process, SUBPROCESS_GRACE};
-use super::profile::{Lock, POLL, Profile};
+use super::profile::{POLL, Profile, Record};
 use super::system::{Host, System};
-use super::{Spec, os, startup};
+use super::{Spec, discovery, os, startup};
 use crate::error::{Code, Error, Result};
 use crate::op::Op;
 use std::fmt;
@@ -19,15 +21,13 @@ const RELEASE_GRACE: Duration = Duration::from_secs(1);
 
 /// One caller's use of a running browser. Dropping it leaves the browser running, unless that is guarded.
 pub struct Lease {
-    pub ws_url: String,
-    pub port: u16,
+    pub address: Address,
     pub started: bool,
     /// No other lease, in any process, used this browser when this one was granted.
     pub alone: bool,
     /// Of the browser that is running, which need not be what was asked for.
     pub headless: bool,
     guarded: bool,
-    endpoint: Endpoint,
     profile: Profile,
     /// Present if this process started the browser, for this lease or an earlier one.
     process: Option<Arc<Process>>,
@@ -39,7 +39,7 @@ pub struct Lease {
 /// Other callers on the profile wait until the lease is `ready` or dropped.
 pub async fn acquire(spec: &Spec, op: &Op) -> Result<Lease> {
     let plan = Plan::new(spec, &Host)?;
-    let profile = Profile::create(&plan.profile)?;
+    let profile = Profile::create(&plan.profile, !plan.headless)?;
     let guarded = spec.guard_port.is_some();
     op.waiting_for("another caller to finish starting the browser");
     let start_lock = profile.lock_start().await?;
@@ -48,26 +48,25 @@ pub async fn acquire(spec: &Spec, op: &Op) -> Result<Lease> {
     op.waiting_for(format!("the browser that has the profile {} to answer", plan.profile.display()));
     let running = find_running(&profile).await?;
     let started = running.is_none();
-    let (endpoint, headless, process) = match running {
+    let (address, headless, process) = match running {
         Some(running) if running.guarded || guarded => return Err(not_shareable(&profile, running.guarded)),
-        Some(Running { endpoint, headless, .. }) => {
-            let process = Process::with_target(&endpoint.target);
-            (endpoint, headless, process)
+        Some(running) if spec.needs_port && running.address.port().is_none() => return Err(has_no_port(&profile)),
+        Some(Running { address, headless, .. }) => {
+            let process = Process::with_target(&address.target());
+            (address, headless, process)
         }
         None => {
             op.waiting_for(format!("{} to start", plan.executable.display()));
-            let (endpoint, process) = startup::start(&plan, &profile, guarded).await?;
-            (endpoint, plan.headless, Some(process))
+            let (address, process) = startup::start(&plan, &profile, guarded).await?;
+            (address, plan.headless, Some(process))
         }
     };
     Ok(Lease {
-        ws_url: endpoint.ws_url(),
-        port: endpoint.port,
+        address,
         started,
         alone: started || user_lock.is_sole_holder(),
         headless,
         guarded,
-        endpoint,
         is_running: Box::new(os::watch_holder(profile.path())),
         profile,
         process,
@@ -94,7 +93,7 @@ impl Lease {
         }
         let let_go = async {
             while (self.profile.is_open() && (self.is_running)())
-                || matches!(self.endpoint.probe(PROBE_PATIENCE).await, Answer::Ours { .. })
+                || matches!(self.address.probe(PROBE_PATIENCE).await, Answer::Ours { .. })
             {
                 sleep(POLL).await;
             }
@@ -122,25 +121,30 @@ impl fmt::Debug for Lease {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Lease")
-            .field("port", &self.port)
+            .field("address", &self.address)
             .field("started", &self.started)
             .finish_non_exhaustive()
     }
 }
 
-/// The port of the default browser on its default profile, if it is running and may be shared.
+/// The port of a running browser that may be shared: on the default browser's profile, or else on any other of ours.
 pub async fn own_endpoint() -> Option<u16> {
-    let profile = Profile::at(&Plan::new(&Spec::default(), &Host).ok()?.profile);
-    match look(&profile, PROBE_PATIENCE).await {
-        State::Running(running) if !running.guarded => Some(running.endpoint.port),
-        _ => None,
+    let default = Plan::new(&Spec::default(), &Host).map(|plan| plan.profile);
+    for folder in default.into_iter().chain(discovery::own_profiles(&Host)) {
+        if let State::Running(Running { address, guarded: false, .. }) =
+            look(&Profile::at(&folder), PROBE_PATIENCE).await
+            && let Some(port) = address.port()
+        {
+            return Some(port);
+        }
     }
+    None
 }
 
 /// Opens `spec.url` on the profile in a window without debugging, and returns when the person quits that browser.
 pub async fn sign_in(spec: &Spec) -> Result<()> {
     let plan = Plan::new(&Spec { headless: Some(false), ..spec.clone() }, &Host)?;
-    let profile = Profile::create(&plan.profile)?;
+    let profile = Profile::create(&plan.profile, true)?;
     let start_lock = profile.lock_start().await?;
     let running = timeout(2 * EXIT_GRACE, find_running(&profile)).await;
     if !matches!(running, Ok(Ok(None))) {
@@ -152,13 +156,13 @@ pub async fn sign_in(spec: &Spec) -> Result<()> {
     if !Host.has_display() {
         return Err(startup::no_display());
     }
-    let closed = startup::start_for_person(&plan, &profile)?;
+    let closed = startup::start_for_person(&plan, &profile).await?;
     drop(start_lock);
     closed.await
 }
 
 struct Running {
-    endpoint: Endpoint,
+    address: Address,
     headless: bool,
     guarded: bool,
 }
@@ -192,21 +196,37 @@ async fn find_running(profile: &Profile) -> Result<Option<Running>> {
 }
 
 async fn look(profile: &Profile, patience: Duration) -> State {
-    let unanswered = || if profile.is_open() { State::Taken } else { State::Free };
-    let Some(endpoint) = profile.endpoint() else { return unanswered() };
-    let record = profile.record_of(&endpoint);
-    let tied = record.as_ref().is_some_and(|record| record.headless || record.guarded);
-    let answer = endpoint.probe(patience).await;
-    let owned = tied && profile.has_owner();
-    match answer {
-        Answer::Ours { .. } if tied && !owned => State::Orphaned,
-        Answer::Ours { headless } => {
-            let (headless, guarded) = record.map_or((headless, false), |record| (record.headless, record.guarded));
-            State::Running(Running { endpoint, headless, guarded })
+    let last = profile.record();
+    let is_tied = |record: &Record| record.headless || record.guarded;
+    for address in profile.addresses() {
+        let record = last.as_ref().filter(|record| record.target == address.target());
+        let tied = record.is_some_and(is_tied);
+        let answer = address.probe(patience).await;
+        let owned = tied && profile.has_owner();
+        match answer {
+            Answer::Ours { .. } if tied && !owned => return State::Orphaned,
+            Answer::Ours { headless } => {
+                let (headless, guarded) = record.map_or((headless, false), |record| (record.headless, record.guarded));
+                return State::Running(Running { address, headless, guarded });
+            }
+            Answer::Silent if owned || profile.is_open() => return State::Slow,
+            Answer::Silent | Answer::Gone => {}
         }
-        Answer::Silent if owned || profile.is_open() => State::Slow,
-        Answer::Silent | Answer::Gone => unanswered(),
     }
+    if !profile.is_open() {
+        return State::Free;
+    }
+    // The owner's socket goes with the owner, ahead of the browser.
+    let holder = last.filter(is_tied).and_then(|record| record.holder);
+    if holder.is_some() && holder == os::holder(profile.path()) { State::Orphaned } else { State::Taken }
+}
+
+fn has_no_port(profile: &Profile) -> Error {
+    Error::new(
+        Code::ProfileLocked,
+        format!("The headless browser on the profile {} was started without a port.", profile.path().display()),
+        "Call ensureBrowser before the first Browser starts one, or close that browser first.",
+    )
 }
 
 fn not_shareable(profile: &Profile, running_is_guarded: bool) -> Error {

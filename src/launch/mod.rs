@@ -1,11 +1,17 @@
 //! Finds a browser, starts it on a profile of our own, and decides who may reuse or quit it.
 
+mod address;
 mod default_browser;
 mod discovery;
 mod endpoint;
 mod flags;
+mod key_store;
 mod lease;
+mod lock;
+#[cfg(unix)]
+mod owner_socket;
 mod plan;
+mod privacy;
 mod process;
 mod profile;
 mod startup;
@@ -34,6 +40,8 @@ pub struct Spec {
     /// Defaults to "there is no display".
     pub headless: Option<bool>,
     pub args: Vec<String>,
+    /// Whether a headless browser must have a debugging port too.
+    pub needs_port: bool,
     /// The port of our SOCKS5 guard on 127.0.0.1.
     pub guard_port: Option<u16>,
     /// The first tab of a browser that has to be started. Defaults to `about:blank`.

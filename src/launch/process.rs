@@ -1,8 +1,9 @@
 //! A browser process of ours: its output, its exit, and the tie that ends it with this process.
 //! Plain threads watch it: tokio's watcher may install a SIGCHLD handler in the host, and stops with its runtime.
 
+use super::lock::Lock;
 use super::os;
-use super::profile::Lock;
+use crate::cdp::Hub;
 use parking_lot::Mutex;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, PipeReader, Read};
@@ -27,7 +28,7 @@ static RUNNING: Mutex<Vec<Arc<Process>>> = Mutex::new(Vec::new());
 pub struct Process {
     handle: os::Handle,
     tie: Mutex<Option<(Lock, os::Tie)>>,
-    /// The debugging target, once the browser has announced it.
+    /// Its address's target, once the browser has answered.
     pub target: OnceLock<String>,
     status: OnceLock<ExitStatus>,
     exited: CancellationToken,
@@ -77,6 +78,15 @@ impl Process {
 
     pub fn with_target(target: &str) -> Option<Arc<Self>> {
         RUNNING.lock().iter().find(|process| process.target.get().is_some_and(|own| own == target)).cloned()
+    }
+
+    pub fn hub(&self) -> Option<Hub> {
+        self.tie.lock().as_ref()?.1.hub()
+    }
+
+    /// Lets this user's other processes in at `socket`.
+    pub fn share(&self, socket: &Path) {
+        self.tie.lock().iter_mut().for_each(|(_, tie)| tie.share(socket));
     }
 
     pub async fn exit(&self) -> Option<ExitStatus> {

@@ -1,14 +1,18 @@
 //! The profile folder, and the files in it through which processes agree on who starts, owns and uses its browser.
-//! They are file locks because the system releases those however their holder ends.
 
+use super::address::Address;
 use super::endpoint::Endpoint;
+use super::key_store::KeyStore;
+use super::lock::Lock;
 use super::os;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use tempfile::NamedTempFile;
 
 /// For the waits that no event can end: on a lock, or on a process that is not our child.
 pub const POLL: Duration = Duration::from_millis(10);
@@ -17,9 +21,9 @@ const START_LOCK: &str = "intentic-start.lock";
 const OWNER_LOCK: &str = "intentic-owner.lock";
 const USERS_LOCK: &str = "intentic-users.lock";
 const RECORD: &str = "intentic-browser.json";
-
-/// No flag turns off the password and translation bubbles, which take the keyboard from the page.
-const FIRST_PREFERENCES: &str = r#"{"credentials_enable_service":false,"profile":{"password_manager_leak_detection":false},"translate":{"enabled":false}}"#;
+const KEY_STORE: &str = "intentic-key-store.json";
+const PORT_FILE: &str = "DevToolsActivePort";
+const SOCKET_ENDING: &str = ".sock";
 
 /// How we started the browser that has `target`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,6 +31,8 @@ pub struct Record {
     pub target: String,
     pub headless: bool,
     pub guarded: bool,
+    /// Its process id, where the profile tells it.
+    pub holder: Option<i32>,
 }
 
 #[derive(Clone, Debug)]
@@ -37,40 +43,87 @@ impl Profile {
         Self(folder.to_owned())
     }
 
-    pub fn create(folder: &Path) -> Result<Self> {
+    /// A profile that is new and starts `visible` is for a person's logins, and gets the system's key store.
+    pub fn create(folder: &Path, visible: bool) -> Result<Self> {
         os::create_private_folder(folder)
             .map_err(|cause| Error::io(format_args!("create the profile folder {}", folder.display()), cause))?;
-        Ok(Self::at(folder))
+        let (profile, has) = (Self::at(folder), |name| folder.join(name).exists());
+        if !has(KEY_STORE) {
+            // Release 1.0 used the basic store. Signing in with it left only the one lock.
+            let of_first_release = has(RECORD) || (has(START_LOCK) && !has(USERS_LOCK));
+            let is_basic = of_first_release || !(visible || has("Local State") || has("Default"));
+            let choice = profile.draft(&if is_basic { KeyStore::Basic } else { KeyStore::System })?;
+            // Of two callers at once, the first decides.
+            if let Err(failed) = choice.persist_noclobber(folder.join(KEY_STORE))
+                && !has(KEY_STORE)
+            {
+                return Err(profile.failure(failed.error));
+            }
+        }
+        Ok(profile)
+    }
+
+    pub fn key_store(&self) -> Result<KeyStore> {
+        self.read(KEY_STORE).ok_or_else(|| {
+            let message = format!("{} cannot be read.", self.0.join(KEY_STORE).display());
+            Error::new(Code::Io, message, r#"Restore it: it holds "basic" or "system", with the quotes."#)
+        })
+    }
+
+    pub fn write_key_store(&self, store: KeyStore) -> Result<()> {
+        self.write(KEY_STORE, &store)
     }
 
     pub fn path(&self) -> &Path {
         &self.0
     }
 
-    /// Leaves a profile that has been used before as it is.
-    pub fn seed_preferences(&self) -> Result<()> {
-        let folder = self.0.join("Default");
-        let written = os::create_private_folder(&folder)
-            .and_then(|()| File::create_new(folder.join("Preferences")))
-            .and_then(|mut file| file.write_all(FIRST_PREFERENCES.as_bytes()));
-        match written {
-            Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => Err(self.failure(cause)),
-            _ => Ok(()),
+    pub fn endpoint(&self) -> Option<Endpoint> {
+        Endpoint::from_port_file(&fs::read_to_string(self.0.join(PORT_FILE)).ok()?)
+    }
+
+    fn socket(&self) -> Option<PathBuf> {
+        let name = self.record()?.target;
+        (name.ends_with(SOCKET_ENDING) && !name.contains('/')).then(|| self.0.join(name))
+    }
+
+    /// Where its browser may be. Either can be left over from an earlier one.
+    pub fn addresses(&self) -> impl Iterator<Item = Address> + use<> {
+        self.socket().map(Address::Pipe).into_iter().chain(self.endpoint().map(Address::Port))
+    }
+
+    pub fn forget_addresses(&self) {
+        for left_over in self.socket().into_iter().chain([self.0.join(PORT_FILE)]) {
+            let _ = fs::remove_file(left_over);
         }
     }
 
-    pub fn endpoint(&self) -> Option<Endpoint> {
-        Endpoint::from_port_file(&fs::read_to_string(self.0.join("DevToolsActivePort")).ok()?)
+    pub fn new_socket(&self) -> Result<PathBuf> {
+        let id = getrandom::u64().map_err(|cause| Error::io("name the browser's socket", cause))?;
+        Ok(self.0.join(format!("intentic-{id:x}{SOCKET_ENDING}")))
     }
 
-    pub fn record_of(&self, endpoint: &Endpoint) -> Option<Record> {
-        let record: Record = serde_json::from_slice(&fs::read(self.0.join(RECORD)).ok()?).ok()?;
-        (record.target == endpoint.target).then_some(record)
+    pub fn record(&self) -> Option<Record> {
+        self.read(RECORD)
     }
 
     pub fn write_record(&self, record: &Record) -> Result<()> {
-        let written = serde_json::to_vec(record).map_err(io::Error::from);
-        written.and_then(|json| fs::write(self.0.join(RECORD), json)).map_err(|cause| self.failure(cause))
+        self.write(RECORD, record)
+    }
+
+    fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.0.join(name)).ok()?).ok()
+    }
+
+    fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.draft(value)?.persist(self.0.join(name)).map(drop).map_err(|failed| self.failure(failed.error))
+    }
+
+    /// A whole file, so that no reader meets half of one.
+    fn draft(&self, value: &impl Serialize) -> Result<NamedTempFile> {
+        let file = NamedTempFile::new_in(&self.0).map_err(|cause| self.failure(cause))?;
+        serde_json::to_writer(&file, value).map_err(|cause| self.failure(cause.into()))?;
+        Ok(file)
     }
 
     /// Whether some browser, ours or not, has the profile open. A sandboxed one may go unseen.
@@ -115,26 +168,7 @@ impl Profile {
         file.map(Lock).map_err(|cause| self.failure(cause))
     }
 
-    fn failure(&self, cause: io::Error) -> Error {
+    pub fn failure(&self, cause: io::Error) -> Error {
         Error::io(format_args!("write to the profile folder {}", self.0.display()), cause)
-    }
-}
-
-#[derive(Debug)]
-pub struct Lock(File);
-
-impl Lock {
-    /// Whether nobody else shares this lock.
-    pub fn is_sole_holder(&self) -> bool {
-        // Windows cannot change a lock's kind in place.
-        let sole = self.0.unlock().is_ok() && self.0.try_lock().is_ok() && self.0.unlock().is_ok();
-        self.0.lock_shared().is_ok() && sole
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        // Closing is not enough while a child that another thread has just forked holds a copy of the descriptor.
-        let _ = self.0.unlock();
     }
 }

@@ -1,14 +1,17 @@
 //! Starts the browser and reads what it prints, up to its debugging address or the reason there will be none.
 
+use super::address::Address;
 use super::endpoint::Endpoint;
 use super::flags::Mode;
-use super::os;
+use super::key_store::{KeyStore, Keyring};
 use super::plan::Plan;
 use super::process::Process;
 use super::profile::{Profile, Record};
+use super::system::Host;
+use super::{os, privacy};
 use crate::error::{Code, Error, Result};
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,22 +25,30 @@ const QUOTED_CHARS: usize = 300;
 const PROFILE_IN_USE: i32 = 21;
 
 /// Starts a browser to drive. Dropping the future kills it.
-pub async fn start(plan: &Plan, profile: &Profile, guarded: bool) -> Result<(Endpoint, Arc<Process>)> {
+pub async fn start(plan: &Plan, profile: &Profile, guarded: bool) -> Result<(Address, Arc<Process>)> {
     let mode = if plan.headless { Mode::Headless } else { Mode::Visible };
-    let mut startup = Startup::spawn(plan, profile, mode, plan.headless || guarded)?;
+    let mut startup = Startup::spawn(plan, profile, mode, plan.headless || guarded).await?;
     let mut unfinished = KillOnDrop(Some(startup.process.clone()));
-    let Some(endpoint) = startup.endpoint().await? else {
+    let address = match plan.flags.opens_port(mode) {
+        true => startup.endpoint().await?.map(Address::Port),
+        false => startup.pipe(profile.new_socket()?).await?,
+    };
+    let Some(address) = address else {
         return Err(startup.early_exit().await);
     };
-    profile.write_record(&Record { target: endpoint.target.clone(), headless: plan.headless, guarded })?;
-    let _ = startup.process.target.set(endpoint.target.clone());
+    let holder = os::holder(profile.path());
+    profile.write_record(&Record { target: address.target(), headless: plan.headless, guarded, holder })?;
+    let _ = startup.process.target.set(address.target());
     unfinished.0 = None;
-    Ok((endpoint, startup.process))
+    Ok((address, startup.process))
 }
 
 /// Starts a browser for a person, who alone closes it.
-pub fn start_for_person<'a>(plan: &'a Plan, profile: &Profile) -> Result<impl Future<Output = Result<()>> + use<'a>> {
-    let mut startup = Startup::spawn(plan, profile, Mode::SignIn, false)?;
+pub async fn start_for_person<'a>(
+    plan: &'a Plan,
+    profile: &Profile,
+) -> Result<impl Future<Output = Result<()>> + use<'a>> {
+    let mut startup = Startup::spawn(plan, profile, Mode::SignIn, false).await?;
     Ok(async move {
         while startup.endpoint().await.inspect_err(|_| startup.process.kill())?.is_some() {}
         match startup.process.exit().await {
@@ -45,6 +56,18 @@ pub fn start_for_person<'a>(plan: &'a Plan, profile: &Profile) -> Result<impl Fu
             _ => Ok(()),
         }
     })
+}
+
+async fn key_store(plan: &Plan, profile: &Profile, mode: Mode) -> Result<KeyStore> {
+    let known = profile.key_store()?;
+    if known == KeyStore::Basic || plan.flags.chooses_key_store() {
+        return Ok(known);
+    }
+    let store = known.meeting(Keyring::ask(&Host).await, mode == Mode::SignIn, profile.path())?;
+    if store != known {
+        profile.write_key_store(store)?;
+    }
+    Ok(store)
 }
 
 struct KillOnDrop(Option<Arc<Process>>);
@@ -65,9 +88,11 @@ struct Startup<'a> {
 }
 
 impl<'a> Startup<'a> {
-    fn spawn(plan: &'a Plan, profile: &Profile, mode: Mode, tied: bool) -> Result<Self> {
-        profile.seed_preferences()?;
-        let args = plan.flags.command_line(mode, profile.path(), &os::flags(tied));
+    async fn spawn(plan: &'a Plan, profile: &Profile, mode: Mode, tied: bool) -> Result<Self> {
+        let for_system = [&os::flags(tied)[..], key_store(plan, profile, mode).await?.flags()].concat();
+        privacy::prepare(profile.path()).map_err(|cause| profile.failure(cause))?;
+        profile.forget_addresses();
+        let args = plan.flags.command_line(mode, profile.path(), &for_system);
         let owner = tied.then(|| profile.lock_as_owner()).transpose()?;
         let (process, lines) = Process::spawn(&plan.executable, &args, owner).map_err(|cause| {
             Error::new(
@@ -77,6 +102,19 @@ impl<'a> Startup<'a> {
             )
         })?;
         Ok(Self { plan, process, lines, last_lines: VecDeque::new() })
+    }
+
+    /// Waits for the first answer on the pipe, then shares that at `socket`. `None` once the browser has gone.
+    async fn pipe(&mut self, socket: PathBuf) -> Result<Option<Address>> {
+        let hub = self.process.hub();
+        tokio::select! {
+            Some(_) = async { hub?.join().await } => {
+                self.process.share(&socket);
+                Ok(Some(Address::Pipe(socket)))
+            }
+            // A launcher script may add a port of its own.
+            announced = self.endpoint() => Ok(announced?.map(Address::Port)),
+        }
     }
 
     /// `None` once the browser has gone without announcing one.

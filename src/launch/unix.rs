@@ -1,17 +1,41 @@
 //! The system calls of launching, on Linux and macOS.
 
+pub use super::owner_socket::dial;
+
+use super::owner_socket::OwnerSocket;
 use super::system::Hive;
+use crate::cdp::{Hub, lost, pipe};
 use std::fs::{self, DirBuilder};
-use std::io::{self, PipeReader, PipeWriter};
+use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::{fs::DirBuilderExt, net::UnixStream, process::CommandExt};
 use std::path::Path;
 use std::process::{Child, Command};
+use tokio::net::unix::pipe::{Receiver, Sender};
 
-/// Our ends of the debugging pipes. Nothing is sent on them; Chromium quits cleanly when they close.
+pub const HAS_PIPE: bool = true;
+
+/// Our ends of the debugging pipes. Chromium quits cleanly when they close.
 pub struct Tie {
-    _commands: PipeWriter,
-    _replies: PipeReader,
+    hub: Hub,
+    socket: Option<OwnerSocket>,
+}
+
+impl Tie {
+    pub fn hub(&self) -> Option<Hub> {
+        Some(self.hub.clone())
+    }
+
+    /// On a file system without sockets, the browser serves this process alone.
+    pub fn share(&mut self, socket: &Path) {
+        self.socket = OwnerSocket::listen(socket, self.hub.clone()).ok();
+    }
+}
+
+impl Drop for Tie {
+    fn drop(&mut self) {
+        self.hub.close(&lost("it closed or was killed"));
+    }
 }
 
 /// The process group that the browser leads.
@@ -37,8 +61,13 @@ pub fn spawn(mut command: Command, tied: bool) -> io::Result<(Child, Handle, Opt
     let mut tie = None;
     if tied {
         let (commands, replies) = (io::pipe()?, io::pipe()?);
+        // A screenshot then crosses without the browser having to wait for us. A refusal only costs that.
+        #[cfg(target_os = "linux")]
+        // SAFETY: takes no pointers.
+        let _ = unsafe { libc::fcntl(replies.0.as_raw_fd(), libc::F_SETPIPE_SZ, 1 << 20) };
         inherited = vec![(out_of_the_way(&commands.0)?, 3), (out_of_the_way(&replies.1)?, 4)];
-        tie = Some(Tie { _commands: commands.1, _replies: replies.0 });
+        let (source, sink) = (Receiver::from_owned_fd(replies.0.into())?, Sender::from_owned_fd(commands.1.into())?);
+        tie = Some(Tie { hub: Hub::new(pipe::over(source, sink)), socket: None });
     }
     // SAFETY: between fork and exec this allocates nothing and makes only async-signal-safe calls.
     unsafe {
@@ -71,10 +100,14 @@ pub fn profile_is_open(profile: &Path) -> bool {
     fs::read_link(profile.join("SingletonSocket")).and_then(UnixStream::connect).is_ok()
 }
 
+/// The id of the process that has the profile, or last had it.
+pub fn holder(profile: &Path) -> Option<i32> {
+    fs::read_link(profile.join("SingletonLock")).ok()?.to_str()?.rsplit('-').next()?.parse().ok()
+}
+
 /// The test of whether the browser that has the profile now is still running. It outlasts its lock by a moment.
 pub fn watch_holder(profile: &Path) -> impl Fn() -> bool + Send + Sync + use<> {
-    let lock = fs::read_link(profile.join("SingletonLock")).unwrap_or_default();
-    let pid = lock.to_str().and_then(|lock| lock.rsplit('-').next()?.parse::<libc::pid_t>().ok());
+    let pid = holder(profile);
     // SAFETY: takes no pointers, and signal 0 is not delivered.
     move || pid.is_some_and(|pid| pid > 0 && unsafe { libc::kill(pid, 0) } == 0)
 }

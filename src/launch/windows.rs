@@ -1,6 +1,7 @@
 //! The system calls of launching, on Windows.
 
 use super::system::Hive;
+use crate::cdp::{Hub, Transport};
 use std::fs::{self, File};
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};
@@ -14,9 +15,23 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, TerminateProcess};
 
+pub const HAS_PIPE: bool = false;
+
 /// A Job Object that kills the browser when this, its only handle, closes.
 pub struct Tie {
     _job: OwnedHandle,
+}
+
+impl Tie {
+    pub fn hub(&self) -> Option<Hub> {
+        None
+    }
+
+    pub fn share(&mut self, _socket: &Path) {}
+}
+
+pub async fn dial(_socket: &Path) -> Option<Transport> {
+    None
 }
 
 pub struct Handle(OwnedHandle);
@@ -69,6 +84,11 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 pub fn profile_is_open(profile: &Path) -> bool {
     let opened = File::options().write(true).open(profile.join("lockfile"));
     opened.is_err_and(|cause| cause.raw_os_error() == Some(ERROR_SHARING_VIOLATION.cast_signed()))
+}
+
+/// The profile does not say which process has it.
+pub fn holder(_profile: &Path) -> Option<i32> {
+    None
 }
 
 /// The test of whether the browser that has the profile now is still running.

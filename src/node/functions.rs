@@ -62,8 +62,14 @@ pub fn perform(env: &Env, function: String, args: String) -> napi::Result<Object
         let (mut args, op) = (Args::new(&function, &args)?, Op::default());
         let value = match function.as_str() {
             "ensureBrowser" => {
-                let lease = op.run(launch::acquire(&args.spec()?, &op)).await?;
-                json!({ "started": lease.started, "port": lease.port })
+                let spec = Spec { needs_port: true, ..args.spec()? };
+                match launch::own_endpoint().await {
+                    Some(port) => json!({ "started": false, "port": port }),
+                    None => {
+                        let lease = op.run(launch::acquire(&spec, &op)).await?;
+                        json!({ "started": lease.started, "port": lease.address.port() })
+                    }
+                }
             }
             "ownEndpoint" => json!(launch::own_endpoint().await),
             "signIn" => json!(launch::sign_in(&args.spec()?).await?),

@@ -61,12 +61,7 @@ impl Link {
                     guard = Some(start_guard(upstream).await?);
                 }
                 let spec = Spec { guard_port: guard.as_ref().map(Guard::port), ..spec.clone() };
-                let url = lease.insert(launch::acquire(&spec, op).await?).ws_url.parse();
-                socket::connect(
-                    &url.map_err(|cause| Error::io("read the browser's address", cause))?,
-                    &Default::default(),
-                )
-                .await?
+                lease.insert(launch::acquire(&spec, op).await?).address.connect().await?
             }
         };
         op.waiting_for("the browser to answer");

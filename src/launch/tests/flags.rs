@@ -27,8 +27,8 @@ fn args_replace_our_values_and_join_our_feature_lists() {
 }
 
 #[test]
-fn args_cannot_move_the_profile_or_the_port_or_open_pages() {
-    let refused = ["--user-data-dir=/x", "-User-Data-Dir=/x", "--remote-debugging-port=9222", "--", "--lang de"];
+fn args_cannot_move_the_profile_or_the_debugger_or_open_pages() {
+    let refused = ["--user-data-dir=/x", "-User-Data-Dir=/x", "--remote-debugging-address=::", "--", "--lang de"];
     for arg in refused.into_iter().chain(["/proxy-server=x", "http://localhost/", "--a=\0"]) {
         assert_eq!(line(&with_args(&[arg]), Mode::Visible).unwrap_err().code, Code::InvalidArgument, "{arg}");
     }
@@ -51,11 +51,31 @@ fn a_url_is_never_a_flag() {
 }
 
 #[test]
-fn signing_in_has_no_debugging_but_the_same_cookie_key() {
-    let [person, agent] = [Mode::SignIn, Mode::Headless].map(|mode| line(&Spec::default(), mode).unwrap());
+fn signing_in_has_no_debugging() {
+    let person = line(&Spec::default(), Mode::SignIn).unwrap();
     assert!(!person.iter().any(|arg| arg.contains("debugging") || arg.contains("headless")), "{person:?}");
-    assert_eq!(values(&agent, "--remote-debugging-port"), ["0"]);
-    assert_eq!([values(&person, "--password-store"), values(&agent, "--password-store")], [["basic"]; 2]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_headless_browser_has_a_port_only_on_request() {
+    for (spec, mode, expected) in [
+        (Spec::default(), Mode::Visible, &["0"][..]),
+        (Spec::default(), Mode::Headless, &[]),
+        (Spec { needs_port: true, ..Spec::default() }, Mode::Headless, &["0"]),
+        (with_args(&["--remote-debugging-port=9333"]), Mode::Headless, &["9333"]),
+    ] {
+        assert_eq!(values(&line(&spec, mode).unwrap(), "--remote-debugging-port"), expected);
+    }
+}
+
+#[test]
+fn a_window_keeps_the_protections_that_ask_a_person() {
+    let [visible, headless] =
+        [Mode::Visible, Mode::Headless].map(|mode| line(&Spec::default(), mode).unwrap().concat());
+    for name in ["disable-popup-blocking", "disable-prompt-on-repost", "HttpsFirst"] {
+        assert!(headless.contains(name) && !visible.contains(name), "{name}");
+    }
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn browser_pid(spec: &Spec) -> libc::pid_t {
 /// Starts the browser the way some other program would.
 fn start_unrecorded(spec: &Spec, mode: Mode) -> std::sync::Arc<Process> {
     let plan = Plan::new(spec, &Host).unwrap();
-    let owner = Profile::create(&plan.profile).unwrap().lock_as_owner().unwrap();
+    let owner = Profile::create(&plan.profile, false).unwrap().lock_as_owner().unwrap();
     let args = plan.flags.command_line(mode, &plan.profile, &os::flags(true));
     Process::spawn(&plan.executable, &args, Some(owner)).unwrap().0
 }
@@ -39,7 +39,7 @@ async fn a_stalled_browser_is_waited_for_and_a_killed_one_replaced() {
     let stalled = lease_within(&spec, Duration::from_millis(2500)).await;
     signal(pid, libc::SIGCONT);
     assert_eq!(stalled.unwrap_err().code, Code::Timeout);
-    assert_eq!(lease(&spec).await.unwrap().ws_url, first.ws_url);
+    assert_eq!(lease(&spec).await.unwrap().address, first.address);
 
     signal(pid, libc::SIGKILL);
     eventually("the browser is reaped", || !exists(pid)).await;
@@ -66,7 +66,7 @@ async fn a_profile_open_without_a_port_is_locked_and_closing_the_tie_quits_clean
 async fn a_browser_started_elsewhere_on_our_profile_is_reused_and_waited_for() {
     let folder = TempDir::new().unwrap();
     let spec = headless_in(&folder);
-    let _elsewhere = start_unrecorded(&spec, Mode::Headless);
+    let _elsewhere = start_unrecorded(&Spec { needs_port: true, ..spec.clone() }, Mode::Headless);
     eventually("the port is published", || Profile::at(profile(&spec)).endpoint().is_some()).await;
     let adopted = lease(&spec).await.unwrap();
     assert!(!adopted.started && adopted.headless && adopted.may_quit());

@@ -11,7 +11,6 @@ mod startup;
 use super::{Lease, Spec, acquire};
 use crate::error::Result;
 use crate::op::Op;
-use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use std::time::Duration;
 use tempfile::TempDir;
@@ -47,9 +46,9 @@ async fn lease(spec: &Spec) -> Result<Lease> {
 
 /// Null if the browser hangs up without an answer.
 async fn call(lease: &Lease, method: &str, params: Value) -> Value {
-    let (mut socket, _) = tokio_tungstenite::connect_async(&lease.ws_url).await.unwrap();
-    socket.send(json!({ "id": 1, "method": method, "params": params }).to_string().into()).await.unwrap();
-    let reply = socket.next().await.and_then(|reply| serde_json::from_slice::<Value>(&reply.ok()?.into_data()).ok());
+    let mut transport = lease.address.connect().await.unwrap();
+    transport.outgoing.send(json!({ "id": 1, "method": method, "params": params }).to_string()).unwrap();
+    let reply = transport.incoming.recv().await.and_then(|reply| serde_json::from_str::<Value>(&reply.ok()?).ok());
     reply.unwrap_or_default()["result"].clone()
 }
 

@@ -10,7 +10,7 @@ async fn racing_callers_share_one_browser_and_know_who_may_quit_it() {
     let folder = TempDir::new().unwrap();
     let spec = headless_in(&folder);
     let (first, second) = tokio::try_join!(lease(&spec), lease(&spec)).unwrap();
-    assert_eq!(first.ws_url, second.ws_url);
+    assert_eq!(first.address, second.address);
     let facts = |lease: &Lease| (lease.started, lease.alone, lease.may_quit());
     assert_eq!([facts(&first), facts(&second)], [(true, true, true), (false, false, false)]);
     drop(first);
@@ -20,7 +20,7 @@ async fn racing_callers_share_one_browser_and_know_who_may_quit_it() {
     let third = lease(&Spec { headless: Some(false), ..spec.clone() }).await.unwrap();
     assert_eq!((facts(&third), third.headless), ((false, true, true), true));
     assert_eq!(sign_in(&spec).await.unwrap_err().code, Code::ProfileLocked);
-    let guarded = lease(&Spec { guard_port: Some(third.port), ..spec }).await.unwrap_err();
+    let guarded = lease(&Spec { guard_port: Some(1080), ..spec }).await.unwrap_err();
     assert!(guarded.message.contains("started without a policy"), "{guarded}");
     quit(third).await;
     folder.close().unwrap();
@@ -43,15 +43,15 @@ async fn a_cookie_survives_a_restart() {
 #[tokio::test]
 async fn whatever_else_has_the_port_is_not_adopted() {
     let (theirs, ours) = (TempDir::new().unwrap(), TempDir::new().unwrap());
-    let other_browser = lease(&headless_in(&theirs)).await.unwrap();
+    let other_browser = lease(&Spec { needs_port: true, ..headless_in(&theirs) }).await.unwrap();
     let silent = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let spec = headless_in(&ours);
     let profile = spec.profile_dir.as_ref().unwrap();
     fs::create_dir(profile).unwrap();
-    for port in [other_browser.port, silent.local_addr().unwrap().port()] {
+    for port in [other_browser.address.port().unwrap(), silent.local_addr().unwrap().port()] {
         fs::write(profile.join("DevToolsActivePort"), format!("{port}\n/devtools/browser/earlier")).unwrap();
         let own = lease(&spec).await.unwrap();
-        assert!(own.started && own.port != port);
+        assert!(own.started && own.address.port() != Some(port));
         quit(own).await;
     }
     quit(other_browser).await;
