@@ -81,10 +81,8 @@ export interface Browser {
   console(call?: CallOptions): Promise<ConsoleLog>;
   /** Waits for the work that `evaluate` started. Actions do this by themselves. */
   settleAfterAction(call?: CallOptions): Promise<PageState>;
-  /** Runs JavaScript in the page and awaits it. Resolves to JSON text of up to 20,000 characters. For trusted code. */
-  evaluate(expression: string, timeoutMs?: number, call?: CallOptions): Promise<string>;
-  /** Runs JavaScript in the page and awaits it. Resolves to JSON text of up to 20,000 characters. For trusted code. */
-  evaluate(expression: string, call: CallOptions): Promise<string>;
+  /** Runs JavaScript in the page and awaits it. Resolves to JSON text. A number is the timeout. For trusted code. */
+  evaluate(expression: string, options?: number | EvaluateOptions & CallOptions, call?: CallOptions): Promise<string>;
   /** Measures the intervals between the page's frames, and names its GPU. `frameStats` sums them up. For trusted code. */
   frames(options?: FramesOptions & CallOptions, call?: CallOptions): Promise<RawFrames>;
   /** Gives the browser the cookies of the named domains, from a list or a file. For trusted code. */
@@ -392,6 +390,15 @@ headless: boolean, };
  * What happens to a download.
  */
 export type DownloadRule = "save" | "deny";
+
+/**
+ * How much of the result to give.
+ */
+export type EvaluateOptions = {
+/**
+ * 20,000 by default, and up to 10 million. A longer result is cut, and a last line says so.
+ */
+maxChars?: number, };
 
 /**
  * A summary of frame intervals. Times and the rate have one decimal.
@@ -797,9 +804,13 @@ cookieImportDomains: Array<string>, };
  */
 export type TabInfo = {
 /**
- * For `selectTab` and `closeTab`.
+ * Such as `t2`. For `selectTab` and `closeTab`.
  */
 id: string,
+/**
+ * Chromium's own id, which other clients of the same browser know it by. It serves as `id` too.
+ */
+targetId: string,
 /**
  * Its page's title.
  */

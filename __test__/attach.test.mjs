@@ -100,7 +100,7 @@ describe('directly', () => {
       port,
     ]) {
       assert.deepEqual(
-        (await attach(t, { cdpUrl }).tabs()).map(({ id }) => id).sort(),
+        (await attach(t, { cdpUrl }).tabs()).map(({ targetId }) => targetId).sort(),
         (await outside.pages()).map(({ targetId }) => targetId).sort(),
         cdpUrl,
       );
@@ -122,8 +122,9 @@ describe('directly', () => {
     const titles = async () => (await outside.pages()).map(({ title }) => title);
     const web = attach(t);
     await web.navigate(serve('/ours', '<title>Ours</title>'));
-    assert.equal((await web.tabs()).find(({ id }) => id === theirs.id).active, false);
-    assert.equal((await web.selectTab(theirs.id)).title, 'Theirs');
+    const { id, active } = (await web.tabs()).find(({ targetId }) => targetId === theirs.id);
+    assert.equal(active, false);
+    assert.equal((await web.selectTab(id)).title, 'Theirs');
     await web.close();
     await eventually(async () => !(await titles()).includes('Ours'));
     assert.ok((await titles()).includes('Theirs'));
@@ -176,8 +177,8 @@ describe('directly', () => {
     }
     const web = attach(t);
     assert.deepEqual(namesOf(await web.navigate(serve('/fine', '<button>Fine</button>'))), ['Fine']);
-    assert.ok((await web.tabs()).some(({ title }) => title === 'Frozen'));
-    assert.ok(namesOf(await web.click(refOf(await web.selectTab(frozen.id), 'Wake'))).includes('Awake'));
+    const { id } = (await web.tabs()).find(({ targetId, title }) => targetId === frozen.id && title === 'Frozen');
+    assert.ok(namesOf(await web.click(refOf(await web.selectTab(id), 'Wake'))).includes('Awake'));
   });
 
   test('goes back and forward through the back-forward cache', async (t) => {

@@ -45,9 +45,14 @@ describe('evaluate', () => {
       assert.equal(await t.web.evaluate(expression), 'undefined', expression);
   });
 
-  test('is cut at 20,000 characters', async () => {
-    for (const expression of ['"x".repeat(1e6)', 'Array(1e5).fill("x")'])
-      assert.equal((await t.web.evaluate(expression)).length, 20_000);
+  test('is cut at 20,000 characters or at maxChars, and says so', async () => {
+    for (const expression of ['"x".repeat(1e6)', 'Array(1e5).fill("x")']) {
+      const [shown, note] = (await t.web.evaluate(expression)).split('\n');
+      assert.deepEqual([shown.length, note], [20_000, '[Cut at 20000 characters. Raise maxChars for the rest.]']);
+    }
+    assert.equal(JSON.parse(await t.web.evaluate('Array(1e5).fill("…")', { maxChars: 400_001 })).length, 1e5);
+    assert.match(await t.web.evaluate('"abcdef"', { maxChars: 7 }), /^"abcde…\n\[Cut at 7 /);
+    await failure(t.web.evaluate('1', { maxChars: Infinity }), 'LIMIT_EXCEEDED');
   });
 
   test('a throw, a rejection and a syntax error fail with their cause', async () => {

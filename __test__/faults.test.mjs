@@ -11,7 +11,7 @@ import { eventually, failure, isolated, namesOf, refOf, setUp } from './support/
 
 const t = setUp({ settleMs: 20_000 });
 const STUCK = `<button onclick="saw('click'); fetch('/hang')">Go</button>`;
-const currentTab = async () => (await t.web.tabs()).find(({ active }) => active).id;
+const currentTab = async () => (await t.web.tabs()).find(({ active }) => active).targetId;
 
 afterEach(async () => assert.deepEqual(namesOf(await t.load('<button>Fine</button>')), ['Fine']));
 

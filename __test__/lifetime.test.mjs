@@ -65,11 +65,11 @@ for (const ending of ['running out of work', 'SIGKILL']) {
 test('two processes that start at once share one browser', async () => {
   const options = isolated(t.site);
   const body =
-    'const web = lib.browser(options); await web.open(); console.log((await web.tabs()).find((tab) => tab.active).id); process.stdin.on("end", web.close).resume()';
+    'const web = lib.browser(options); await web.open(); console.log((await web.tabs()).find((tab) => tab.active).targetId); process.stdin.on("end", web.close).resume()';
   const owners = [program(body, options), program(body, options)];
   const ids = await Promise.all(owners.map(firstLine));
   const web = browser(options);
-  assert.deepEqual((await web.tabs()).map(({ id }) => id).sort(), ids.sort());
+  assert.deepEqual((await web.tabs()).map(({ targetId }) => targetId).sort(), ids.sort());
   await web.disconnect();
   await Promise.all(owners.map((owner) => (owner.stdin.end(), once(owner, 'exit'))));
 });

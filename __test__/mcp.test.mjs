@@ -65,7 +65,7 @@ describe('intentic-browser mcp', () => {
 
   test('lists the tools with their schemas and annotations, and without JavaScript', async () => {
     const tools = Object.fromEntries((await client.listTools()).tools.map((tool) => [tool.name, tool]));
-    assert.deepEqual(tools.browser_fill.inputSchema.required, ['ref', 'text']);
+    assert.deepEqual(tools.browser_fill.inputSchema.required, ['text']);
     assert.deepEqual(tools.browser_read.annotations, {
       readOnlyHint: true,
       destructiveHint: false,
@@ -93,7 +93,7 @@ describe('intentic-browser mcp', () => {
 
   test('bad input and a blocked host are results that say what to do', async () => {
     assert.deepEqual((await call('key', { combo: 'a' })).content, [
-      { type: 'text', text: 'browser_key: there is no parameter "combo". It takes: key.' },
+      { type: 'text', text: 'browser_key: there is no parameter "combo". It takes: key, find, quiet.' },
     ]);
     assert.equal((await call('open', { url: `${site.other}/blocked` })).isError, true);
     assert.equal(audited(options).at(-1).outcome, 'POLICY_BLOCKED');

@@ -343,7 +343,7 @@ describe('messages', () => {
         '/next': '<p>Welcome<p role=alert>Wrong password',
       });
       assert.deepEqual((await t.web.click(refOf(page, 'Go'))).messages, messages);
-      assert.equal((await t.web.snapshot()).messages, undefined);
+      assert.equal((await t.web.press('F9')).messages, undefined);
     });
   }
 

@@ -164,7 +164,7 @@ impl Browser {
     }
 
     pub(super) async fn select_tab(&self, call: &Call, id: String) -> Result<PageState> {
-        let tab = self.link(call, true).await?.select(id.trim()).await?;
+        let tab = self.link(call, true).await?.select(&id).await?;
         tab.snapshot(&call.op, Default::default()).await
     }
 
@@ -174,7 +174,7 @@ impl Browser {
         }
         let link = self.link(call, false).await?;
         call.op.commit();
-        link.close_tab(id.as_deref().map(str::trim)).await?;
+        link.close_tab(id.as_deref()).await?;
         self.snapshot(call, None).await
     }
 

@@ -1,13 +1,13 @@
-//! The table of a `Browser`'s asynchronous methods. The JavaScript methods, `index.d.ts` and the steps of
-//! `run` all come from it. `+ panel` marks what the panel's controls may call.
+//! The table of a `Browser`'s asynchronous methods. The JavaScript methods, `index.d.ts`, the steps of
+//! `run` and the tools' schemas all come from it. `+ panel` marks what the panel's controls may call.
 
 use super::actions::OneOrMany;
 use super::arguments::parse;
-use super::call::Step;
+use super::call::{LastLook, Step};
 use super::cookie_import::SyncedCookies;
 use super::link::TabInfo;
 use super::method::{Kind, Method};
-use super::output::{Bytes, Output};
+use super::output::{Bytes, Output, Report};
 use super::reading::ScreenshotSubject;
 use crate::cookies::SyncCookiesOptions;
 use crate::error::{Error, Result};
@@ -51,6 +51,8 @@ macro_rules! methods {
                 params: vec![$(types.name_of::<$type>()),*],
                 output: types.name_of::<$output>(),
             },
+            #[cfg(test)]
+            schemas: || vec![$(super::method::schema_of::<$type>()),*],
         }),*];
     };
 }
@@ -101,6 +103,8 @@ methods! {
     Action "waitFor" => wait_for(options: WaitForOptions) -> PageState;
     /// Does several actions in order, each settled before the next. Stops at the first that fails, and says which.
     Batch "run" => run(steps: Vec<Step>) -> PageState;
+    /// Takes steps as a model writes them, and reports each look, the page and any failure.
+    Tools "report" => report(steps: Vec<Step>, find: LastLook) -> Report;
 
     /// Lists what can be clicked or typed into.
     Reading "snapshot" => snapshot(options: Option<SnapshotOptions>) -> PageState;
@@ -121,8 +125,8 @@ methods! {
     /// Waits for the work that `evaluate` started. Actions do this by themselves.
     Reading "settleAfterAction" => settle_after_action() -> PageState;
 
-    /// Runs JavaScript in the page and awaits it. Resolves to JSON text of up to 20,000 characters. For trusted code.
-    Host "evaluate" => evaluate(expression: String, timeout_ms: Option<f64>) -> String;
+    /// Runs JavaScript in the page and awaits it. Resolves to JSON text. A number is the timeout. For trusted code.
+    Host "evaluate" => evaluate(expression: String, options: Option<EvaluateOptions>) -> String;
     /// Measures the intervals between the page's frames, and names its GPU. `frameStats` sums them up. For trusted code.
     Host "frames" => frames(options: Option<FramesOptions>) -> RawFrames;
     /// Gives the browser the cookies of the named domains, from a list or a file. For trusted code.
@@ -137,4 +141,8 @@ methods! {
 pub fn method(name: &str) -> Result<&'static Method> {
     let found = METHODS.iter().find(|method| method.name == name);
     found.ok_or_else(|| Error::invalid(format!("There is no method {name:?}."), "See docs/api.md for the methods."))
+}
+
+pub fn public_names() -> impl Iterator<Item = &'static str> {
+    METHODS.iter().filter(|method| method.kind != Kind::Tools).map(|method| method.name)
 }

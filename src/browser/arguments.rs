@@ -42,17 +42,18 @@ pub fn take_call_options(method: &Method, args: &mut Vec<Value>) -> Result<CallO
     let mut options = Map::new();
     while let Some(last) = args.last_mut() {
         if let Value::Object(fields) = last {
-            options.extend(CALL_OPTIONS.iter().filter_map(|key| fields.shift_remove_entry(*key)));
+            // The last argument wins, so input that a caller passes on cannot replace its `source`.
+            for (key, value) in CALL_OPTIONS.iter().filter_map(|key| fields.shift_remove_entry(*key)) {
+                options.entry(key).or_insert(value);
+            }
         }
         if !last.is_null() && last.as_object().is_none_or(|fields| !fields.is_empty()) {
             break;
         }
         args.pop();
     }
-    if let Some(timeout) =
-        method.params.iter().position(|param| *param == "timeout_ms").and_then(|index| args.get(index))
-    {
-        options.insert("timeoutMs".into(), timeout.clone());
+    if method.name == "evaluate" && args.get(1).is_some_and(Value::is_number) {
+        options.insert("timeoutMs".into(), args.remove(1));
     }
     if args.len() > method.params.len() {
         let message = format!("{}: there is an argument too many, or an option that it does not have.", method.name);

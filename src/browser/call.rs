@@ -3,6 +3,7 @@
 use crate::op::Op;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use std::sync::atomic::AtomicBool;
 use tokio_util::sync::CancellationToken;
 
 /// What every asynchronous method also takes, as its last argument or among its own options.
@@ -33,9 +34,16 @@ pub struct Call {
     pub op: Op,
     pub source: String,
     pub by_person: bool,
+    /// Set by a batch, for its steps.
+    pub has_floor: AtomicBool,
 }
 
 /// A method's name as `action`, with its arguments and options beside it by name.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Step(#[cfg_attr(test, ts(type = "never"))] pub Map<String, Value>);
+
+/// Phrases to look for after a tool's last step.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "never"))]
+pub struct LastLook(pub Value);

@@ -52,7 +52,11 @@ fn member(method: &Method, signature: &Signature) -> String {
     };
     match own.split_last() {
         Some(((name, optional, declared), rest)) if name == "options" => {
-            let merged = if *declared == "ScreenshotSubject" { "string | ScreenshotOptions" } else { declared };
+            let merged = match *declared {
+                "ScreenshotSubject" => "string | ScreenshotOptions",
+                "EvaluateOptions" => "number | EvaluateOptions",
+                other => other,
+            };
             listed(rest, &format!("options{optional}: {merged} & CallOptions, call?: CallOptions"))
         }
         Some(((_, "?", _), rest)) => listed(&own, "call?: CallOptions") + &listed(rest, "call: CallOptions"),
@@ -77,7 +81,11 @@ fn declarations() -> String {
     types.visit::<crate::vault::LoginInfo>();
     types.visit::<crate::error::Code>();
     types.visit::<crate::launch::Diagnosis>();
-    let signatures: Vec<_> = METHODS.iter().map(|method| (method, (method.declare)(&mut types))).collect();
+    let signatures: Vec<_> = METHODS
+        .iter()
+        .filter(|method| method.kind != Kind::Tools)
+        .map(|method| (method, (method.declare)(&mut types)))
+        .collect();
     let members: String = signatures.iter().map(|(method, signature)| member(method, signature)).collect();
     let actions = signatures.iter().filter(|(method, _)| method.kind == Kind::Action);
     let steps: String = actions.map(|(method, signature)| step(method, signature)).collect();

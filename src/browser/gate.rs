@@ -10,11 +10,14 @@ use crate::error::{Error, Result};
 use crate::op::Op;
 use crate::tab::{Notice, PageState, Target};
 use serde_json::{Value, json};
+use std::sync::atomic::Ordering;
+use tokio::sync::RwLockReadGuard;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 /// Ours, not the page's, so a secret that happens to spell one must not change it.
-const STRUCTURAL_KEYS: &[&str] = &["ref", "role", "states", "id", "level", "source", "type", "path"];
+const STRUCTURAL_KEYS: &[&str] =
+    &["ref", "role", "states", "id", "level", "source", "type", "path", "action", "code", "hint", "tab", "targetId"];
 /// A person's name in the audit log.
 pub const PANEL: &str = "panel";
 
@@ -51,13 +54,22 @@ impl Browser {
         let redactor = &self.around.redactor;
         let mut output = outcome.map_err(|error| Error { message: redactor.redact(&error.message).into(), ..error })?;
         if let Some(page) = output.page.take() {
-            // Events are told once, and it is the agent that has to hear them.
-            let events = if by_person { Vec::new() } else { self.around.notices.take() };
-            let events = events.iter().map(|notice| notice.worded(redactor)).collect();
-            output.value = json!(PageState { events, ..page });
+            // It is the agent that has to hear the notices.
+            let page = json!(if by_person { page } else { self.with_notices(page, output.for_tools) });
+            *(if output.value.is_null() { &mut output.value } else { &mut output.value["page"] }) = page;
         }
         redactor.redact_json(&mut output.value, STRUCTURAL_KEYS);
         Ok(output)
+    }
+
+    fn with_notices(&self, mut page: PageState, for_tools: bool) -> PageState {
+        let fresh = self.around.notices.tell(std::mem::take(&mut page.messages));
+        let news = if for_tools { fresh } else { self.around.notices.standing() };
+        let worded = |notice: Notice| match (notice.worded(&self.around.redactor), notice.advice()) {
+            (words, Some(advice)) if for_tools => format!("{words} {advice}"),
+            (words, _) => words,
+        };
+        PageState { events: news.events().map(worded).collect(), messages: news.messages, ..page }
     }
 
     async fn admit(&self, Request { method, mut args, cancel, by_person }: Request) -> Result<Output> {
@@ -68,7 +80,8 @@ impl Browser {
         let stopped = if ends_link { CancellationToken::new() } else { self.stop.clone() };
         // However short the calls' deadline is, the browser gets time to save its profile.
         let op = Op::new(timeout.filter(|_| !ends_link || options.timeout_ms.is_some()), vec![cancel, stopped]);
-        let call = Call { op, source: options.source.unwrap_or_else(|| "api".into()), by_person };
+        let source = options.source.unwrap_or_else(|| "api".into());
+        let call = Call { op, source, by_person, has_floor: false.into() };
         self.perform(&call, method, args).await
     }
 
@@ -78,18 +91,36 @@ impl Browser {
         let (target, asked_url) = self.subject_of(method, &args);
         let page_url = self.current_url_now();
         let work = async {
+            let _floor = self.share_floor(call, method).await;
             if matches!(method.kind, Kind::Action | Kind::Host) {
                 self.unpaused(call).await;
             }
             (method.run)(self, call, args).await
         };
         // Each step of a batch answers for the deadline itself, and so can say which one ran out.
-        let outcome = if method.kind == Kind::Batch { work.await } else { call.op.run(work).await };
-        if !matches!(method.kind, Kind::Reading | Kind::Batch) {
+        let is_batch = matches!(method.kind, Kind::Batch | Kind::Tools);
+        let outcome = if is_batch { work.await } else { call.op.run(work).await };
+        if method.kind == Kind::Action && !call.by_person {
+            self.around.notices.move_on();
+        }
+        if !is_batch && method.kind != Kind::Reading {
             let deed = Deed { action: method.name, target, url: asked_url.or(page_url) };
             self.record(&call.source, deed, started, &outcome);
         }
         outcome
+    }
+
+    /// Waits for any batch. A wait and the answer to a dialog do not, since a batch may depend on them, or they on it.
+    async fn share_floor(&self, call: &Call, method: &Method) -> Option<RwLockReadGuard<'_, ()>> {
+        let is_free = call.by_person || call.has_floor.load(Ordering::Relaxed);
+        if is_free || method.kind != Kind::Action || matches!(method.name, "waitFor" | "answerDialog") {
+            return None;
+        }
+        if let Ok(floor) = self.floor.try_read() {
+            return Some(floor);
+        }
+        call.op.waiting_for("an earlier batch to finish");
+        Some(self.floor.read().await)
     }
 
     pub(super) fn holds(&self, call: &Call) -> bool {

@@ -13,6 +13,8 @@ pub enum Kind {
     Action,
     /// Its steps are audited in its place.
     Batch,
+    /// A batch for the tools, which is no part of the public `Browser`.
+    Tools,
     Reading,
     /// For trusted code: held by `pause` and audited, but never a step.
     Host,
@@ -29,6 +31,8 @@ pub struct Method {
     pub run: for<'a> fn(&'a Browser, &'a Call, Vec<Value>) -> BoxFuture<'a, Result<Output>>,
     #[cfg(test)]
     pub declare: fn(&mut crate::typescript::Types) -> Signature,
+    #[cfg(test)]
+    pub schemas: fn() -> Vec<Value>,
 }
 
 #[cfg(test)]
@@ -36,4 +40,10 @@ pub struct Signature {
     pub docs: &'static [&'static str],
     pub params: Vec<String>,
     pub output: String,
+}
+
+#[cfg(test)]
+pub fn schema_of<T: schemars::JsonSchema>() -> Value {
+    let settings = schemars::generate::SchemaSettings::openapi3().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<T>().to_value()
 }

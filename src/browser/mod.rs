@@ -22,8 +22,12 @@ mod options;
 mod output;
 mod person;
 mod reading;
+mod report;
+#[cfg(test)]
+mod schemas;
+mod shorthand;
 
-pub use api::METHODS;
+pub use api::{METHODS, public_names};
 pub use arguments::parse as parse_argument;
 pub use call::Request;
 pub use gate::PANEL;
@@ -42,7 +46,7 @@ use link::Link;
 use options::Settings;
 use serde_json::Value;
 use std::sync::Arc;
-use tokio::sync::{Mutex, broadcast, watch};
+use tokio::sync::{Mutex, RwLock, broadcast, watch};
 use tokio_util::sync::CancellationToken;
 
 const ACTIVITY_BACKLOG: usize = 64;
@@ -56,6 +60,8 @@ pub struct Browser {
     linking: Mutex<()>,
     link: watch::Sender<Option<Arc<Link>>>,
     paused: watch::Sender<bool>,
+    /// Single actions share it. A batch has it alone, so nothing acts or changes the current tab between its steps.
+    floor: RwLock<()>,
     /// Each audit entry, for observers. One that falls behind loses entries.
     activity: broadcast::Sender<Value>,
     /// Cancelled by the browser's own signal. It stops every call but `close` and `disconnect`.
@@ -74,6 +80,7 @@ impl Browser {
             linking: Mutex::default(),
             link: watch::Sender::default(),
             paused: watch::Sender::default(),
+            floor: RwLock::default(),
             activity: broadcast::Sender::new(ACTIVITY_BACKLOG),
             stop: CancellationToken::new(),
         })

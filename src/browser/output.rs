@@ -8,13 +8,25 @@ pub struct Output {
     pub value: Value,
     /// A picture or a document. It belongs in `value` as `png`, or is the whole result if that is null.
     pub bytes: Option<Vec<u8>>,
-    /// The gate adds the events to it, and makes it the `value`.
+    /// The gate adds the notices to it. It belongs in `value` as `page`, or is the whole result if that is null.
     pub page: Option<PageState>,
+    /// The tools hear each notice once, and with advice that names their own actions.
+    pub for_tools: bool,
 }
 
 /// A file's contents.
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Buffer"))]
 pub struct Bytes(pub Vec<u8>);
+
+/// What came of a tool's steps. `src/js/tools/report.ts` declares its shape.
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "never"))]
+pub struct Report(pub Output);
+
+impl From<Report> for Output {
+    fn from(Report(output): Report) -> Self {
+        output
+    }
+}
 
 impl From<PageState> for Output {
     fn from(page: PageState) -> Self {
@@ -30,6 +42,6 @@ impl From<Bytes> for Output {
 
 impl From<Screenshot> for Output {
     fn from(shot: Screenshot) -> Self {
-        Self { value: json!(shot), bytes: Some(shot.png), page: None }
+        Self { value: json!(shot), bytes: Some(shot.png), ..Self::default() }
     }
 }

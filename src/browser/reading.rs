@@ -77,8 +77,12 @@ impl Browser {
         Ok(self.tab(call).await?.console())
     }
 
-    /// The gate has already made the timeout the call's own.
-    pub(super) async fn evaluate(&self, call: &Call, expression: String, _timeout_ms: Option<f64>) -> Result<String> {
-        self.tab(call).await?.evaluate(&call.op, expression).await
+    pub(super) async fn evaluate(
+        &self,
+        call: &Call,
+        expression: String,
+        options: Option<EvaluateOptions>,
+    ) -> Result<String> {
+        self.tab(call).await?.evaluate(&call.op, expression, options.unwrap_or_default()).await
     }
 }

@@ -4,9 +4,22 @@ import type { BrowserErrorCode } from '../../index.js';
 import { addon, type Answer } from './addon';
 import { BrowserError, BrowserTimeoutError } from './errors';
 
+/** An error as Rust writes it. */
+export interface Failure {
+  code: BrowserErrorCode;
+  message: string;
+  hint: string;
+  effectMayHaveCommitted: boolean;
+}
+
 interface Envelope {
   value?: unknown;
-  error?: { code: BrowserErrorCode; message: string; hint: string; effectMayHaveCommitted: boolean };
+  error?: Failure;
+}
+
+export function errorOf(failure: Failure): BrowserError {
+  const isTimeout = failure.code === 'TIMEOUT' || failure.code === 'PAGE_UNRESPONSIVE';
+  return new (isTimeout ? BrowserTimeoutError : BrowserError)(failure.message, failure.hint, failure);
 }
 
 export const invalid = (message: string): BrowserError =>
@@ -30,12 +43,7 @@ export function toJson(name: string, value: unknown): string {
 
 export function unwrap<T>({ json, bytes }: Answer): T {
   const { value, error } = JSON.parse(json) as Envelope;
-  if (error)
-    throw new (error.code === 'TIMEOUT' || error.code === 'PAGE_UNRESPONSIVE' ? BrowserTimeoutError : BrowserError)(
-      error.message,
-      error.hint,
-      error,
-    );
+  if (error) throw errorOf(error);
   return (bytes ? (value ? { png: bytes, ...value } : bytes) : (value ?? undefined)) as T;
 }
 

@@ -22,7 +22,7 @@ function signalIn(options: unknown): AbortSignal | undefined {
   return signal;
 }
 
-async function call(engine: Engine, method: string, args: unknown[]): Promise<unknown> {
+export async function call(engine: Engine, method: string, args: unknown[]): Promise<unknown> {
   const signal = signalIn(args.at(-1)) ?? signalIn(args.at(-2));
   const id = (lastCall = (lastCall + 1) >>> 0);
   const abort = (): void => engine.abort(id);

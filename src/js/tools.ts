@@ -1,9 +1,10 @@
 // A `Browser` as tools for any agent SDK.
 
 import type { Browser } from '../../index.js';
-import { forModel, View } from './tools/answers';
-import { checkInput } from './tools/input';
-import type { Schema } from './tools/steps';
+import { BrowserError } from './errors';
+import { forModel } from './tools/answers';
+import { Conversation } from './tools/conversation';
+import type { Schema } from './tools/schema';
 import { TOOLS, type Answer, type Definition } from './tools/table';
 
 /** What a set of tools may do, and how the audit log names it. */
@@ -49,7 +50,7 @@ export interface BrowserTool {
 
 /** Tools that drive `web`. Actions answer with what changed since this set last showed the page, so make one set for each conversation. */
 export function browserTools(web: Browser, { evaluate, source = 'tools' }: ToolsOptions = {}): BrowserTool[] {
-  const view = new View();
+  const conversation = new Conversation();
   const offered = Object.entries(TOOLS).filter(
     ([name]: [string, Definition]): boolean => name !== 'browser_evaluate' || evaluate === true,
   );
@@ -59,9 +60,9 @@ export function browserTools(web: Browser, { evaluate, source = 'tools' }: Tools
 
     async function answer(input: unknown, call: ToolCall | undefined, takesImages: boolean): Promise<Answer> {
       try {
-        return await definition.answer(checkInput(name, definition, input) as never, {
+        return await definition.answer(namedInput(name, definition, input), {
           web,
-          view,
+          conversation,
           takesImages,
           call: { signal: call?.signal ?? undefined, source },
         });
@@ -81,6 +82,23 @@ export function browserTools(web: Browser, { evaluate, source = 'tools' }: Tools
         answer(input, call, true).then(resultOf, failureOf),
     };
   });
+}
+
+/** Holds the input to the names that the tool offers. The engine checks the values. */
+function namedInput(tool: string, { properties, required = [] }: Definition, given: unknown): never {
+  const refusal = (problem: string): BrowserError =>
+    new BrowserError(`${tool}: ${problem}.`, `It takes: ${Object.keys(properties).join(', ')}.`, {
+      code: 'INVALID_ARGUMENT',
+    });
+  if (typeof (given ??= {}) !== 'object' || Array.isArray(given)) throw refusal('the input is not an object');
+  const input = Object.fromEntries(Object.entries(given as object).filter(([, value]) => (value ?? null) !== null));
+  const isOffered = (name: string): boolean =>
+    Object.hasOwn(properties, name) || ('ref' in properties && ['target', 'selector', 'role'].includes(name));
+  const unknown = Object.keys(input).find((name: string): boolean => !isOffered(name));
+  if (unknown) throw refusal(`there is no parameter ${JSON.stringify(unknown)}`);
+  const missing = required.find((name: string): boolean => !(name in input));
+  if (missing) throw refusal(`${missing} is missing`);
+  return input as never;
 }
 
 const textOf = (answer: Answer): string => (typeof answer === 'string' ? answer : answer.text);

@@ -1,12 +1,12 @@
 //! The functions that need no `Browser`.
 
 use super::{envelope, from_json, promise};
-use crate::browser::{BrowserOptions, METHODS, Output};
+use crate::browser::{BrowserOptions, Output, public_names};
 use crate::error::{Error, Result};
 use crate::launch::{self, Spec};
 use crate::op::Op;
 use crate::policy::{self, Policy};
-use crate::tab::FrameStats;
+use crate::tab::{FrameStats, Target};
 use napi::Env;
 use napi::bindgen_prelude::Object;
 use napi_derive::napi;
@@ -42,7 +42,8 @@ impl<'a> Args<'a> {
 pub fn compute(function: String, args: String) -> String {
     envelope(Args::new(&function, &args).and_then(|mut args| {
         Ok(match function.as_str() {
-            "methods" => METHODS.iter().map(|method| method.name).collect(),
+            "methods" => public_names().collect(),
+            "isRef" => json!(Target::parse_ref(&args.next::<String>("text")?).is_some()),
             "pickBrowser" => {
                 let chosen: Option<String> = args.next("chosen")?;
                 json!(launch::pick_browser(chosen.as_deref(), &args.next::<Vec<String>>("installed")?))

@@ -17,10 +17,13 @@ pub use act::{Address, ClickOptions, Gesture, LoginForm, ScrollOptions};
 pub use capture::{PdfOptions, Screenshot, ScreenshotOptions, Viewer};
 pub use notice::{DownloadOutcome, Notice};
 pub use page::PageState;
-pub use read::{FrameStats, FramesOptions, RawFrames, SnapshotOptions, Target, TextOptions, WaitForOptions};
+pub use read::{
+    EvaluateOptions, FrameStats, FramesOptions, RawFrames, SnapshotOptions, Target, TextOptions, WaitForOptions,
+};
 pub use retries::Retries;
 pub use session::ConsoleLog;
 pub use shared::{Submission, Surroundings};
+pub use world::LOOK_AGAIN;
 
 use crate::cdp::Session;
 use crate::cdp::commands::{GetFrameTree, InterceptFileChooser};

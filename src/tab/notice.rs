@@ -66,8 +66,8 @@ impl Notice {
         match self {
             Self::AlertAccepted { message } => format!("An alert said {}, and was accepted.", quote(message)),
             Self::DialogLoopStopped => "The page kept opening dialogs, so its script was stopped.".into(),
-            Self::ChooserOpened => "A file chooser opened. Give it files with upload, on the same element.".into(),
-            Self::PrintRefused => "The page asked to be printed, and was not. Use pdf for that.".into(),
+            Self::ChooserOpened => "A file chooser opened.".into(),
+            Self::PrintRefused => "The page asked to be printed, and was not.".into(),
 
             Self::ScrolledToEnd => "It does not scroll any further that way.".into(),
             Self::TypingStopped => "Typing stopped early: the page left or opened a dialog.".into(),
@@ -93,6 +93,15 @@ impl Notice {
 
             Self::AuditIncomplete(error) => format!("The audit log is missing entries. {}", error.message),
             Self::EarlierLeftOut(count) => format!("{count} earlier events are left out."),
+        }
+    }
+
+    /// What to do about it with our own tools. A host with other tools is not told this.
+    pub fn advice(&self) -> Option<&'static str> {
+        match self {
+            Self::ChooserOpened => Some("Give it files with upload, on the same element."),
+            Self::PrintRefused => Some("Use pdf for that."),
+            _ => None,
         }
     }
 }

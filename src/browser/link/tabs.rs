@@ -7,6 +7,7 @@ use crate::error::{Code, Error, Result};
 use crate::tab::{Notice, Tab};
 use serde::Serialize;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 use tokio::time::{Instant, timeout};
 
@@ -16,9 +17,12 @@ const TAB_APPEARS: Duration = Duration::from_secs(2);
 /// One of the browser's tabs.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct TabInfo {
-    /// For `selectTab` and `closeTab`.
+    /// Such as `t2`. For `selectTab` and `closeTab`.
     id: String,
+    /// Chromium's own id, which other clients of the same browser know it by. It serves as `id` too.
+    target_id: String,
     /// Its page's title.
     title: String,
     /// Its page's address.
@@ -28,7 +32,10 @@ pub struct TabInfo {
 }
 
 struct Entry {
+    /// The browser's own, which is too long to give to a model.
     id: String,
+    /// The id that callers know.
+    label: String,
     session: String,
     opener: Option<String>,
     appeared: Instant,
@@ -55,6 +62,14 @@ pub struct Tabs {
 impl Tabs {
     fn get(&self, id: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.id == id)
+    }
+
+    fn labelled(&self, label: &str) -> Result<&Entry> {
+        let label = label.trim().trim_matches(['[', ']']);
+        self.entries
+            .iter()
+            .find(|entry| entry.label.eq_ignore_ascii_case(label) || entry.id == label)
+            .ok_or_else(|| no_such_tab(label))
     }
 
     fn entry_of(&self, tab: &Tab) -> Option<&Entry> {
@@ -88,6 +103,14 @@ impl Link {
         tabs.driven(tabs.entry_of(tab)?.opener.as_ref())
     }
 
+    fn add_entry(&self, id: &str, session: &str, opener: Option<String>, own: bool) -> String {
+        let label = format!("t{}", self.around.next_tab.fetch_add(1, Ordering::Relaxed));
+        let (id, session, appeared) = (id.to_owned(), session.to_owned(), Instant::now());
+        let entry = Entry { id, label: label.clone(), session, opener, appeared, own, tab: None };
+        self.tabs.send_modify(|tabs| tabs.entries.push(entry));
+        label
+    }
+
     pub fn note_tab(&self, AttachedToTarget { session_id, target_info, waiting_for_debugger }: AttachedToTarget) {
         let TargetInfo { target_id: id, opener_id: opener, subtype, r#type, url, .. } = target_info;
         let is_tab = r#type == "page" && subtype.is_none() && !url.starts_with("devtools:");
@@ -95,13 +118,9 @@ impl Link {
         // A link that is opened with a modifier key names no opener.
         let is_stray =
             waiting_for_debugger && opener.is_none() && self.driven().iter().any(|tab| tab.turn.try_lock().is_err());
-        if is_tab {
-            let entry =
-                Entry { id: id.clone(), session: session_id.clone(), opener, appeared: Instant::now(), own, tab: None };
-            self.tabs.send_modify(|tabs| tabs.entries.push(entry));
-        }
-        if own && self.drive(&id).is_ok() {
-            self.around.notices.announce(Notice::TabInBackground { id });
+        let label = is_tab.then(|| self.add_entry(&id, &session_id, opener, own));
+        if let Some(label) = label.filter(|_| own && self.drive(&id).is_ok()) {
+            self.around.notices.announce(Notice::TabInBackground { id: label });
         } else if is_stray {
             self.tabs.send_modify(|tabs| tabs.strays.push(id));
             self.around.fence.enclose(&self.connection.root().sibling(&session_id));
@@ -127,7 +146,7 @@ impl Link {
     }
 
     fn drive(&self, id: &str) -> Result<Arc<Tab>> {
-        let mut driven = Err(no_such_tab(id));
+        let mut driven = Err(crate::cdp::tab_closed());
         self.tabs.send_modify(|tabs| {
             let Some(entry) = tabs.entries.iter_mut().find(|entry| entry.id == id) else { return };
             let attach = || Tab::attach(self.connection.root().sibling(&entry.session), self.around.clone(), id);
@@ -168,15 +187,7 @@ impl Link {
     /// Makes the root session, which is a page's, the only tab.
     pub async fn drive_root(&self) -> Result<()> {
         let id = self.connection.root().send(GetOwnTarget {}).await?.target_info.target_id;
-        let entry = Entry {
-            id: id.clone(),
-            session: String::new(),
-            opener: None,
-            appeared: Instant::now(),
-            own: false,
-            tab: None,
-        };
-        self.tabs.send_modify(|tabs| tabs.entries.push(entry));
+        self.add_entry(&id, "", None, false);
         self.make_current(&id).map(drop)
     }
 
@@ -250,14 +261,15 @@ impl Link {
                 .filter(|entry| entry.id == id)
                 .for_each(|entry| (entry.own, entry.opener) = (true, Some(opener.clone())));
         });
-        self.around.notices.retract(&Notice::TabInBackground { id: id.clone() });
+        let label = self.tabs.borrow().get(&id)?.label.clone();
+        self.around.notices.retract(&Notice::TabInBackground { id: label });
         self.around.notices.announce(Notice::TabNowCurrent);
         self.make_current(&id).ok()
     }
 
     /// Closes an adopted window that never had a page, as if it had not opened. Returns its opener.
     pub async fn abandon_window(&self, window: &Tab) -> Option<Arc<Tab>> {
-        let id = self.tabs.borrow().entry_of(window).map(|it| it.id.clone());
+        let id = self.tabs.borrow().entry_of(window).map(|it| it.label.clone());
         if let Some(id) = id {
             let _ = self.close_tab(Some(&id)).await;
         }
@@ -280,7 +292,8 @@ impl Link {
             let TargetInfo { title, url, .. } = targets.iter().find(|target| target.target_id == entry.id)?;
             let clip = |text: &str| self.around.redactor.clip(text, 2000);
             Some(TabInfo {
-                id: entry.id.clone(),
+                id: entry.label.clone(),
+                target_id: entry.id.clone(),
                 title: clip(title),
                 url: clip(url),
                 active: tabs.current.as_ref() == Some(&entry.id),
@@ -289,22 +302,26 @@ impl Link {
         Ok(tabs.entries.iter().filter_map(describe).collect())
     }
 
-    pub async fn select(&self, id: &str) -> Result<Arc<Tab>> {
+    pub async fn select(&self, label: &str) -> Result<Arc<Tab>> {
         let targets = self.targets().await?;
-        let target = targets.iter().find(|target| target.target_id == id).ok_or_else(|| no_such_tab(id))?;
+        let id = self.tabs.borrow().labelled(label)?.id.clone();
+        let target = targets.iter().find(|target| target.target_id == id).ok_or_else(|| no_such_tab(label))?;
         self.around.fence.check_address(&target.url)?;
         // This also wakes a tab that the browser has put to sleep.
-        self.connection.root().notify(ActivateTarget { target_id: id.to_owned() });
-        self.make_current(id)
+        self.connection.root().notify(ActivateTarget { target_id: id.clone() });
+        self.make_current(&id)
     }
 
     /// Leaves a current tab behind: the opener, another that we drive, or a new one.
-    pub async fn close_tab(&self, id: Option<&str>) -> Result<Arc<Tab>> {
+    pub async fn close_tab(&self, label: Option<&str>) -> Result<Arc<Tab>> {
         let current = self.tabs.borrow().current.clone();
-        let id = id.or(current.as_deref()).unwrap_or_default();
+        let id = &match label {
+            Some(label) => self.tabs.borrow().labelled(label)?.id.clone(),
+            None => current.clone().unwrap_or_default(),
+        };
         let successor = {
             let tabs = self.tabs.borrow();
-            let closing = tabs.get(id).ok_or_else(|| no_such_tab(id))?;
+            let closing = tabs.get(id).ok_or_else(crate::cdp::tab_closed)?;
             let others = tabs.entries.iter().rev().filter(|entry| entry.tab.is_some()).map(|entry| &entry.id);
             let mut choices = current.iter().chain(&closing.opener).chain(others);
             choices.find(|choice| *choice != id && tabs.driven(Some(choice)).is_some()).cloned()

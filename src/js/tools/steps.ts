@@ -1,72 +1,39 @@
-// The actions as steps of `browser_act`. The tool's description and the prompt's commands are made from this.
+// The methods as steps of `browser_act`. The tool's description and the command's verbs are made from this.
 
-/** Each action's arguments, in the order that a person types them. `?` marks an optional one. */
-export const STEPS: Readonly<Record<string, readonly string[]>> = {
-  click: ['ref'],
-  fill: ['ref', 'text'],
-  press: ['combo'],
-  type: ['text'],
-  select: ['ref', 'values'],
-  check: ['ref', 'on?'],
-  hover: ['ref'],
-  drag: ['from', 'to'],
-  clickAt: ['x', 'y'],
-  scroll: ['direction?', 'ref?'],
-  upload: ['ref', 'paths'],
-  answerDialog: ['accept', 'text?'],
-  waitFor: ['text?', 'gone?', 'url?', 'ref?'],
-  fillCredential: ['id?'],
-  navigate: ['url'],
-  back: [],
-  forward: [],
-  reload: [],
-  open: ['url?'],
-  selectTab: ['id'],
-  closeTab: ['id?'],
-};
-
-/** The part of JSON Schema that every model provider accepts. */
-export type Schema = {
-  type: 'string' | 'number' | 'integer' | 'boolean' | 'array' | 'object';
-  description?: string;
-  enum?: string[];
-  items?: Schema;
-  properties?: Record<string, Schema>;
-  required?: string[];
-};
+import { METHODS } from '../generated/methods';
+import type { MethodSchema, Schema } from './schema';
 
 const string: Schema = { type: 'string' };
-const strings: Schema = { type: 'array', items: string };
+const stepping = Object.values(METHODS).filter(({ step }: MethodSchema): boolean => step !== null);
 
-export const CLICK_OPTIONS: Record<string, Schema> = {
-  button: { type: 'string', enum: ['left', 'right', 'middle'] },
-  count: { type: 'integer', description: '2 for a double click' },
-  modifiers: { ...strings, description: 'Keys to hold, such as ctrl or shift' },
-};
+/** Each action's arguments, in the order that a person types them. `?` marks an optional one. */
+export const STEPS: Readonly<Record<string, readonly string[]>> = Object.fromEntries(
+  stepping.map(({ step, order }: MethodSchema): [string, string[]] => [
+    step!,
+    order.map((name: string): string => name.replace(/^target\b/, 'ref')),
+  ]),
+);
 
-export const STEP_FIELDS: Record<string, Schema> = {
-  action: { type: 'string', enum: Object.keys(STEPS) },
+/** What stands for a target. A step also takes `target`: an object, or a string that is a ref or else a name. */
+const TARGET_PARTS: Record<string, Schema> = {
   ref: string,
-  target: {
-    type: 'object',
-    description:
-      'In place of ref, for an element not listed yet: its exact name and optionally its role, or a CSS selector',
-    properties: { name: string, role: string, selector: string },
-  },
-  text: string,
-  submit: { type: 'boolean', description: 'fill: then press Enter' },
-  combo: string,
-  values: { ...strings, description: 'Labels or values of the options' },
-  on: { type: 'boolean' },
-  from: { type: 'string', description: 'A ref' },
-  to: { type: 'string', description: 'A ref' },
-  x: { type: 'number', description: 'CSS pixels' },
-  y: { type: 'number' },
-  direction: { type: 'string', enum: ['up', 'down', 'left', 'right', 'top', 'bottom'] },
-  paths: strings,
-  accept: { type: 'boolean' },
-  gone: { type: 'string', description: 'Text that must disappear' },
-  url: string,
-  id: string,
-  ...CLICK_OPTIONS,
+  name: string,
+  in: string,
+  role: string,
+  nth: { type: 'integer' },
+  selector: string,
 };
+
+/** A method's fields, as a step has them. */
+export function fieldsOf(method: string): Record<string, Schema> {
+  const { target, ...rest } = METHODS[method].fields;
+  return { ...(target && TARGET_PARTS), ...rest };
+}
+
+export const STEP_FIELDS: Record<string, Schema> = Object.assign(
+  { action: { type: 'string', enum: Object.keys(STEPS) } },
+  ...Object.keys(METHODS)
+    .filter((method: string): boolean => METHODS[method].step !== null)
+    .map(fieldsOf),
+  { find: { type: 'array', items: string } },
+);

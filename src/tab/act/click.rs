@@ -20,7 +20,7 @@ const DEEPEST_HOVER_MENU: usize = 5;
 
 /// How to click.
 #[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
 pub struct ClickOptions {
     /// The left one by default.

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering;
 
 /// A mouse button.
 #[derive(Clone, Copy, Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "MouseButton"))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(rename = "MouseButton"))]
 #[serde(rename_all = "lowercase")]
 pub enum Button {
     #[default]

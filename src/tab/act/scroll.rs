@@ -18,7 +18,7 @@ const WHEEL_TO_END: f64 = 1_000_000.0;
 
 /// What to scroll, and which way.
 #[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
 pub struct ScrollOptions {
     /// By most of a screen, or to the top or bottom. Without it, `target` is brought into view.

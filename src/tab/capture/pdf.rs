@@ -19,7 +19,7 @@ const PAPERS: &[(&str, f64, f64)] = &[
 
 /// How to print.
 #[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct PdfOptions {
     /// Letter (the default), Legal, Tabloid, A3, A4 or A5.
@@ -50,7 +50,7 @@ pub struct PdfOptions {
 
 /// The space around each printed page.
 #[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields, rename = "PdfMargin"))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields, rename = "PdfMargin"))]
 #[serde(deny_unknown_fields)]
 pub struct Margin {
     top: Option<Length>,
@@ -61,7 +61,7 @@ pub struct Margin {
 
 /// CSS pixels, or a length in `px`, `pt`, `in`, `cm` or `mm`.
 #[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "PdfLength"))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(rename = "PdfLength"))]
 #[serde(untagged, expecting = "expected a number of pixels, or a length such as 2cm")]
 pub enum Length {
     Pixels(f64),

@@ -15,7 +15,7 @@ const LONGEST_SIDE: f64 = 16_384.0;
 
 /// What to take a picture of. By default, the visible page.
 #[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ScreenshotOptions {
     /// One element.

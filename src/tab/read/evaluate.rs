@@ -7,18 +7,34 @@ use crate::op::Op;
 use crate::tab::Tab;
 use crate::tab::limits::LONGEST_EXCEPTION;
 use crate::tab::world::{Attempt, Fault, calls};
+use serde::Deserialize;
 use serde_json::json;
 use tokio::time::Instant;
 
-const LONGEST_RESULT: usize = 20_000;
+const DEFAULT_MAX_CHARS: usize = 20_000;
+const HIGHEST_MAX_CHARS: usize = 10_000_000;
 pub(in crate::tab) const RESULTS: &str = "intentic-results";
 const TO_JSON: &str = include_str!("../../injected/generated/to-json.js");
 
+/// How much of the result to give.
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct EvaluateOptions {
+    /// 20,000 by default, and up to 10 million. A longer result is cut, and a last line says so.
+    pub max_chars: Option<usize>,
+}
+
 impl Tab {
-    pub async fn evaluate(&self, op: &Op, expression: String) -> Result<String> {
+    pub async fn evaluate(&self, op: &Op, expression: String, options: EvaluateOptions) -> Result<String> {
+        let max_chars = options.max_chars.unwrap_or(DEFAULT_MAX_CHARS);
+        if max_chars > HIGHEST_MAX_CHARS {
+            let message = format!("maxChars is at most {HIGHEST_MAX_CHARS}.");
+            return Err(Error::new(Code::LimitExceeded, message, "Fetch the value in parts."));
+        }
         let json = async {
             let in_fields = self.track_secret_fields(op).await?;
-            Ok(crate::redact::without_field_values(self.evaluate_to_json(op, expression).await?, &in_fields))
+            Ok(crate::redact::without_field_values(self.evaluate_to_json(op, expression, max_chars).await?, &in_fields))
         };
         let json = json.await.map_err(|fault| match fault {
             Fault::Failed(error) if error.code == Code::Protocol => Error::new(
@@ -29,7 +45,13 @@ impl Tab {
             fault => self.explain(fault, "The page"),
         });
         self.session.notify(ReleaseObjectGroup { object_group: RESULTS });
-        Ok(self.around.redactor.clip(&json?, LONGEST_RESULT))
+        let json = json?;
+        let shown = self.around.redactor.clip(&json, max_chars);
+        // No JSON ends in the sign that marks a cut.
+        if shown.ends_with('…') || shown.is_empty() {
+            return Ok(format!("{shown}\n[Cut at {max_chars} characters. Raise maxChars for the rest.]"));
+        }
+        Ok(shown)
     }
 
     /// A script can read a password field that no snapshot has seen yet.
@@ -39,7 +61,7 @@ impl Tab {
         Ok(secrets.into_iter().flat_map(|(_, values)| values).collect())
     }
 
-    async fn evaluate_to_json(&self, op: &Op, expression: String) -> Attempt<String> {
+    async fn evaluate_to_json(&self, op: &Op, expression: String, max_chars: usize) -> Attempt<String> {
         self.refuse_scripts_near_secret()?;
         // An action that is under way keeps the probes to itself.
         if self.turn.try_lock().is_ok() {
@@ -64,7 +86,7 @@ impl Tab {
         let json = self.outcome(self.session.send(CallFunction {
             function_declaration: TO_JSON,
             object_id: Some(object_id),
-            arguments: vec![json!({ "value": self.around.redactor.fetch_length(LONGEST_RESULT) })],
+            arguments: vec![json!({ "value": self.around.redactor.fetch_length(max_chars) })],
             await_promise: true,
             object_group: Some(RESULTS),
             ..CallFunction::default()

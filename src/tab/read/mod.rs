@@ -8,6 +8,7 @@ mod target;
 mod text;
 mod wait_for;
 
+pub use evaluate::EvaluateOptions;
 pub use frame_rate::{FrameStats, FramesOptions, RawFrames};
 pub use snapshot::SnapshotOptions;
 pub use target::Target;

@@ -21,7 +21,7 @@ const MOST_MESSAGES: usize = 5;
 
 /// Which elements to list. By default, the 150 nearest to where a person would be looking.
 #[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
 pub struct SnapshotOptions {
     /// Only those whose name, value or context holds this text, in any case and with or without accents.

@@ -14,7 +14,7 @@ const PAGE_LENGTH: usize = 20_000;
 
 /// Which text to read.
 #[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
 pub struct TextOptions {
     /// Only the text of this element.

@@ -13,7 +13,7 @@ use tokio::time::Instant;
 
 /// What to wait for. All that are given must hold at once.
 #[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
 pub struct WaitForOptions {
     /// Text that the page shows, in any frame and any letter case.

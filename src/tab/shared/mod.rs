@@ -41,6 +41,8 @@ pub struct Surroundings {
     /// The longest that an action waits for the work it caused.
     pub settle_cap: Duration,
     pub(super) next_ref: AtomicU64,
+    /// Outlasts a link, so that no id is ever given to a second tab.
+    pub next_tab: AtomicU64,
 }
 
 impl Surroundings {
@@ -55,6 +57,7 @@ impl Surroundings {
             platform: Platform::default(),
             settle_cap,
             next_ref: AtomicU64::new(0),
+            next_tab: AtomicU64::new(1),
         }
     }
 }

@@ -21,7 +21,7 @@ words! {
 
 /// A way to scroll.
 #[derive(Clone, Copy, serde::Deserialize, serde::Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ScrollDirection"))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(rename = "ScrollDirection"))]
 #[serde(rename_all = "lowercase")]
 pub enum Direction {
     Up,

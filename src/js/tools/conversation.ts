@@ -1,0 +1,108 @@
+// Words the engine's reports for one model, and remembers what that model has been shown and told.
+
+import { errorOf } from '../bridge';
+import { renderChanges, renderPage, type PageElement, type PageState } from '../page';
+import { adviceOn, quoted } from './answers';
+import type { Look, Report } from './report';
+
+/** How much of the page the actions answer with. */
+export type Extent = 'page' | 'changes' | 'notices';
+
+/** An answer this long, in characters, is worth cutting. */
+const LONG_ANSWER = 2500;
+
+const NOTHING_CHANGED = /(^|\n)No change[^\n]*$/;
+
+/** The three parts of a rendered page. */
+function partsOf(page: PageState): { heading: string; notices: string; body: string } {
+  const [head, ...body] = renderPage(page).split('\n\n');
+  const [title, url, ...notices] = head.split('\n');
+  return { heading: `${title}\n${url}`, notices: notices.join('\n'), body: body.join('\n\n') };
+}
+
+const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n');
+
+export class Conversation {
+  #shown: PageState | undefined;
+  #heading = '';
+  #singleActions = 0;
+  readonly #tips = new Set<string>();
+
+  /** Throws a failure, with the rest of the answer as its `sequel`. */
+  answer({ looks, page, acted, endsWithLook, failure }: Report, extent: Extent): string {
+    const last = looks.at(-1);
+    // A search that found nothing would leave the model to ask what the page shows instead.
+    const isAnswered = endsWithLook ? !last || !foundNothing(last) : extent === 'notices';
+    const showsPage = page && acted && (failure || !isAnswered);
+    const numbered = looks.length > 1 || (showsPage && !endsWithLook);
+    const seen = looks.map((look: Look): string => lines(numbered && `Step ${look.step}:`, this.#look(look)));
+    const now = showsPage
+      ? lines(numbered && looks.length > 0 && 'Now:', this.#page(page, extent, Boolean(failure)))
+      : page && lines(acted && this.#headingIfNew(page), partsOf(page).notices, adviceOn(page));
+    const answer = lines(...seen, now);
+    if (failure) throw Object.assign(errorOf(failure), { sequel: answer });
+    return answer || 'Done.';
+  }
+
+  /** Adds a tip to the answer of a tool that does one action, at the moment when it would have helped. */
+  withTip(answer: string): string {
+    if (++this.#singleActions >= 2 && !this.#tips.has('batch')) {
+      this.#tips.add('batch');
+      return `${answer}\nTip: browser_act does many steps by name in one call.`;
+    }
+    if (answer.length < LONG_ANSWER || this.#tips.has('cut')) return answer;
+    this.#tips.add('cut');
+    return `${answer}\nTip: find cuts an answer to the rows that you need, and quiet to the notices.`;
+  }
+
+  #look(look: Look): string {
+    if (look.action === 'read') return look.value || 'There is no text to read.';
+    const { asked, value: page } = look;
+    const isWhole = Object.keys(asked).length === 0;
+    if (isWhole) this.#heading = '';
+    this.#remember(page, !isWhole);
+    const body = foundNothing(look)
+      ? `Nothing has ${[asked.find!].flat().map(quoted).join(' or ')}.`
+      : partsOf(page).body;
+    return lines(this.#headingIfNew(page), body, page.truncated && this.#reach());
+  }
+
+  #page(page: PageState, extent: Extent, failed: boolean): string {
+    const before = extent === 'page' && !failed ? undefined : this.#shown;
+    this.#remember(page, false);
+    this.#heading = partsOf(page).heading;
+    const text = before ? renderChanges(before, page) : renderPage(page);
+    return lines(failed ? text.replace(NOTHING_CHANGED, '') : text, adviceOn(page), page.truncated && this.#reach());
+  }
+
+  #headingIfNew(page: PageState): string {
+    const { heading } = partsOf(page);
+    return heading === this.#heading ? '' : (this.#heading = heading);
+  }
+
+  #reach(): string {
+    if (this.#tips.has('reach')) return '';
+    this.#tips.add('reach');
+    return 'Names and find reach what is not shown, with no need to scroll.';
+  }
+
+  /** A part says nothing about the elements that it leaves out, and those behind a dialog have not gone. */
+  #remember(page: PageState, isPart: boolean): void {
+    const before = this.#shown;
+    if (before?.url === page.url && (isPart || page.dialog)) {
+      const byRef = new Map(
+        [...before.elements, ...page.elements].map((element: PageElement): [string, PageElement] => [
+          element.ref,
+          element,
+        ]),
+      );
+      this.#shown = { ...before, title: page.title, elements: [...byRef.values()] };
+    } else {
+      this.#shown = page;
+    }
+  }
+}
+
+function foundNothing(look: Look): boolean {
+  return look.action === 'find' && look.asked.find !== undefined && !look.value.dialog && !look.value.elements.length;
+}
