@@ -689,6 +689,10 @@ cssHeight: number,
  */
 devicePixelRatio: number,
 /**
+ * How many parts there are, if `part` was given.
+ */
+parts?: number,
+/**
  * Where it was saved.
  */
 path?: string, };
@@ -706,7 +710,15 @@ target?: Target,
  */
 fullPage?: boolean,
 /**
- * Draw each listed element's ref on it.
+ * One stretch of the whole page or of the element, from 1, short enough to stay legible.
+ */
+part?: number,
+/**
+ * Do not shrink the picture to 1,456 pixels a side and 1.15 megapixels, which is what suits a model.
+ */
+fullSize?: boolean,
+/**
+ * Draw its ref on each listed element that is not covered.
  */
 annotate?: boolean,
 /**

@@ -367,13 +367,13 @@ test('screenshots show the viewport, an element or the whole page', async () => 
   );
   const element = await t.web.screenshot('button');
   assert.deepEqual([element.what, element.width, element.height], [`button "Far" (${refOf(page, 'Far')})`, 200, 100]);
-  assert.equal((await t.web.screenshot({ fullPage: true })).height, 2600);
+  assert.equal((await t.web.screenshot({ fullPage: true, fullSize: true })).height, 2600);
   const [plain, annotated] = [await t.web.screenshot(), await t.web.screenshot({ annotate: true, save: true })];
   assert.ok(!annotated.png.equals(plain.png));
   assert.ok(existsSync(annotated.path) && annotated.path.includes('artifacts'));
   assert.equal(await t.web.evaluate('document.documentElement.children.length'), '2');
   await t.load('<div style=height:40000px></div>');
-  await failure(t.web.screenshot({ fullPage: true }), 'LIMIT_EXCEEDED');
+  await failure(t.web.screenshot({ fullPage: true, fullSize: true }), 'LIMIT_EXCEEDED');
 });
 
 test('pdf prints on the paper asked for', async () => {

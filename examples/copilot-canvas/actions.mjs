@@ -80,6 +80,6 @@ export const ACTIONS = {
   screenshot: {
     description: 'Save a PNG of the page. Answers with its path and size.',
     properties: { fullPage: { type: 'boolean' } },
-    run: ({ tools }, { fullPage }) => tools.browser_screenshot.run({ fullPage }),
+    run: ({ tools }, { fullPage }) => tools.browser_screenshot.run({ fullPage, fullSize: true }),
   },
 };

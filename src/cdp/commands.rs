@@ -59,6 +59,7 @@ commands! {
     HandleDialog = "Page.handleJavaScriptDialog" { accept: bool, prompt_text: Option<String> } -> Done;
     InterceptFileChooser = "Page.setInterceptFileChooserDialog" { enabled: bool } -> Done;
     CaptureScreenshot = "Page.captureScreenshot" { clip: Option<Clip>, capture_beyond_viewport: bool, optimize_for_speed: bool } -> Encoded;
+    GetLayoutMetrics = "Page.getLayoutMetrics" {} -> Layout;
     StartScreencast = "Page.startScreencast" { format: Word, quality: u8, max_width: u32, max_height: u32, send_last_frame: bool } -> Done;
     AcknowledgeFrame = "Page.screencastFrameAck" { session_id: i64 } -> Done;
     StopScreencast = "Page.stopScreencast" {} -> Done;
@@ -140,6 +141,8 @@ responses! {
     HistoryEntry { id: i64, url: String, title: String }
     Body { body: String }
     Encoded { data: String }
+    Layout { css_visual_viewport: VisualViewport }
+    VisualViewport { zoom: Option<f64> }
     Evaluated { result: RemoteObject, exception_details: Option<ExceptionDetails> }
     Found { result: Vec<IgnoredAny> }
     Owner { backend_node_id: i64 }

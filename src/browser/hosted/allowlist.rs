@@ -32,6 +32,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
             "captureScreenshot",
             "enable",
             "getFrameTree",
+            "getLayoutMetrics",
             "getNavigationHistory",
             "handleJavaScriptDialog",
             "navigate",

@@ -101,7 +101,7 @@ pub async fn dispatch(wire: &Wire, mut queue: mpsc::UnboundedReceiver<Queued>, s
             }
         };
         // Asked each time: the end of a call, too, gives the focus back.
-        let zoom = *borrowed.insert(wire.zoom("borrowFocus").await);
+        let zoom = *borrowed.insert(wire.borrow_focus().await);
         following = queue.try_recv().ok();
         let kind = command.params["type"].as_str().unwrap_or_default();
         let releases = matches!(kind, "keyUp" | "mouseReleased");

@@ -105,22 +105,15 @@ impl Wire {
         tokio::spawn(async move { wire.reply(id, as_file(printed.await)) });
     }
 
-    /// For an `op` that answers with the page's zoom factor.
-    pub async fn zoom(&self, op: &str) -> f64 {
-        let answer = self.hook.ask(json!({ "op": op })).await.ok();
+    /// Answers with the page's zoom factor.
+    pub async fn borrow_focus(&self) -> f64 {
+        let answer = self.hook.ask(json!({ "op": "borrowFocus" })).await.ok();
         answer.and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or(1.0)
     }
 
     /// A hidden view draws, and so answers, only while the application is capturing it.
-    async fn capture(self, mut command: Command) {
+    async fn capture(self, command: Command) {
         let clipped = command.params["clip"].is_object();
-        if clipped {
-            // A clip counts in the view's pixels, which zoom does not change.
-            let zoom = self.zoom("zoom").await;
-            for side in ["x", "y", "width", "height"] {
-                command.params["clip"][side] = json!(command.params["clip"][side].as_f64().map(|length| length * zoom));
-            }
-        }
         let mut drawn = std::pin::pin!(self.hook.ask(json!({ "op": "command", "command": command })));
         for _ in 0..MOST_DRAWINGS {
             if let Ok(answer) = timeout(DRAWS_WITHIN, &mut drawn).await {

@@ -55,6 +55,8 @@ export interface Calls {
   fillPassword: (args: { origin: string; secret: string }, node: Node) => Answer<void>;
   isPastLogin: (args: { origin: string }, node: Node) => Answer<boolean>;
   placeForPicture: (args: { id: number; max: number }, node: Node) => Answer<Placed>;
+  unfoldPage: (args: object, node: Node) => Answer<Metrics>;
+  visit: (args: { top: number; bottom: number }, node: Node) => Answer<void>;
   drawRefs: (args: { listed: Array<Listed>; wholePage: boolean }, node: Node) => Answer<void>;
   maskSecrets: (args: object, node: Node) => Answer<Metrics>;
   unstage: (args: object, node: Node) => Answer<void>;

@@ -24,7 +24,7 @@ import {
 } from '../act/pointer';
 import { elementFor } from '../act/refusal';
 import { scroll } from '../act/scroll';
-import { drawRefs, maskSecrets, placeForPicture, unstage } from '../act/stage';
+import { drawRefs, maskSecrets, placeForPicture, unfoldPage, unstage, visit } from '../act/stage';
 import { nextStep } from '../act/stepper';
 import { aimThroughFrame, outOfFrame } from '../act/through-frames';
 import { fileInputOf, prepareUpload } from '../act/upload';
@@ -151,6 +151,8 @@ export const calls: Calls = {
 
   placeForPicture: ({ id, max }) => placeForPicture(elementFor(id), max),
   drawRefs: ({ listed, wholePage }) => drawRefs(listed, wholePage),
+  unfoldPage,
+  visit: ({ top, bottom }) => visit(top, bottom),
   maskSecrets,
   unstage,
 };

@@ -19,7 +19,7 @@ interface Command {
 }
 
 export type Order =
-  | { op: 'events' | 'downloads' | 'disconnect' | 'borrowFocus' | 'returnFocus' | 'dispatched' | 'zoom' | 'capture' }
+  | { op: 'events' | 'downloads' | 'disconnect' | 'borrowFocus' | 'returnFocus' | 'dispatched' | 'capture' }
   | { op: 'connect'; guardPort: number }
   | { op: 'busy'; busy: boolean }
   | { op: 'command'; command: Command; expected?: AgentInput | null }
@@ -81,8 +81,6 @@ export class Guest {
           }
           case 'borrowFocus':
             this.borrowFocus();
-            return reply.text(String(contents.getZoomFactor()));
-          case 'zoom':
             return reply.text(String(contents.getZoomFactor()));
           case 'move':
             contents.sendInputEvent(order.event);

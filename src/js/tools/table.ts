@@ -186,19 +186,39 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
     effect: 'reads',
     properties: {
       selector: field('string', 'Only this element: CSS or a ref'),
-      ...offered(METHODS.screenshot.fields, { fullPage: '', annotate: 'Draw the refs', save: 'Also as a file' }),
+      ...offered(METHODS.screenshot.fields, {
+        fullPage: '',
+        part: '',
+        annotate: 'Draw the refs',
+        save: 'Also as a file',
+        fullSize: 'Only as a file, unscaled',
+      }),
     },
     async answer(
       { selector, ...options }: { selector?: string } & ScreenshotOptions,
       { web, call, takesImages }: Context,
     ): Promise<Answer> {
-      const save = options.save || !takesImages;
-      const { png, what, width, height, cssWidth, cssHeight, path } = await web.screenshot(
-        { ...options, target: selector ? refOrSelector(selector) : undefined, save },
+      const { fullPage, fullSize } = options;
+      const save = options.save || fullSize || !takesImages;
+      const part = options.part ?? ((fullPage || selector) && !fullSize ? 1 : undefined);
+      const {
+        png,
+        what,
+        width,
+        height,
+        cssWidth,
+        cssHeight,
+        parts = 1,
+        path,
+      } = await web.screenshot(
+        { ...options, target: selector ? refOrSelector(selector) : undefined, part, save },
         call,
       );
       const scale = width === cssWidth ? '' : ` (${cssWidth}x${cssHeight} CSS pixels)`;
-      return { text: `A ${width}x${height} picture${scale} of ${what}${path ? `, saved as ${path}` : '.'}`, png };
+      const next = part && part < parts ? `; go on with part ${part + 1}` : '';
+      const subject = parts > 1 ? `${what} (part ${part} of ${parts}${next})` : what;
+      const text = `A ${width}x${height} picture${scale} of ${subject}${path ? `, saved as ${path}` : '.'}`;
+      return fullSize ? text : { text, png };
     },
   },
   browser_pdf: {

@@ -121,7 +121,8 @@ impl Tab {
     pub async fn pdf(&self, op: &Op, options: PdfOptions) -> Result<Vec<u8>> {
         let command = options.into_command()?;
         let printed = async {
-            let _staged = self.stage(op, &[], false).await?;
+            let stage = self.stage().await;
+            stage.mask_secrets(op).await?;
             op.waiting_for("the page to be printed");
             self.unless_blocked(async { Ok(self.session.send(command).await?) }).await
         };

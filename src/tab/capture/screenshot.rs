@@ -1,12 +1,14 @@
 //! Screenshots.
 
-use crate::cdp::commands::{CaptureScreenshot, Clip};
+use super::framing::Area;
+use crate::cdp::commands::{CaptureScreenshot, Clip, GetLayoutMetrics};
 use crate::error::{Code, Error, Result};
 use crate::op::Op;
 use crate::tab::Tab;
+use crate::tab::page::PageElement;
 use crate::tab::read::Target;
 use crate::tab::world::shapes::{Metrics, Placed, Point};
-use crate::tab::world::{Attempt, Fault, Handle, World, calls};
+use crate::tab::world::{Attempt, Handle, calls};
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +24,11 @@ pub struct ScreenshotOptions {
     pub target: Option<Target>,
     /// The whole page, not only what is in view.
     pub full_page: Option<bool>,
-    /// Draw each listed element's ref on it.
+    /// One stretch of the whole page or of the element, from 1, short enough to stay legible.
+    pub part: Option<u32>,
+    /// Do not shrink the picture to 1,456 pixels a side and 1.15 megapixels, which is what suits a model.
+    pub full_size: Option<bool>,
+    /// Draw its ref on each listed element that is not covered.
     pub annotate: Option<bool>,
     /// Also write the picture under `artifacts/` in the output folder.
     pub save: Option<bool>,
@@ -49,22 +55,14 @@ pub struct Screenshot {
     css_height: u32,
     /// Pixels of the picture to one CSS pixel.
     device_pixel_ratio: f64,
+    /// How many parts there are, if `part` was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    parts: Option<u32>,
     /// Where it was saved.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub path: Option<String>,
-}
-
-/// The page with its secrets masked and its refs drawn, until this is dropped.
-pub struct Staged<'a> {
-    worlds: Vec<World>,
-    _alone: tokio::sync::MutexGuard<'a, ()>,
-}
-
-impl Drop for Staged<'_> {
-    fn drop(&mut self) {
-        self.worlds.iter().for_each(|world| world.notify(calls::Unstage {}));
-    }
 }
 
 pub fn decode(data: &str) -> Result<Vec<u8>> {
@@ -73,29 +71,6 @@ pub fn decode(data: &str) -> Result<Vec<u8>> {
 }
 
 impl Tab {
-    pub(in crate::tab) async fn stage(
-        &self,
-        op: &Op,
-        labelled: &[Handle],
-        whole_page: bool,
-    ) -> Attempt<(Staged<'_>, Metrics)> {
-        let staged = Staged { _alone: self.staging.lock().await, worlds: self.worlds() };
-        for world in &staged.worlds {
-            let own = labelled.iter().filter(|handle| handle.world.frame == world.frame);
-            let own: Vec<_> = own.map(|handle| handle.listed()).collect();
-            if !own.is_empty() {
-                world.notify(calls::DrawRefs { listed: own, whole_page });
-            }
-        }
-        let mut metrics = self.read_frames(op, calls::MaskSecrets {}).await?;
-        if !self.around.redactor.is_empty() && staged.worlds.iter().any(|world| self.is_stuck(world)) {
-            let message = "A frame is not answering, so a secret in it could not be masked.";
-            return Err(Error::new(Code::PageUnresponsive, message, "Wait and try again, or reload.").into());
-        }
-        let (_, metrics) = metrics.drain(..).next().ok_or(Fault::Gone)?;
-        Ok((staged, metrics))
-    }
-
     pub async fn screenshot(&self, op: &Op, options: &ScreenshotOptions) -> Result<Screenshot> {
         let handle = match &options.target {
             Some(target) => Some(self.find(op, target).await?),
@@ -106,71 +81,86 @@ impl Tab {
     }
 
     async fn capture(&self, op: &Op, handle: Option<&Handle>, options: &ScreenshotOptions) -> Attempt<Screenshot> {
+        let labelled = if options.annotate == Some(true) { self.listed_handles(op).await? } else { Vec::new() };
+        let stage = self.stage().await;
+        let whole_page = handle.is_none() && (options.full_page == Some(true) || options.part.is_some());
         let element = match handle {
             Some(handle) => Some(self.place_element(op, handle).await?),
             None => None,
         };
-        let whole_page = options.full_page == Some(true) && element.is_none();
-        let mut labelled = Vec::new();
-        if options.annotate == Some(true) {
-            for listed in self.snapshot(op, Default::default()).await?.elements {
-                if let Some(Target::Ref(number)) = Target::parse_ref(&listed.r#ref) {
-                    labelled.extend(self.handle_for(number));
-                }
-            }
+        if whole_page {
+            self.show_whole_page(op, options.part).await?;
         }
-        let (_staged, page) = self.stage(op, &labelled, whole_page).await?;
+        stage.draw_refs(&labelled, whole_page || element.is_some());
+        let page = stage.mask_secrets(op).await?;
 
-        let area = |x: f64, y: f64, width: f64, height: f64| Clip { x, y, width, height, scale: 1.0 };
-        let (what, clip) = match element {
+        let screen = Area { x: page.scroll_x, y: page.scroll_y, width: page.width, height: page.height };
+        let (what, area) = match element {
             Some((what, from, to)) => {
                 let (width, height) = ((to.x - from.x).round().max(1.0), (to.y - from.y).round().max(1.0));
-                (what, Some(area(from.x + page.scroll_x, from.y + page.scroll_y, width, height)))
+                (what, Area { x: from.x + screen.x, y: from.y + screen.y, width, height })
             }
-            None if whole_page => ("the whole page".into(), Some(area(0.0, 0.0, page.page_width, page.page_height))),
-            None => ("the visible page".into(), None),
+            None if whole_page => ("the whole page".into(), page_area(&page)),
+            None => ("the visible page".into(), screen),
         };
-        let (css_width, css_height) = clip.as_ref().map_or((page.width, page.height), |clip| (clip.width, clip.height));
-        if css_width.max(css_height) * page.device_pixel_ratio > LONGEST_SIDE {
+        let (area, parts) = options.part.map_or(Ok((area, 1)), |number| area.part(number))?;
+        let scale = if options.full_size == Some(true) { 1.0 } else { area.scale_to_fit(page.device_pixel_ratio) };
+        let device_pixel_ratio = page.device_pixel_ratio * scale;
+        let (css_width, css_height) = (area.width as u32, area.height as u32);
+        if area.width.max(area.height) * device_pixel_ratio > LONGEST_SIDE {
             let message = format!(
                 "A picture of {what} would be {css_width} by {css_height}, and the limit is {LONGEST_SIDE} pixels a side."
             );
-            return Err(Error::new(
-                Code::LimitExceeded,
-                message,
-                "Scroll and take pictures of the visible page, or use pdf.",
-            )
-            .into());
+            return Err(Error::new(Code::LimitExceeded, message, "Take it in parts, or use pdf.").into());
         }
-        let capture_beyond_viewport = clip.as_ref().is_some_and(|clip| {
-            let (x, y) = (clip.x - page.scroll_x, clip.y - page.scroll_y);
-            x < -1.0 || y < -1.0 || x + clip.width > page.width + 1.0 || y + clip.height > page.height + 1.0
-        });
         op.waiting_for("the page to be drawn");
-        let drawn = self.session.send(CaptureScreenshot { clip, capture_beyond_viewport, optimize_for_speed: true });
-        let png = decode(&self.unless_blocked(async { Ok(drawn.await?) }).await?.data)?;
+        let png = self.unless_blocked(self.draw(area, screen, scale)).await?;
         // A PNG's header holds its width and height at these offsets.
-        let side =
-            |at: usize| png.get(at..).and_then(|rest| rest.first_chunk()).map_or(0, |bytes| u32::from_be_bytes(*bytes));
-        let (css_width, css_height, device_pixel_ratio) =
-            (css_width as u32, css_height as u32, page.device_pixel_ratio);
-        Ok(Screenshot {
-            width: side(16),
-            height: side(20),
-            png,
-            what,
-            css_width,
-            css_height,
-            device_pixel_ratio,
-            path: None,
-        })
+        let [width, height] = [16, 20]
+            .map(|at| png.get(at..).and_then(|rest| rest.first_chunk()).map_or(0, |bytes| u32::from_be_bytes(*bytes)));
+        let parts = options.part.and(Some(parts));
+        Ok(Screenshot { png, width, height, what, css_width, css_height, device_pixel_ratio, parts, path: None })
+    }
+
+    async fn draw(&self, area: Area, screen: Area, scale: f64) -> Attempt<Vec<u8>> {
+        let mut command = CaptureScreenshot { optimize_for_speed: true, ..Default::default() };
+        if area != screen || scale != 1.0 {
+            // A clip counts in the window's pixels, which the browser's zoom does not change.
+            let zoom = self.session.send(GetLayoutMetrics {}).await?.css_visual_viewport.zoom.unwrap_or(1.0);
+            let [x, y, width, height] = [area.x, area.y, area.width, area.height].map(|length| length * zoom);
+            command.clip = Some(Clip { x, y, width, height, scale });
+            let (x, y) = (area.x - screen.x, area.y - screen.y);
+            command.capture_beyond_viewport =
+                x.min(y) < -1.0 || x + area.width > screen.width + 1.0 || y + area.height > screen.height + 1.0;
+        }
+        Ok(decode(&self.session.send(command).await?.data)?)
+    }
+
+    async fn listed_handles(&self, op: &Op) -> Result<Vec<Handle>> {
+        let handle = |listed: &PageElement| match Target::parse_ref(&listed.r#ref)? {
+            Target::Ref(number) => self.handle_for(number).into_iter().next(),
+            _ => None,
+        };
+        Ok(self.snapshot(op, Default::default()).await?.elements.iter().filter_map(handle).collect())
+    }
+
+    /// Unfolds an app's main pane, and has what loads on sight loaded.
+    async fn show_whole_page(&self, op: &Op, part: Option<u32>) -> Attempt<()> {
+        let main = self.main_world(op).await?;
+        let whole = page_area(&self.ask(op, &main, calls::UnfoldPage {}).await?);
+        let (area, _) = part.map_or(Ok((whole, 1)), |number| whole.part(number))?;
+        self.read(op, &main, calls::Visit { top: area.y, bottom: area.y + area.height }).await
     }
 
     /// Brings the element into view, and gives its description and its corners in the tab's viewport.
     async fn place_element(&self, op: &Op, handle: &Handle) -> Attempt<(String, Point, Point)> {
         let place = calls::PlaceForPicture { id: handle.id, max: self.name_length() };
-        let Placed { found, from, to } = self.ask(op, &handle.world, place).await?;
+        let Placed { found, from, to } = self.read(op, &handle.world, place).await?;
         let what = self.mention(&handle.world.document.id, &found);
         Ok((what, self.in_tab(op, &handle.world, from).await?, self.in_tab(op, &handle.world, to).await?))
     }
+}
+
+fn page_area(page: &Metrics) -> Area {
+    Area { x: 0.0, y: 0.0, width: page.page_width, height: page.page_height }
 }

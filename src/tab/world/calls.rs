@@ -114,6 +114,8 @@ calls! {
 
     // Pictures.
     PlaceForPicture = "placeForPicture" { id: u64, max: usize } -> Placed;
+    UnfoldPage = "unfoldPage" {} -> Metrics;
+    Visit = "visit" { top: f64, bottom: f64 } -> ();
     DrawRefs = "drawRefs" { listed: Vec<Listed>, whole_page: bool } -> ();
     MaskSecrets = "maskSecrets" {} -> Metrics;
     Unstage = "unstage" {} -> ();
