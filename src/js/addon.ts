@@ -40,6 +40,7 @@ export interface PanelServer {
 }
 
 export interface Addon {
+  FileLock: new (path: string) => { release(): void };
   PanelServer: new (engine: Engine) => PanelServer;
   Vault: new (dir: string, keyProvider: Hook) => Vault;
   Engine: new (options: string) => Engine;

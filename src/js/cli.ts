@@ -1,91 +1,37 @@
 #!/usr/bin/env node
-// The `intentic-browser` command. What only one subcommand needs is loaded when it runs.
+// The `intentic-browser` command. Each part is loaded when it runs, so a session's command loads neither the addon nor the tools.
 
-import { once } from 'node:events';
-import { constants } from 'node:os';
-import type { Browser, BrowserOptions, Diagnosis } from '../../index.js';
-import { compute, perform } from './bridge';
-import { browser } from './browser';
-import { HELP, readCommandLine, type Invocation } from './cli/flags';
-import { print, warn, warnOf } from './cli/terminal';
+import { readCommandLine, type Invocation } from './cli/line';
+import { FAILED, MISUSED, print, replyTo, show, warn } from './cli/terminal';
 import { BrowserError } from './errors';
-import { browserTools, type BrowserTool } from './tools';
 
-const FAILED = 1;
-const MISUSED = 2;
+const help = (): string => (require('./cli/help') as typeof import('./cli/help')).HELP;
+const client = (): typeof import('./cli/session/client') => require('./cli/session/client');
 
-const { version } = require('../package.json') as { version: string };
-
-/** Aborted by the first signal to end, so that the browser can save its profile. The same signal again kills. */
-function stopSignal(): AbortSignal {
-  const stop = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.once(name, (): void => {
-      process.exitCode = 128 + constants.signals[name];
-      stop.abort();
-    });
+async function run(invocation: Invocation): Promise<void> {
+  switch (invocation.program) {
+    case 'help':
+      return print(help());
+    case 'version':
+      return print((require('../package.json') as { version: string }).version);
+    case 'skill':
+      return print((require('./cli/skill') as typeof import('./cli/skill')).skill(invocation.words));
+    case 'session':
+      return show(await client().send(invocation));
+    case 'sessions':
+      return print(await (require('./cli/session/list') as typeof import('./cli/session/list')).list(invocation.flags));
   }
-  return stop.signal;
-}
-
-/** A window that we started stays for the person. Of an attached browser, only our own tabs are closed. */
-function leave(web: Browser, options: BrowserOptions, source: string): Promise<void> {
-  const closes =
-    options.cdpUrl !== undefined || (options.headless ?? compute<Diagnosis>('diagnose', null, options).headless);
-  return closes ? web.close({ source }) : web.disconnect({ source });
-}
-
-async function drive({ command, url, flags, options }: Invocation, web: Browser, stop: AbortSignal): Promise<void> {
-  const source = command === 'mcp' ? 'mcp' : 'cli';
-  const tools = browserTools(web, { evaluate: flags['allow-evaluate'], source });
-  const open = (): Promise<string> =>
-    tools.find(({ name }: BrowserTool): boolean => name === 'browser_open')!.run({ url });
-  const panel =
-    flags.panel || command === 'panel'
-      ? await (require('./panel') as typeof import('./panel')).startPanel(web)
-      : undefined;
-  try {
-    if (panel && flags.panel) warn(`Panel: ${panel.url}`);
-    if (command === 'mcp') {
-      await (require('./mcp') as typeof import('./mcp')).serveMcp(tools, version, stop);
-    } else if (panel && command === 'panel') {
-      await open();
-      print(panel.url);
-      warn('Open that address in your own browser. Ctrl+C stops the panel.');
-      if (!stop.aborted) await once(stop, 'abort');
-    } else {
-      print(await open());
-      if (flags.prompt || (process.stdin.isTTY && process.stdout.isTTY))
-        await (require('./cli/prompt') as typeof import('./cli/prompt')).prompt(tools, stop);
-    }
-  } finally {
-    await panel?.close();
-    await leave(web, options, source);
-  }
+  const reply = invocation.program === 'panel' ? await client().sendIfRunning(invocation) : undefined;
+  if (reply) return show(reply);
+  return (require('./cli/foreground') as typeof import('./cli/foreground')).runInForeground(invocation);
 }
 
 async function main(args: string[]): Promise<void> {
-  let stop: AbortSignal | undefined;
-  let isUnderWay = false;
   try {
-    const invocation = readCommandLine(args);
-    const { command, url, flags, options } = invocation;
-    if (flags.help || flags.version) return print(flags.help ? HELP : version);
-    if (command === 'signin') {
-      warn('Sign in, then close the browser. The agent will find you signed in.');
-      return await perform('signIn', url, options);
-    }
-    const signal = (stop = stopSignal());
-    if (command === 'doctor')
-      return await (require('./cli/doctor') as typeof import('./cli/doctor')).doctor({ ...options, signal }, version);
-    const web = browser({ ...options, signal });
-    isUnderWay = true;
-    await drive(invocation, web, signal);
+    await run(readCommandLine(args));
   } catch (thrown) {
-    if (stop?.aborted) return;
-    warnOf(thrown);
-    process.exitCode =
-      !isUnderWay && thrown instanceof BrowserError && thrown.code === 'INVALID_ARGUMENT' ? MISUSED : FAILED;
+    const isMisuse = thrown instanceof BrowserError && thrown.code === 'INVALID_ARGUMENT';
+    show(replyTo({ said: [], thrown, status: isMisuse ? MISUSED : FAILED }, args.includes('--json')));
   }
 }
 
@@ -97,6 +43,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException): void => {
 if (process.argv.length > 2) {
   void main(process.argv.slice(2));
 } else {
-  warn(HELP);
+  warn(help());
   process.exitCode = MISUSED;
 }

@@ -4,6 +4,7 @@
 mod engine;
 mod functions;
 mod hooks;
+mod lock;
 mod panel;
 
 use crate::browser::Output;

@@ -3,13 +3,13 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { BrowserOptions, Diagnosis } from '../../../index.js';
-import { compute } from '../bridge';
+import type { BrowserOptions } from '../../../index.js';
 import { browser } from '../browser';
+import { diagnose } from './lifetime';
 import { columns, print } from './terminal';
 
 function showChoice(options: BrowserOptions): void {
-  const { defaultBrowser, installed, picked, why, profile, headless } = compute<Diagnosis>('diagnose', null, options);
+  const { defaultBrowser, installed, picked, why, profile, headless } = diagnose(options);
   const rows: [string, string][] = [
     ['Default browser', defaultBrowser ?? 'none recognised'],
     ['Installed', installed.join(', ') || 'none found'],

@@ -1,6 +1,28 @@
-// All that the command prints. Text from a page passes here, and must not be able to steer the terminal.
+// All that the command prints, and its exit status. Text from a page passes here, and must not be able to steer the terminal.
 
 import { BrowserError } from '../errors';
+
+export const FAILED = 1;
+export const MISUSED = 2;
+
+/** How a run of commands went. */
+export interface Outcome {
+  /** The answers, in order. */
+  said: string[];
+  /** What the library gave for the last of them. */
+  result?: unknown;
+  thrown?: unknown;
+  status?: number;
+}
+
+export interface Reply {
+  stdout: string;
+  stderr: string;
+  status: number;
+}
+
+export const misuse = (message: string, hint: string = 'See intentic-browser --help.'): BrowserError =>
+  new BrowserError(message, hint, { code: 'INVALID_ARGUMENT' });
 
 const inert = (text: string): string => text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 
@@ -9,10 +31,25 @@ export const print = (text: string): void => void process.stdout.write(`${inert(
 export const warn = (text: string): void => void process.stderr.write(`${inert(text)}\n`);
 
 /** Anything but a `BrowserError` is a bug, and keeps its stack. */
-export function warnOf(thrown: unknown): void {
-  if (!(thrown instanceof BrowserError)) return warn(String((thrown as Error).stack ?? thrown));
+export function wordsFor(thrown: unknown): string {
+  if (!(thrown instanceof BrowserError)) return String((thrown as Error).stack ?? thrown);
   const { message, hint = '' } = thrown;
-  warn(message.includes(hint) ? message : `${message} ${hint}`);
+  return message.includes(hint) ? message : `${message} ${hint}`;
+}
+
+export function replyTo({ said, result, thrown, status = thrown ? FAILED : 0 }: Outcome, asJson?: boolean): Reply {
+  const text = said.filter(Boolean).join('\n');
+  const message = thrown ? wordsFor(thrown) : '';
+  if (!asJson) return { stdout: text, stderr: message, status };
+  const { code = 'INTERNAL', effectMayHaveCommitted = false } = (thrown ?? {}) as Partial<BrowserError>;
+  const ending = thrown ? { error: { code, message, effectMayHaveCommitted } } : { result };
+  return { stdout: JSON.stringify({ ok: !thrown, text, ...ending }), stderr: '', status };
+}
+
+export function show({ stdout, stderr, status }: Reply): void {
+  if (stdout) print(stdout);
+  if (stderr) warn(stderr);
+  process.exitCode = status;
 }
 
 /** Two columns, indented. */

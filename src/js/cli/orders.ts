@@ -1,0 +1,114 @@
+// From typed words to orders: a command of the table, and the input of its step or tool.
+
+import { commandNamed, COMMANDS, usage, type Input } from './commands';
+import { misuse } from './terminal';
+import { absolute, takeFlags, type Flag, type Word } from './words';
+
+export interface Order {
+  command: string;
+  input: Input;
+  /** The answer leaves the page's changes out. */
+  quiet?: boolean;
+}
+
+export const ORDER_FLAGS = {
+  in: { value: 'TEXT', help: 'The one in the row, card, section or dialog that says this' },
+  nth: { value: 'N', help: 'The Nth of several that are alike' },
+  role: { value: 'ROLE', help: 'The one that is a button, a link, a checkbox' },
+  css: { help: 'The name is a CSS selector' },
+  find: { value: 'TEXT', many: true, help: 'Answer with the rows that have this text' },
+  quiet: { short: 'q', help: 'Answer with messages and events only' },
+  full: { help: 'For screenshot: the whole page' },
+} satisfies Record<string, Flag>;
+
+const ELEMENTS = ['target', 'within', 'from'];
+const LISTS = ['values', 'paths', 'find'];
+const NUMBERS = ['x', 'y', 'offset', 'limit'];
+
+function numberIn(name: string, text: string): number {
+  if (!text.trim() || !Number.isFinite(Number(text))) throw misuse(`${name} has to be a number.`, '');
+  return Number(text);
+}
+
+const asTyped = (words: Word[]): string => words.map(({ typed }: Word): string => typed).join('').trimEnd();
+
+function valueOf(name: string, words: Word[]): unknown {
+  if (name === 'expression') return asTyped(words);
+  const text = words.length === 1 ? words[0].text : asTyped(words);
+  if (NUMBERS.includes(name)) return numberIn(name, text);
+  if (!LISTS.includes(name)) return name === 'direction' ? text.toLowerCase() : text;
+  const several = words[0].isWhole ? words.map((word: Word): string => word.text) : [text];
+  return name === 'paths' ? several.map(absolute) : several;
+}
+
+/** An optional parameter is passed over when the next word is not of its kind: `scroll e4`, `read e4`. */
+const isLeftOut = (name: string, { text }: Word): boolean =>
+  name === 'offset' ? !/^\d+$/.test(text) : name === 'direction' && !/^(up|down|left|right|top|bottom)$/i.test(text);
+
+function argumentsOf(command: string, words: Word[]): Input {
+  const { params } = COMMANDS[command];
+  const input: Input = {};
+  const left = [...words];
+  for (const param of params) {
+    const name = param.replace('?', '');
+    if (!left.length && name === param) throw misuse(`Usage: ${usage(command)}`, '');
+    if (!left.length || isLeftOut(name, left[0])) continue;
+    const taken = left.splice(0, param === params.at(-1) ? left.length : 1);
+    // An empty variable must not turn `read "$part"` or `closetab "$id"` into a command about something else.
+    if (name !== 'text' && !LISTS.includes(name) && !taken[0].text.trim()) throw misuse(`Usage: ${usage(command)}`, '');
+    input[name] = valueOf(name, taken);
+  }
+  if (left.length) throw misuse(`Usage: ${usage(command)}`, '');
+  return input;
+}
+
+export function readOrder([first, ...rest]: Word[]): Order {
+  const command = commandNamed(first.text);
+  if (!command) throw misuse(`There is no command ${JSON.stringify(first.text)}.`, 'Type help to list them.');
+  const [{ find, quiet, full, css, nth, ...narrowing }, words] = takeFlags(rest, ORDER_FLAGS);
+  const input = { ...COMMANDS[command].fixed, ...argumentsOf(command, words) };
+  if (find) input.find = [...((input.find as string[]) ?? []), ...find];
+  if (full) input.fullPage = true;
+
+  const parts: Input = { ...narrowing, ...(nth !== undefined && { nth: numberIn('--nth', nth) }) };
+  if (Object.values(parts).some((part: unknown): boolean => !part))
+    throw misuse('--in and --role cannot be empty, and --nth counts from 1.', '');
+  if (css || Object.keys(parts).length) {
+    const element = ELEMENTS.find((name: string): boolean => name in input);
+    if (element) input[element] = { [css ? 'selector' : 'name']: input[element], ...parts };
+    else if (parts.in && COMMANDS[command].params.some((param: string): boolean => /^(find|within)/.test(param)))
+      input.within = parts.in;
+    else throw misuse(`${command} names no element, so it takes no --in, --nth, --role or --css.`, '');
+  }
+  return { command, input, quiet };
+}
+
+const requiredOf = (command: string): string[] =>
+  COMMANDS[command].params.filter((param: string): boolean => !param.endsWith('?'));
+const argumentsIn = (words: Word[]): Word[] => takeFlags(words.slice(1), ORDER_FLAGS)[1];
+
+/** `then` is text where the command before it still lacks an argument. */
+function endsCommand(word: Word, before: Word[]): boolean {
+  if (word.isText || word.text !== 'then' || !before.length) return false;
+  const command = commandNamed(before[0].text);
+  return !command || argumentsIn(before).length >= requiredOf(command).length;
+}
+
+/** A shell's words, with `then` between commands. */
+export function readChain(words: Word[]): Order[] {
+  const chain: Word[][] = [[]];
+  for (const word of words) {
+    if (endsCommand(word, chain.at(-1)!)) chain.push([]);
+    else chain.at(-1)!.push(word);
+  }
+  return chain.map((each: Word[], at: number): Order => {
+    if (!each.length) throw misuse('No command follows then.');
+    const order = readOrder(each);
+    const required = requiredOf(order.command);
+    // `fill Your name Ada` would otherwise type "name Ada".
+    if (required.length > 1 && !LISTS.includes(required.at(-1)!) && argumentsIn(each).length > required.length)
+      throw misuse(`Usage: ${usage(order.command)}`, 'Quote an argument that has spaces, and put then between commands.');
+    if (order.command === 'close' && at < chain.length - 1) throw misuse('close has to come last.');
+    return order;
+  });
+}
