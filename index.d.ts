@@ -483,7 +483,11 @@ origin: string,
 /**
  * The account name.
  */
-username: string, };
+username: string,
+/**
+ * True for a login that can give one-time codes, and otherwise absent.
+ */
+totp?: boolean, };
 
 /**
  * Where a login may be filled: only on its own origin, or on any host and port of the same site.
@@ -514,7 +518,11 @@ password: string,
 /**
  * "exact" (the default) or "site", which follows the Public Suffix List.
  */
-match?: LoginMatch, };
+match?: LoginMatch,
+/**
+ * The setup key for one-time codes, or an `otpauth://` address. Left out, a saved one stays; empty, it goes.
+ */
+totp?: string, };
 
 /**
  * One string or several.

@@ -1,7 +1,16 @@
 // One command a step: the background process, its socket, and the words that it is given.
 
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { CLI, start, startCli } from './support/command.mjs';
@@ -24,7 +33,15 @@ describe('a session', () => {
   let shell;
   before(async () => {
     shell = shellAt(site);
-    await shell.ok('open', `${site.origin}/form`, ...shell.flags, '--upload-file', '.', '--block-host', 'a.test,b.test');
+    await shell.ok(
+      'open',
+      `${site.origin}/form`,
+      ...shell.flags,
+      '--upload-file',
+      '.',
+      '--block-host',
+      'a.test,b.test',
+    );
   });
   after(() => shell.closeAll());
   const afresh = async () => {
@@ -159,15 +176,23 @@ describe('the life of a session', () => {
   test('two first commands start one, a named one has cookies of its own, and close leaves nothing', async (context) => {
     const [shell, open] = begin(context);
     site.pages.set('/cookie', (request, response) =>
-      response.writeHead(200, { 'content-type': 'text/plain', 'set-cookie': 'user=ada' }).end(request.headers.cookie ?? 'none'),
+      response
+        .writeHead(200, { 'content-type': 'text/plain', 'set-cookie': 'user=ada' })
+        .end(request.headers.cookie ?? 'none'),
     );
-    assert.deepEqual((await Promise.all([open(), open()])).map(({ status, stderr }) => status + stderr), ['0', '0']);
+    assert.deepEqual(
+      (await Promise.all([open(), open()])).map(({ status, stderr }) => status + stderr),
+      ['0', '0'],
+    );
     const cookie = (...more) => shell.ok('open', `${site.origin}/cookie`, 'then', 'read', ...more);
     await cookie();
     assert.match(await cookie(), /user=ada/);
     assert.match(await cookie('--session', 'other', ...shell.flags), /none/);
     const running = await shell.sessions();
-    assert.deepEqual(running.map(({ name }) => name), ['default', 'other']);
+    assert.deepEqual(
+      running.map(({ name }) => name),
+      ['default', 'other'],
+    );
     assert.match(await shell.ok('sessions'), /other +http.*\/cookie/);
 
     await shell.closeAll();

@@ -10,7 +10,14 @@ export function shellAt(site, variables = {}) {
   // Longer than a socket's path may be.
   const home = join(scratch(), 'home'.repeat(process.platform === 'win32' ? 1 : 25));
   mkdirSync(home);
-  const env = { ...process.env, HOME: home, USERPROFILE: home, CLAUDE_CONFIG_DIR: '', INTENTIC_BROWSER_SESSION: '', ...variables };
+  const env = {
+    ...process.env,
+    HOME: home,
+    USERPROFILE: home,
+    CLAUDE_CONFIG_DIR: '',
+    INTENTIC_BROWSER_SESSION: '',
+    ...variables,
+  };
   const shell = {
     home,
     env,

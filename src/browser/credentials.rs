@@ -4,7 +4,7 @@ use super::Browser;
 use super::call::Call;
 use super::keyring::Keyring;
 use crate::error::{Code, Error, Result};
-use crate::tab::{LoginForm, PageState, Retries};
+use crate::tab::{Asks, LoginForm, PageState, Retries};
 use crate::vault::{Login, Vault};
 use parking_lot::Mutex;
 use std::sync::OnceLock;
@@ -15,14 +15,14 @@ const MOST_LISTED: usize = 10;
 #[derive(Default)]
 pub struct Credentials {
     pub keyring: OnceLock<Keyring>,
-    /// The login whose username went into the first step of a form.
-    begun: Mutex<Option<String>>,
+    /// The login that the last step of a form was given, and whether its password went in.
+    begun: Mutex<Option<(String, bool)>>,
     pub(super) capture: Mutex<Option<JoinHandle<()>>>,
 }
 
 impl Credentials {
     pub(super) fn keyring(&self) -> Result<&Keyring> {
-        let hint = "Pass a LocalCredentialVault as the vault option.";
+        let hint = "Start with --vault, or pass a LocalCredentialVault as the vault option.";
         self.keyring.get().ok_or_else(|| Error::new(Code::Unsupported, "This browser has no credential vault.", hint))
     }
 }
@@ -54,8 +54,8 @@ impl Browser {
                     outcome => break outcome?,
                 }
             };
-            *self.credentials.begun.lock() = (!form.has_password).then(|| login.info().id);
-            tab.fill_login(&call.op, &form, &login.info().username, login.password()).await
+            *self.credentials.begun.lock() = Some((login.info().id, form.asks != Asks::Username));
+            tab.fill_login(&call.op, &form, login).await
         })
         .await
     }
@@ -75,7 +75,9 @@ impl Browser {
                 "Check that this is the right site. If it is, ask a person to sign in.",
             ));
         };
-        let begun = self.credentials.begun.lock().clone().filter(|_| form.has_password);
+        let begun = self.credentials.begun.lock().clone();
+        let follows = |gave_password: bool| form.asks == Asks::Code || (form.asks == Asks::Password && !gave_password);
+        let begun = begun.filter(|(_, gave_password)| follows(*gave_password)).map(|(id, _)| id);
         let named = |login: &&&Login| !form.username.is_empty() && login.info().username == form.username;
         let only = fitting.first().filter(|_| fitting.len() == 1);
         let chosen = only

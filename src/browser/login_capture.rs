@@ -70,7 +70,7 @@ async fn offer(
     drop(logins);
     if host.ask(json!({ "request": request })).await.is_ok_and(|answer| *answer == b"true") {
         let save = move |vault: &Vault, key: &_| {
-            vault.save(key, NewLogin { origin, username, password: password.to_string(), r#match })
+            vault.save(key, NewLogin { origin, username, password: password.to_string(), r#match, totp: None })
         };
         keyring.unlock(save).await?;
     }

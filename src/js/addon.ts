@@ -42,7 +42,7 @@ export interface PanelServer {
 export interface Addon {
   FileLock: new (path: string) => { release(): void };
   PanelServer: new (engine: Engine) => PanelServer;
-  Vault: new (dir: string, keyProvider: Hook) => Vault;
+  Vault: new (dir: string, keyFile: string, keyProvider?: Hook) => Vault;
   Engine: new (options: string) => Engine;
   compute(name: string, args: string): string;
   perform(name: string, args: string): Promise<Answer>;

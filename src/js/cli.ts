@@ -16,6 +16,10 @@ async function run(invocation: Invocation): Promise<void> {
       return print((require('../package.json') as { version: string }).version);
     case 'skill':
       return print((require('./cli/skill') as typeof import('./cli/skill')).skill(invocation.words));
+    case 'vault':
+      return print(
+        await (require('./cli/vault') as typeof import('./cli/vault')).vault(invocation.words, invocation.flags),
+      );
     case 'session':
       return show(await client().send(invocation));
     case 'sessions':

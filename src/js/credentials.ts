@@ -10,15 +10,19 @@ import { hook, whenUsed } from './hooks';
 
 export type { LoginInfo, NewLogin };
 
-/** Where a vault is, and how to get its key. */
+/** Where a vault is, and one of three ways to its key. */
 export interface VaultOptions {
   /** Returns a fresh copy of the 32-byte key, once for each use. The copy is zeroed, and the key is never stored. */
-  keyProvider: () => Uint8Array | Promise<Uint8Array>;
+  keyProvider?: () => Uint8Array | Promise<Uint8Array>;
+  /** Keeps the key in the system's key store, as the `intentic-browser` command does. */
+  keyStore?: boolean;
+  /** Keeps the key in this file, which is made along with the vault. */
+  keyFile?: string;
   /** The vault's folder. By default `~/.intentic/browser/vault`. */
   dir?: string;
 }
 
-const keyHook = (keyProvider: VaultOptions['keyProvider']): Hook =>
+const keyHook = (keyProvider: NonNullable<VaultOptions['keyProvider']>): Hook =>
   hook(async (_: null, reply: Reply): Promise<void> => {
     const key = await keyProvider();
     if (!types.isUint8Array(key)) return reply.fail('it returned something other than bytes');
@@ -38,13 +42,16 @@ export class LocalCredentialVault {
   private readonly call: <T>(method: string, argument?: unknown) => Promise<T>;
 
   constructor(options: VaultOptions) {
-    const { keyProvider, dir, ...others } = options ?? {};
-    if (typeof keyProvider !== 'function')
+    const { keyProvider, keyStore, keyFile, dir, ...others } = options ?? {};
+    if ([keyProvider, keyStore === true, keyFile].filter(Boolean).length !== 1)
+      throw invalid('LocalCredentialVault: give one of keyProvider, keyStore and keyFile.');
+    if (keyProvider && typeof keyProvider !== 'function')
       throw invalid('LocalCredentialVault: keyProvider is wrong: expected a function.');
     refuseUnknown('LocalCredentialVault', others);
     const native = addon();
+    const json = (path?: string): string => toJson('LocalCredentialVault', path ?? null);
     const vault = unwrapThrown(
-      (): Vault => new native.Vault(toJson('LocalCredentialVault', dir ?? null), keyHook(keyProvider)),
+      (): Vault => new native.Vault(json(dir), json(keyFile), keyProvider && keyHook(keyProvider)),
     );
     this.call = async <T>(method: string, argument: unknown = null): Promise<T> =>
       unwrap(await vault.call(method, toJson(method, argument)));

@@ -53,9 +53,10 @@ pub struct Vault(Keyring);
 impl Vault {
     /// A bad folder throws an error whose message is the envelope.
     #[napi(constructor, catch_unwind)]
-    pub fn new(dir: String, key_provider: Callback) -> napi::Result<Self> {
+    pub fn new(dir: String, key_file: String, key_provider: Option<Callback>) -> napi::Result<Self> {
         let dir: Option<String> = from_json("LocalCredentialVault", "dir", &dir).map_err(thrown)?;
-        Keyring::new(dir.as_deref(), hook(key_provider)?).map(Self).map_err(thrown)
+        let key_file: Option<String> = from_json("LocalCredentialVault", "keyFile", &key_file).map_err(thrown)?;
+        Keyring::new(dir.as_deref(), key_file.as_deref(), key_provider.map(hook).transpose()?).map(Self).map_err(thrown)
     }
 
     #[napi]

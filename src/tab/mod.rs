@@ -24,6 +24,7 @@ pub use retries::Retries;
 pub use session::ConsoleLog;
 pub use shared::{Submission, Surroundings};
 pub use world::LOOK_AGAIN;
+pub use world::shapes::Asks;
 
 use crate::cdp::Session;
 use crate::cdp::commands::{GetFrameTree, InterceptFileChooser};

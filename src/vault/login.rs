@@ -1,9 +1,11 @@
 //! One login, and the origins it may be typed into.
 
 use super::random;
+use super::totp::Totp;
 use crate::error::{Code, Error, Result};
 use crate::suffix::registrable_domain;
 use serde::{Deserialize, Serialize};
+use std::time::SystemTime;
 use url::Url;
 use zeroize::Zeroize;
 
@@ -32,11 +34,13 @@ pub struct NewLogin {
     pub password: String,
     /// "exact" (the default) or "site", which follows the Public Suffix List.
     pub r#match: Option<Match>,
+    /// The setup key for one-time codes, or an `otpauth://` address. Left out, a saved one stays; empty, it goes.
+    pub totp: Option<String>,
 }
 
 /// A saved login, without its password.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct LoginInfo {
     /// Names the login in `fillCredential` and `remove`.
@@ -45,9 +49,12 @@ pub struct LoginInfo {
     pub origin: String,
     /// The account name.
     pub username: String,
+    /// True for a login that can give one-time codes, and otherwise absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub totp: Option<bool>,
 }
 
-/// A login as the file holds it. It has no `Debug`, and its password is zeroed on drop.
+/// A login as the file holds it. It has no `Debug`, and its secrets are zeroed on drop.
 #[derive(Serialize, Deserialize)]
 pub struct Login {
     id: String,
@@ -55,26 +62,35 @@ pub struct Login {
     username: String,
     password: String,
     r#match: Match,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    totp: Option<String>,
 }
 
 impl Drop for Login {
     fn drop(&mut self) {
         self.password.zeroize();
+        self.totp.zeroize();
     }
 }
 
 impl Login {
-    pub(super) fn new(NewLogin { origin, username, password, r#match }: NewLogin) -> Result<Self> {
+    pub(super) fn new(NewLogin { origin, username, password, r#match, totp }: NewLogin) -> Result<Self> {
         let (username, r#match) = (username.trim().to_owned(), r#match.unwrap_or_default());
         // Built before any check, so that a refused password is zeroed too.
-        let mut login = Self { id: String::new(), origin, username, password, r#match };
+        let mut login = Self { id: String::new(), origin, username, password, r#match, totp };
         login.origin = origin_as_typed(&login.origin).ok_or_else(|| {
             Error::invalid("The login's origin is not an http or https address.", "Give one like https://example.com.")
         })?;
         if login.password.is_empty() {
             return Err(Error::invalid("The login's password is empty.", "Give the password to save."));
         }
-        for (name, field) in [("origin", &login.origin), ("username", &login.username), ("password", &login.password)] {
+        let totp = login.totp.as_deref().unwrap_or_default();
+        if !totp.is_empty() {
+            Totp::parse(totp)?;
+        }
+        let fields =
+            [("origin", &*login.origin), ("username", &login.username), ("password", &login.password), ("totp", totp)];
+        for (name, field) in fields {
             if field.len() > MAX_FIELD_BYTES {
                 let message = format!("The login's {name} is longer than {MAX_FIELD_BYTES} bytes.");
                 return Err(Error::new(Code::LimitExceeded, message, "Check that the right value was passed."));
@@ -86,9 +102,14 @@ impl Login {
 
     /// Takes the place and the id of the login for the same account, if there is one.
     pub(super) fn store_in(mut self, logins: &mut Vec<Self>) -> LoginInfo {
+        let keeps_totp = self.totp.is_none();
+        self.totp.take_if(|totp| totp.is_empty());
         let earlier = logins.iter_mut().find(|other| other.origin == self.origin && other.username == self.username);
         if let Some(earlier) = earlier {
             self.id.clone_from(&earlier.id);
+            if keeps_totp {
+                self.totp = earlier.totp.take();
+            }
             *earlier = self;
             return earlier.info();
         }
@@ -99,11 +120,13 @@ impl Login {
 
     /// JSON writes a byte as at most six, and the field names take under 100.
     pub(super) fn max_json_bytes(&self) -> usize {
-        100 + 6 * (self.id.len() + self.origin.len() + self.username.len() + self.password.len())
+        let fields = [&self.id, &self.origin, &self.username, &self.password].into_iter().chain(&self.totp);
+        100 + 6 * fields.map(String::len).sum::<usize>()
     }
 
     pub fn info(&self) -> LoginInfo {
-        LoginInfo { id: self.id.clone(), origin: self.origin.clone(), username: self.username.clone() }
+        let totp = self.totp.as_ref().map(|_| true);
+        LoginInfo { id: self.id.clone(), origin: self.origin.clone(), username: self.username.clone(), totp }
     }
 
     pub fn reach(&self) -> Match {
@@ -112,6 +135,11 @@ impl Login {
 
     pub fn password(&self) -> &str {
         &self.password
+    }
+
+    /// The one-time code of this moment, if the login has a key for them.
+    pub fn code(&self) -> Option<String> {
+        Some(Totp::parse(self.totp.as_ref()?).ok()?.code_at(SystemTime::UNIX_EPOCH.elapsed().ok()?.as_secs()))
     }
 
     /// Whether a frame with this origin may be given the password.

@@ -2,11 +2,14 @@
 
 mod login;
 mod sealed;
+mod stored_key;
 #[cfg(test)]
 mod tests;
+mod totp;
 
 pub use login::{Login, LoginInfo, Match, NewLogin};
 pub use sealed::Key;
+pub use stored_key::KeyPlace;
 
 use crate::error::{Code, Error, Result};
 use std::fs::{self, DirBuilder, File, OpenOptions};
@@ -101,10 +104,15 @@ fn replace_file(dir: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn create_private(path: &Path) -> io::Result<File> {
+    owner_only().create(true).truncate(true).open(path)
+}
+
+fn owner_only() -> OpenOptions {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true).truncate(true).open(path)
+    options.write(true);
+    options
 }
 
 fn random<const N: usize>() -> Result<[u8; N]> {

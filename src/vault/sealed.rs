@@ -1,4 +1,4 @@
-//! The vault file, `logins.vault`. Version 1, encrypted with XChaCha20-Poly1305:
+//! The vault file, `logins.vault`. It is encrypted with XChaCha20-Poly1305:
 //!
 //! | Bytes | Content |
 //! |---|---|
@@ -9,8 +9,8 @@
 //! | 24 | A random nonce, new for each write |
 //! | rest | The encrypted logins and their 16-byte tag; the 88 bytes before the nonce are the associated data |
 //!
-//! The logins are a JSON list of `{ id, origin, username, password, match }`. The key check tells a wrong key from
-//! damage to the logins, and its second copy tells a wrong key from damage to the check.
+//! The logins are a JSON list of `{ id, origin, username, password, match, totp? }`. The key check tells a wrong key
+//! from damage to the logins, and its second copy tells a wrong key from damage to the check.
 
 use super::{Login, random};
 use crate::error::{Code, Error, Result};
@@ -22,7 +22,8 @@ use zeroize::Zeroizing;
 pub const MAX_BYTES: usize = 16 * 1024 * 1024;
 
 const MAGIC: &[u8] = b"IBVAULT";
-const VERSION: u8 = 1;
+/// Adds `totp`. A vault without one stays at version 1, and with one is refused by a release that would drop it.
+const VERSION: u8 = 2;
 const NONCE_BYTES: usize = 24;
 const TAG_BYTES: usize = 16;
 const CHECK_BYTES: usize = NONCE_BYTES + TAG_BYTES;
@@ -63,7 +64,8 @@ pub fn seal(key: &Key, logins: &[Login]) -> Result<Vec<u8>> {
     let mut plain = Zeroizing::new(Vec::with_capacity(2 + logins.iter().map(Login::max_json_bytes).sum::<usize>()));
     serde_json::to_writer(&mut *plain, logins).map_err(|cause| Error::io("encode the logins", cause))?;
     let check = key.encrypt(&[], &[])?;
-    let header = [MAGIC, &[VERSION], &check, &inverted(&check)].concat();
+    let version = if logins.iter().any(|login| login.info().totp.is_some()) { VERSION } else { 1 };
+    let header = [MAGIC, &[version], &check, &inverted(&check)].concat();
     let file = [&header[..], &key.encrypt(&plain, &header)?].concat();
     if file.len() > MAX_BYTES { Err(full()) } else { Ok(file) }
 }
@@ -85,7 +87,8 @@ pub fn open(key: &Key, file: &[u8], path: &Path) -> Result<Vec<Login>> {
     }
     let (check, copy) = header[MAGIC.len() + 1..].split_at(CHECK_BYTES);
     if inverted(check) == copy && key.decrypt(check, &[]).is_none() {
-        return Err(Error::new(Code::VaultKey, format!("The vault {path} was saved with another key."), KEY_HINT));
+        let hint = "Use the key that it was saved with, or another folder for a new vault.";
+        return Err(Error::new(Code::VaultKey, format!("The vault {path} was saved with another key."), hint));
     }
     Err(damaged())
 }

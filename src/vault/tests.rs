@@ -8,7 +8,7 @@ fn key() -> Key {
 }
 
 fn login(origin: &str, username: &str, password: &str) -> NewLogin {
-    NewLogin { origin: origin.into(), username: username.into(), password: password.into(), r#match: None }
+    NewLogin { origin: origin.into(), username: username.into(), password: password.into(), r#match: None, totp: None }
 }
 
 fn vault_holding(file: Option<&[u8]>) -> (Vault, tempfile::TempDir) {
@@ -69,7 +69,7 @@ fn a_key_is_32_bytes_that_were_not_zeroed() {
 
 #[test]
 fn a_file_that_cannot_be_read_is_never_overwritten() {
-    let newer = [b"IBVAULT\x02", &VERSION_1[8..]].concat();
+    let newer = [b"IBVAULT\x03", &VERSION_1[8..]].concat();
     for (file, key, code) in [
         (VERSION_1, Key::new(&[9; 32]).unwrap(), Code::VaultKey),
         (&VERSION_1[..150], key(), Code::VaultDamaged),

@@ -53,6 +53,7 @@ export interface Calls {
   findLogin: (args: object, node: Node) => Answer<FoundLogin | undefined>;
   fillUsername: (args: { origin: string; name: string }, node: Node) => Answer<boolean>;
   fillPassword: (args: { origin: string; secret: string }, node: Node) => Answer<void>;
+  fillCode: (args: { origin: string; code: string }, node: Node) => Answer<void>;
   isPastLogin: (args: { origin: string }, node: Node) => Answer<boolean>;
   placeForPicture: (args: { id: number; max: number }, node: Node) => Answer<Placed>;
   unfoldPage: (args: object, node: Node) => Answer<Metrics>;
@@ -68,6 +69,11 @@ export type Aim = { point: Point, scrolled: boolean,
  */
 hoverFirst: boolean, };
 
+/**
+ * The main thing that a step of a sign-in form asks for.
+ */
+export type Asks = "username" | "password" | "code";
+
 export type Description = { role: string, name: string, value?: string | null, states?: Array<string> | null, context?: string | null, size?: [number, number] | null, options?: Array<string> | null, };
 
 export type Display = { visibility: string, focused: boolean, devicePixelRatio: number, viewport: [number, number], gpu: GpuInfo, };
@@ -81,7 +87,7 @@ export type FillMethod = "direct" | "field" | "number" | "editor" | "boxes" | "s
 
 export type FillPlan = { method: FillMethod, secret: boolean, };
 
-export type FoundLogin = { origin: string, hasPassword: boolean, username: string, focused: boolean, };
+export type FoundLogin = { origin: string, asks: Asks, hasCode: boolean, username: string, focused: boolean, };
 
 /**
  * What draws a page's WebGL and WebGPU, or why nothing does.

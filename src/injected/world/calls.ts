@@ -43,7 +43,7 @@ import { isOnShow } from '../see/surface';
 import { view } from '../see/view';
 import { begin, end, inputDelivered, refreshMarks, settle } from './action';
 import { describeDisplay, timeFrames } from './frame-rate';
-import { fillPassword, fillUsername, findLogin } from './login/fill';
+import { fillCode, fillPassword, fillUsername, findLogin } from './login/fill';
 import { isPastLogin } from './login/watch';
 
 /** Begins an action on the element numbered `id`. */
@@ -147,6 +147,7 @@ export const calls: Calls = {
   findLogin,
   fillUsername: ({ origin, name }) => fillUsername(origin, name),
   fillPassword: ({ origin, secret }) => fillPassword(origin, secret),
+  fillCode: ({ origin, code }) => fillCode(origin, code),
   isPastLogin: ({ origin }) => isPastLogin(origin),
 
   placeForPicture: ({ id, max }) => placeForPicture(elementFor(id), max),

@@ -14,7 +14,12 @@ export interface Command {
   tool?: string;
 }
 
-const step = (action: string, params: string[], help: string, fixed?: Input): Command => ({ action, params, help, fixed });
+const step = (action: string, params: string[], help: string, fixed?: Input): Command => ({
+  action,
+  params,
+  help,
+  fixed,
+});
 const tool = (name: string, params: string[], help: string): Command => ({ tool: `browser_${name}`, params, help });
 
 export const COMMANDS: Readonly<Record<string, Command>> = {
@@ -32,8 +37,13 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   hover: step('hover', ['target'], 'Move the pointer over an element'),
   drag: step('drag', ['from', 'to'], 'Drag one element onto another'),
   clickat: step('clickAt', ['x', 'y'], 'Click a point'),
-  scroll: step('scroll', ['direction?', 'target?'], 'Scroll up, down, left, right, to the top or bottom, or to an element'),
+  scroll: step(
+    'scroll',
+    ['direction?', 'target?'],
+    'Scroll up, down, left, right, to the top or bottom, or to an element',
+  ),
   upload: step('upload', ['target', 'paths'], 'Give a field files that --upload-file allows'),
+  login: step('fillCredential', ['id?'], 'Fill a sign-in form, or its one-time code, from the vault'),
   accept: step('answerDialog', ['text?'], 'Accept a dialog', { accept: true }),
   dismiss: step('answerDialog', [], 'Dismiss it', { accept: false }),
   wait: step('waitFor', ['text'], 'Wait until the page shows this text'),
@@ -58,6 +68,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
 /** The names that the library and the tools use for the same things. */
 const SYNONYMS: Readonly<Record<string, string>> = {
   navigate: 'open',
+  fillcredential: 'login',
   key: 'press',
   text: 'read',
   waitfor: 'wait',

@@ -13,6 +13,7 @@ export const PROGRAMS = {
   mcp: ['mcp', 'Serve the browser tools to an MCP client over stdio'],
   panel: ['panel [url]', "Open the session's control panel, or serve one until interrupted"],
   signin: ['signin <url>', "Open the agent's profile without debugging, for you to sign in"],
+  vault: ['vault add|list|remove', 'Keep the logins that the agent may use without seeing them'],
   doctor: ['doctor', 'Show which browser would be used, and prove that it starts'],
 } satisfies Record<string, [usage: string, help: string]>;
 
@@ -26,6 +27,7 @@ export interface ProgramFlag extends Flag {
 }
 
 const SERVING: Program[] = ['session', 'visit', 'mcp'];
+const WITH_VAULT: Program[] = [...SERVING, 'vault'];
 export const DRIVING: Program[] = [...SERVING, 'panel', 'doctor'];
 const LAUNCHING: Program[] = [...DRIVING, 'signin'];
 
@@ -52,6 +54,10 @@ export const FLAGS = {
   'timeout-ms': { value: 'N', help: 'The deadline of each call (30000)' },
   'settle-ms': { value: 'N', help: 'The longest wait for what an action caused (5000)' },
   'search-url': { value: 'URL', help: 'Where words go, with %s in their place' },
+  'vault': { programs: SERVING, help: 'Let the agent sign in with saved logins' },
+  'vault-key-file': { value: 'PATH', programs: WITH_VAULT, help: "The vault's key, if not in the system's key store" },
+  'vault-dir': { value: 'DIR', programs: WITH_VAULT, help: 'Its folder (~/.intentic/browser/vault)' },
+  'whole-site': { programs: ['vault'], help: "For vault add: also for the site's other hosts" },
   'allow-evaluate': { programs: SERVING, help: 'Offer to run JavaScript in the page' },
   'panel': { programs: SERVING, help: 'Also serve the control panel; its address goes to stderr' },
   'prompt': { programs: ['visit'], help: 'Take commands from stdin even if it is not a terminal' },
@@ -109,4 +115,3 @@ export function browserOptions(flags: Flags): BrowserOptions {
     searchUrl: flags['search-url'],
   };
 }
-

@@ -10,6 +10,7 @@ import { browserOptions } from './flags';
 import { leave, stopSignal } from './lifetime';
 import type { Invocation } from './line';
 import { FAILED, print, warn, wordsFor } from './terminal';
+import { vaultIfWanted } from './vault';
 
 const { version } = require('../../package.json') as { version: string };
 
@@ -50,9 +51,10 @@ export async function runInForeground(invocation: Invocation): Promise<void> {
     return perform('signIn', url, options);
   }
   const signal = stopSignal();
-  const web = browser({ ...options, signal });
+  const web = browser({ ...options, signal, vault: vaultIfWanted(flags) });
   try {
-    if (program === 'doctor') await (require('./doctor') as typeof import('./doctor')).doctor({ ...options, signal }, version);
+    if (program === 'doctor')
+      await (require('./doctor') as typeof import('./doctor')).doctor({ ...options, signal }, version);
     else await drive(invocation, web, signal);
   } catch (thrown) {
     if (signal.aborted) return;

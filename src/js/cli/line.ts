@@ -44,7 +44,9 @@ export function readCommandLine(args: string[]): Invocation {
   const [, others] = takeFlags(rest, program === 'session' ? ORDER_FLAGS : {});
   const unknown = others.find(({ text, isText }: Word): boolean => !isText && FLAG.test(text));
   if (unknown) throw misuse(`Unknown option '${unknown.text.split('=')[0]}'.`);
-  const stray = Object.keys(flags).find((name: string): boolean => !(flagNamed(name).programs ?? DRIVING).includes(program));
+  const stray = Object.keys(flags).find(
+    (name: string): boolean => !(flagNamed(name).programs ?? DRIVING).includes(program),
+  );
   if (stray) throw misuse(`--${stray} does not apply to ${first || 'that'}.`);
   const executable = flags['executable-path'];
   if (executable && basename(executable) !== executable) flags['executable-path'] = absolute(executable);

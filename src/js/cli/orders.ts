@@ -30,7 +30,11 @@ function numberIn(name: string, text: string): number {
   return Number(text);
 }
 
-const asTyped = (words: Word[]): string => words.map(({ typed }: Word): string => typed).join('').trimEnd();
+const asTyped = (words: Word[]): string =>
+  words
+    .map(({ typed }: Word): string => typed)
+    .join('')
+    .trimEnd();
 
 function valueOf(name: string, words: Word[]): unknown {
   if (name === 'expression') return asTyped(words);
@@ -107,7 +111,10 @@ export function readChain(words: Word[]): Order[] {
     const required = requiredOf(order.command);
     // `fill Your name Ada` would otherwise type "name Ada".
     if (required.length > 1 && !LISTS.includes(required.at(-1)!) && argumentsIn(each).length > required.length)
-      throw misuse(`Usage: ${usage(order.command)}`, 'Quote an argument that has spaces, and put then between commands.');
+      throw misuse(
+        `Usage: ${usage(order.command)}`,
+        'Quote an argument that has spaces, and put then between commands.',
+      );
     if (order.command === 'close' && at < chain.length - 1) throw misuse('close has to come last.');
     return order;
   });

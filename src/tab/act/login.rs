@@ -9,8 +9,9 @@ use crate::tab::notice::Notice;
 use crate::tab::page::PageState;
 use crate::tab::settle::Deed;
 use crate::tab::shared::Submission;
-use crate::tab::world::shapes::FoundLogin;
+use crate::tab::world::shapes::{Asks, FoundLogin};
 use crate::tab::world::{Fault, World, calls};
+use crate::vault::Login;
 use serde::Deserialize;
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -42,8 +43,8 @@ enum LoginReport {
 pub struct LoginForm {
     world: World,
     pub origin: String,
-    /// False on the first step of a form that asks for the username alone.
-    pub has_password: bool,
+    pub asks: Asks,
+    has_code: bool,
     /// The account that the form already names, or empty.
     pub username: String,
 }
@@ -54,25 +55,32 @@ impl Tab {
         let found = self.read_frames(op, calls::FindLogin {}).await;
         let found = found.map_err(|fault| self.explain(fault, "The page"))?.into_iter();
         let mut found: Vec<_> = found.filter_map(|(world, found)| Some((world, found?))).collect();
-        found.sort_by_key(|(_, found)| Reverse((found.has_password, found.focused)));
-        let form = |(world, FoundLogin { origin, has_password, username, .. })| LoginForm {
+        found.sort_by_key(|(_, found)| Reverse((found.asks == Asks::Password, found.focused)));
+        let form = |(world, FoundLogin { origin, asks, has_code, username, .. })| LoginForm {
             world,
             origin,
-            has_password,
+            asks,
+            has_code,
             username,
         };
         Ok(found.into_iter().map(form).collect())
     }
 
     /// The page compares its origin and inserts the text in one task, so nothing can navigate between the two.
-    pub async fn fill_login(&self, op: &Op, form: &LoginForm, username: &str, password: &str) -> Result<PageState> {
+    pub async fn fill_login(&self, op: &Op, form: &LoginForm, login: &Login) -> Result<PageState> {
+        let (username, password, code) =
+            (login.info().username, login.password(), login.code().filter(|_| form.has_code));
+        if form.asks == Asks::Code && code.is_none() {
+            let message = "The page asks for a one-time code, and the saved login has no key for them.";
+            return Err(Error::new(Code::NotFound, message, "Ask a person for the code."));
+        }
         let (world, explain) = (&form.world, |fault| self.explain(fault, "The sign-in form"));
         self.around.redactor.track(password);
         world.notify(calls::Begin {});
         let action = self.begin_action(Some(world));
         op.commit();
         let wants_password: bool = self
-            .ask(op, world, calls::FillUsername { origin: form.origin.clone(), name: username.to_owned() })
+            .ask(op, world, calls::FillUsername { origin: form.origin.clone(), name: username })
             .await
             .map_err(explain)?;
         if wants_password {
@@ -86,8 +94,15 @@ impl Tab {
                 Ok(()) | Err(Fault::Dialog | Fault::Gone) => {}
                 Err(fault) => return Err(explain(fault)),
             }
-        } else {
+        } else if code.is_none() {
             self.around.notices.announce(Notice::UsernameOnly);
+        }
+        if let Some(code) = code {
+            self.around.redactor.track(&code);
+            match self.ask(op, world, calls::FillCode { origin: form.origin.clone(), code }).await {
+                Ok(()) | Err(Fault::Dialog | Fault::Gone) => {}
+                Err(fault) => return Err(explain(fault)),
+            }
         }
         action.page(op, Deed::Input).await
     }

@@ -110,6 +110,7 @@ calls! {
     /// Answers whether the form then asks for a password.
     FillUsername = "fillUsername" { origin: String, name: String } -> bool;
     FillPassword = "fillPassword" { origin: String, secret: String } -> ();
+    FillCode = "fillCode" { origin: String, code: String } -> ();
     IsPastLogin = "isPastLogin" { origin: String } -> bool;
 
     // Pictures.

@@ -5,17 +5,22 @@ import { focusedElement } from '../../dom/roots';
 import { noteSecret } from '../../dom/secret';
 import type { FoundLogin } from '../../generated/calls';
 import { refreshMarks } from '../action';
+import { codeFields } from './code';
 import { accountOf, isPasswordField, loginFields } from './form';
+
+const BOX_PAUSE_MS = 20;
 
 export function findLogin(): FoundLogin | undefined {
   refreshMarks();
   const { username, password } = loginFields();
-  if (!username && !password) return undefined;
-  const focused = [username, password].includes(focusedElement() as HTMLInputElement);
+  const code = codeFields(!username && !password);
+  if (!username && !password && !code.length) return undefined;
+  const focused = [username, password, ...code].includes(focusedElement() as HTMLInputElement);
   return {
     origin,
-    hasPassword: !!password,
-    username: password ? accountOf(password) : username!.value.trim(),
+    asks: password ? 'password' : username ? 'username' : 'code',
+    hasCode: code.length > 0,
+    username: password ? accountOf(password) : (username?.value.trim() ?? ''),
     focused,
   };
 }
@@ -48,4 +53,21 @@ export function fillPassword(expectedOrigin: string, secret: string): void {
   if (!password) throw new Refusal('stale', 'no longer asks for a password');
   noteSecret(password);
   insert(password, secret, expectedOrigin);
+}
+
+export async function fillCode(expectedOrigin: string, code: string): Promise<void> {
+  const { username, password } = loginFields();
+  const fields = (): HTMLInputElement[] => codeFields(!username && !password);
+  const parts = fields().length > 1 ? [...code] : [code];
+  if (fields().length !== parts.length)
+    throw new Refusal('invalid', `does not ask for a code of ${code.length} digits`);
+  for (const [at, part] of parts.entries()) {
+    // The page may redraw its boxes after each digit, and unlock the next.
+    const field = fields()[at];
+    if (!field) throw new Refusal('stale', 'no longer asks for a code');
+    noteSecret(field);
+    insert(field, part, expectedOrigin);
+    if (at < parts.length - 1)
+      await new Promise((later: (value: void) => void): number => setTimeout(later, BOX_PAUSE_MS));
+  }
 }

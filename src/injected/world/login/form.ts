@@ -1,12 +1,10 @@
 // Finds the fields of a sign-in form, or of one step of it.
 
-import { isDisabled } from '../../aria/state';
-import { isPainted, isTiny, plainBox } from '../../dom/geometry';
-import { labelsOf } from '../../dom/label';
-import { focusedElement, queryAll } from '../../dom/roots';
+import { focusedElement } from '../../dom/roots';
 import { isSecretField } from '../../dom/secret';
-import { flatClosest, matches, textContent } from '../../dom/tree';
-import { oneLine, wordsOf } from '../../dom/wording';
+import { flatClosest, matches } from '../../dom/tree';
+import { codeFields } from './code';
+import { declares, inputs, isOffered, wordsAbout } from './offered';
 
 export interface LoginFields {
   username?: HTMLInputElement;
@@ -17,11 +15,6 @@ const NAMES_ACCOUNT = /\b(?:user|username|userid|login|logon|e ?mail|identifier|
 const NAMES_SOMETHING_ELSE = /\b(?:search|newsletter|subscribe|captcha|coupon)\b/;
 const TEXT_TYPES = new Set(['text', 'email', 'tel']);
 
-const declares = (input: HTMLInputElement, token: string): boolean =>
-  (input.getAttribute('autocomplete') ?? '').toLowerCase().split(/\s+/).includes(token);
-const inputs = (): HTMLInputElement[] =>
-  queryAll('input').filter((each: Element): each is HTMLInputElement => each instanceof HTMLInputElement);
-
 /** Includes one whose password is on show. */
 export const isPasswordField = (input: HTMLInputElement): boolean =>
   input.type === 'password' ||
@@ -29,26 +22,6 @@ export const isPasswordField = (input: HTMLInputElement): boolean =>
     isSecretField(input) &&
     /pass|pwd/i.test(input.name + input.id + input.autocomplete) &&
     !declares(input, 'one-time-code'));
-
-/** A field that is transparent, tiny or parked off the page is a trap for form fillers, or belongs to a later step. */
-function isOffered(input: HTMLInputElement): boolean {
-  const box = plainBox(input);
-  return (
-    isPainted(input) &&
-    !isTiny(box) &&
-    box.right + scrollX > 0 &&
-    box.bottom + scrollY > 0 &&
-    innerWidth > 1 &&
-    innerHeight > 1 &&
-    !isDisabled(input) &&
-    !flatClosest(input, (each: Element): boolean => matches(each, '[inert]'))
-  );
-}
-
-function wordsAbout(input: HTMLInputElement): string {
-  const texts = [input.name, input.id, input.placeholder, input.ariaLabel ?? '', ...labelsOf(input).map(textContent)];
-  return texts.map((text: string): string => wordsOf(oneLine(text, 120))).join(' ');
-}
 
 const takesName = (input: HTMLInputElement): boolean =>
   TEXT_TYPES.has(input.type) && !isSecretField(input) && !NAMES_SOMETHING_ELSE.test(wordsAbout(input));
@@ -88,7 +61,8 @@ function best(candidates: HTMLInputElement[], token: string): HTMLInputElement |
 export const offeredPasswords = (): HTMLInputElement[] => inputs().filter(isPasswordField).filter(isOffered);
 
 export function loginFields(): LoginFields {
-  const offered = inputs().filter(isOffered);
+  const forCode = codeFields(false);
+  const offered = inputs().filter((input: HTMLInputElement): boolean => isOffered(input) && !forCode.includes(input));
   const forms = Map.groupBy(
     offered.filter(isPasswordField),
     (input: HTMLInputElement): HTMLFormElement | null => input.form,

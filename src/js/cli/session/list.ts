@@ -16,7 +16,10 @@ export async function list({ json }: Flags): Promise<string> {
     if (typeof reply === 'string') await ifVacant(name);
     else running.push(JSON.parse(reply.stdout) as Summary);
   }
-  const rows = running.map(({ name, pid, url }: Summary): [string, string] => [name, `${url ?? 'no page'} (process ${pid})`]);
+  const rows = running.map(({ name, pid, url }: Summary): [string, string] => [
+    name,
+    `${url ?? 'no page'} (process ${pid})`,
+  ]);
   const text = columns(rows) || 'No session is running.';
   return json ? JSON.stringify({ ok: true, text, result: running }) : text;
 }

@@ -43,7 +43,10 @@ async function serve({ name, flags }: Start): Promise<void> {
 
   /** The socket goes last, so that the next session finds the profile free. */
   const letGo = (): Promise<void> =>
-    (ending ??= session.end().catch((): void => {}).then((): void => stopListening(name, server)));
+    (ending ??= session
+      .end()
+      .catch((): void => {})
+      .then((): void => stopListening(name, server)));
 
   /** A request that was not taken on is made again, of the next session. */
   async function end(): Promise<never> {

@@ -8,6 +8,7 @@ import { browserOptions, numberOf, type Flags } from '../flags';
 import { diagnose, leave } from '../lifetime';
 import type { Order } from '../orders';
 import { MISUSED, replyTo, type Outcome, type Reply } from '../terminal';
+import { vaultIfWanted } from '../vault';
 import { checkAgreement } from './agreement';
 import type { Request } from './socket';
 
@@ -39,7 +40,7 @@ export class Session {
     this.#name = name;
     this.#flags = { ...flags, headless, headed: !headless };
     this.#options = options;
-    this.#web = browser({ ...options, signal: this.#stop.signal });
+    this.#web = browser({ ...options, signal: this.#stop.signal, vault: vaultIfWanted(flags) });
     this.#driver = new Driver(this.#web, flags);
   }
 

@@ -1,6 +1,8 @@
 //! The shapes of aiming, filling and scrolling.
 
 words! {
+    /// The main thing that a step of a sign-in form asks for.
+    Asks { Username, Password, Code }
     RefusalKind { Stale, Hidden, Covered, Disabled, Readonly, Unsuitable, Invalid }
     Purpose { Click, Hover, Grab, Drop }
     FillMethod {
@@ -51,5 +53,5 @@ shapes! {
     Kept { value: Option<String> }
     /// Whether Enter would still go to the field.
     Readiness { ready: bool, kept: Option<Kept> }
-    FoundLogin { origin: String, has_password: bool, username: String, focused: bool }
+    FoundLogin { origin: String, asks: Asks, has_code: bool, username: String, focused: bool }
 }
