@@ -43,6 +43,8 @@ export interface Browser {
   fillCredential(call: CallOptions): Promise<PageState>;
   /** Types key by key into whatever has the focus. */
   type(text: string, call?: CallOptions): Promise<PageState>;
+  /** Puts text into whatever has the focus, exactly and at once: an editor does not indent it. The clipboard is left alone. */
+  paste(text: string, call?: CallOptions): Promise<PageState>;
   /** Presses a key or a combination, such as `Enter` or `ctrl+a`. */
   press(combo: string, call?: CallOptions): Promise<PageState>;
   /** Chooses options of a list by label or value. */
@@ -117,6 +119,7 @@ export type Step =
   | { action: 'fill'; target: Target; text: string; submit?: boolean }
   | { action: 'fillCredential'; id?: string }
   | { action: 'type'; text: string }
+  | { action: 'paste'; text: string }
   | { action: 'press'; combo: string }
   | { action: 'select'; target: Target; values: OneOrMany }
   | { action: 'check'; target: Target; on?: boolean }

@@ -208,6 +208,10 @@ impl Browser {
         self.act(call, async |tab| tab.type_text(&call.op, &text).await).await
     }
 
+    pub(super) async fn paste(&self, call: &Call, text: String) -> Result<PageState> {
+        self.act(call, async |tab| tab.paste(&call.op, &text).await).await
+    }
+
     pub(super) async fn press(&self, call: &Call, combo: String) -> Result<PageState> {
         self.act(call, async |tab| tab.press(&call.op, &combo).await).await
     }

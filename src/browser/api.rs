@@ -87,6 +87,8 @@ methods! {
     Action "fillCredential" => fill_credential(id: Option<String>) -> PageState;
     /// Types key by key into whatever has the focus.
     Action "type" => type_text(text: String) -> PageState;
+    /// Puts text into whatever has the focus, exactly and at once: an editor does not indent it. The clipboard is left alone.
+    Action "paste" => paste(text: String) -> PageState;
     /// Presses a key or a combination, such as `Enter` or `ctrl+a`.
     Action "press" => press(combo: String) -> PageState;
     /// Chooses options of a list by label or value.

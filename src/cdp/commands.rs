@@ -113,7 +113,7 @@ commands! {
     } -> Done;
     KeyEvent = "Input.dispatchKeyEvent" {
         r#type: Word, modifiers: u8, key: String, code: Word, windows_virtual_key_code: u32, location: u8,
-        text: Option<String>, commands: Option<Vec<Word>>
+        is_keypad: Option<bool>, text: Option<String>, commands: Option<Vec<Word>>
     } -> Done;
     InsertText = "Input.insertText" { text: String } -> Done;
     InterceptDrags = "Input.setInterceptDrags" { enabled: bool } -> Done;

@@ -3,9 +3,10 @@
 use super::{Combo, Modifier};
 
 pub fn command(combo: &Combo) -> Option<&'static str> {
-    let mut held = combo.modifiers.iter().copied().filter(|&modifier| modifier != Modifier::Shift);
+    let modifiers = combo.modifiers.iter().map(|modifier| modifier.left());
+    let mut held = modifiers.clone().filter(|&modifier| modifier != Modifier::Shift);
     let (modifier, None) = (held.next(), held.next()) else { return None };
-    let shift = combo.modifiers.contains(&Modifier::Shift);
+    let shift = modifiers.clone().any(|modifier| modifier == Modifier::Shift);
     match movement(modifier, combo.key.code) {
         Some((moves, selects)) => Some(if shift { selects } else { moves }),
         None => edit(modifier, shift, combo.key.code),

@@ -41,7 +41,7 @@ const KEYPAD_OPERATORS: [(&str, u32, char); 5] = [
 ];
 
 /// DOM name, which is also the code; key code; desktop names.
-const NAMED: [(&str, u32, &[&str]); 20] = [
+const NAMED: [(&str, u32, &[&str]); 34] = [
     ("Backspace", 8, &[]),
     ("Tab", 9, &[]),
     ("Enter", 13, &["return"]),
@@ -62,9 +62,23 @@ const NAMED: [(&str, u32, &[&str]); 20] = [
     ("ContextMenu", 93, &["menu", "apps"]),
     ("NumLock", 144, &[]),
     ("ScrollLock", 145, &[]),
+    ("BrowserBack", 166, &[]),
+    ("BrowserForward", 167, &[]),
+    ("BrowserRefresh", 168, &[]),
+    ("BrowserStop", 169, &[]),
+    ("BrowserSearch", 170, &[]),
+    ("BrowserFavorites", 171, &[]),
+    ("BrowserHome", 172, &[]),
+    ("AudioVolumeMute", 173, &["volumemute", "mute"]),
+    ("AudioVolumeDown", 174, &["volumedown"]),
+    ("AudioVolumeUp", 175, &["volumeup"]),
+    ("MediaTrackNext", 176, &["medianexttrack"]),
+    ("MediaTrackPrevious", 177, &["mediaprevioustrack"]),
+    ("MediaStop", 178, &[]),
+    ("MediaPlayPause", 179, &["playpause"]),
 ];
 
-const KEYPAD: u8 = 3;
+pub const KEYPAD: u8 = 3;
 
 /// The key with this name, which is in lower case and has no separators.
 pub fn named(name: &str) -> Option<Key> {
@@ -77,6 +91,7 @@ pub fn named(name: &str) -> Option<Key> {
         .chain(KEYPAD_OPERATORS);
     match name {
         "plus" => Some(for_char('+')),
+        "altgraph" | "altgr" => Some(command_key("AltGraph", 225)),
         "spacebar" => Some(for_char(' ')),
         "numpadenter" | "kpenter" => Some(Key { code: "NumpadEnter", location: KEYPAD, ..for_char('\n') }),
         _ => None,

@@ -29,6 +29,8 @@ fn both_vocabularies_name_the_same_keys() {
         ("+|plus| + ", "+", "Equal", 187, Some("+")),
         ("-|minus", "-", "Minus", 189, Some("-")),
         ("Shift|ShiftLeft", "Shift", "ShiftLeft", 16, None),
+        ("ShiftRight|right shift", "Shift", "ShiftRight", 16, None),
+        ("AudioVolumeUp|VolumeUp", "AudioVolumeUp", "AudioVolumeUp", 175, None),
         ("日", "日", "", 0, Some("日")),
     ];
     for (names, key, code, key_code, text) in table {
@@ -61,6 +63,16 @@ fn modifiers_shape_the_key_and_its_text() {
         assert_eq!((&*got.modifiers, &*got.key.key, got.key.text.as_deref()), (modifiers, key, typed), "{text}");
     }
     assert_eq!([Alt, Control, Meta, Shift].map(Modifier::bit), [1, 2, 4, 8]);
+}
+
+#[test]
+fn a_modifier_means_the_same_under_either_hand_and_one_follows_the_system() {
+    let right = combo("ShiftRight+a");
+    assert_eq!((&*right.key.key, right.modifiers[0].bit(), right.modifiers[0].key().location), ("A", 8, 2));
+    assert_eq!(combo("MetaRight+a").editing_commands(), ["selectAll"]);
+    for (on_mac, modifier) in [(false, Control), (true, Meta)] {
+        assert_eq!(Combo::parse_for("ControlOrMeta+a", on_mac).unwrap().modifiers, [modifier]);
+    }
 }
 
 #[test]

@@ -14,6 +14,16 @@ pub enum Notice {
     ChooserOpened,
     PrintRefused,
 
+    ClicksCutShort {
+        element: String,
+    },
+    PressedOnly {
+        element: String,
+    },
+    StateKept {
+        toggle: String,
+        state: &'static str,
+    },
     ScrolledToEnd,
     TypingStopped,
     EnterNotPressed {
@@ -69,8 +79,15 @@ impl Notice {
             Self::ChooserOpened => "A file chooser opened.".into(),
             Self::PrintRefused => "The page asked to be printed, and was not.".into(),
 
+            Self::ClicksCutShort { element } => {
+                format!("{element} did not get all its clicks: the first put something else under the pointer.")
+            }
+            Self::PressedOnly { element } => {
+                format!("{element} was pressed, and something covered it before the release.")
+            }
+            Self::StateKept { toggle, state } => format!("{toggle} was clicked, and is still {state}."),
             Self::ScrolledToEnd => "It does not scroll any further that way.".into(),
-            Self::TypingStopped => "Typing stopped early: the page left or opened a dialog.".into(),
+            Self::TypingStopped => "Typing stopped early: the page left, opened a dialog or removed the field.".into(),
             Self::EnterNotPressed { field } => format!("Enter was not pressed: the page had moved on from {field}."),
             Self::ValueKept { field, value } => {
                 let value = value.as_deref().map_or("something else".into(), quote);

@@ -20,7 +20,7 @@ import { flatClosest, flatContains, flatParent, matches, tagOf } from '../dom/tr
 import type { Aim } from '../generated/calls';
 import { drawingOf } from '../see/drawing';
 import { hoverTriggerOf } from '../see/hover';
-import { isRestyledInput, Kind, kindOf } from '../see/kinds';
+import { HANDLER_ATTRIBUTES, isRestyledInput, Kind, kindOf } from '../see/kinds';
 import { isOnShow, surfaceOf } from '../see/surface';
 import { coveredBy, Refusal } from './refusal';
 
@@ -33,28 +33,68 @@ const BESIDE = [
   [-3, 3],
   [0, 0],
 ];
+const TALLEST_FIELD = 120;
 const SHAPES = 'path,polyline,polygon,line,circle,ellipse';
 
 const actsByItself = (element: Element): boolean =>
   (kindOf(element) === Kind.Control && !matches(element, 'h1,h2,h3,h4,h5,h6,[role=heading]')) ||
   tagOf(element) === 'iframe';
 
-/** 2: on the element; 1: on something inside it that has an action of its own; 0: elsewhere. */
-export function landing(element: Element, top: Element | undefined): number {
+export const enum Landing {
+  Elsewhere,
+  /** On a part that has an action of its own, or that came only with the pointer. */
+  Inside,
+  OnIt,
+}
+
+/** Parts of the target that came under the pointer as it arrived, such as a card's "Delete". */
+let avoided = new WeakSet<Element>();
+
+/** Returns whether that is news. */
+export const avoid = (part: Element): boolean => !avoided.has(part) && !!avoided.add(part);
+
+export function forgetAvoided(): void {
+  avoided = new WeakSet();
+}
+
+const listens = (element: Element): boolean => hasHandler(element) || matches(element, HANDLER_ATTRIBUTES);
+
+export function landing(element: Element, top: Element | undefined): Landing {
   const drawing = drawingOf(element);
   const owns = (each: Element): boolean =>
     each === element || each === drawing || (each instanceof HTMLLabelElement && each.control === element);
   const owner = flatClosest(top, owns);
-  if (!owner) return 0;
-  const inner = flatClosest(
-    top,
+  if (!owner) return Landing.Elsewhere;
+  const nearest = (test: (each: Element) => boolean): Element | undefined =>
+    flatClosest(top, (each: Element): boolean => each === owner || test(each));
+  if (nearest((each: Element): boolean => avoided.has(each)) !== owner) {
+    const acts = nearest((each: Element): boolean => actsByItself(each) || listens(each)) !== owner;
+    return acts ? Landing.Elsewhere : Landing.Inside;
+  }
+  const inner = nearest(
     (each: Element): boolean =>
-      each === owner || actsByItself(each) || (hasHandler(each) && (!actsByItself(element) || isIconButton(each))),
+      actsByItself(each) || (hasHandler(each) && (!actsByItself(element) || isIconButton(each))),
   );
-  if (inner === owner) return 2;
+  if (inner === owner) return Landing.OnIt;
   // A link in a label does not tick the box.
-  return owner === element ? 1 : 0;
+  return owner === element ? Landing.Inside : Landing.Elsewhere;
 }
+
+/** What takes the pointer for `element`, when that is hit in its place and a person would see no difference. */
+export function proxyOf(element: Element, obstacle: Element): Element | undefined {
+  if (flatContains(obstacle, element) && !actsByItself(element) && !listens(element)) {
+    const control = flatClosest(obstacle, (each: Element): boolean => actsByItself(each) || listens(each));
+    const isPart = getComputedStyle(element).pointerEvents === 'none' && control !== document.body;
+    if (control && isPart) return control;
+  }
+  if (!matches(element, '[role=combobox],[aria-haspopup=listbox]') || actsByItself(obstacle)) return undefined;
+  // A list draws its value or its placeholder over the element that has its role.
+  const widget = flatClosest(obstacle, (each: Element): boolean => flatContains(each, element));
+  const isSmall = !!widget && plainBox(widget).bottom - plainBox(widget).top < TALLEST_FIELD;
+  return isSmall && widget !== document.body && fitsIn(obstacle, widget) ? obstacle : undefined;
+}
+
+const fitsIn = (part: Element, whole: Element): boolean => areaOf(plainBox(part)) <= 1.1 * areaOf(plainBox(whole));
 
 /** The middle of an image map's area, and of each corner's triangle in case that is outside it. */
 function pointsInArea({ shape, coords }: HTMLAreaElement, image: Element): Point[] {
@@ -111,8 +151,8 @@ function search(element: Element, surface: Element): Point | Element | undefined
   for (const point of pointsIn(element, surface)) {
     const top = elementAt(point);
     const quality = landing(element, top);
-    if (quality === 2) return point;
-    if (quality === 1) fallback ??= point;
+    if (quality === Landing.OnIt) return point;
+    if (quality === Landing.Inside) fallback ??= point;
     else obstacle ??= top;
   }
   return fallback ?? obstacle;
@@ -144,8 +184,10 @@ export function approach(element: Element): Aim | Element {
 
 export function aim(element: Element, max: number): Aim {
   const found = approach(element);
-  if (found instanceof Element) throw obstruction(element, found, max);
-  return found;
+  if (!(found instanceof Element)) return found;
+  const proxy = proxyOf(element, found);
+  if (proxy) return aim(proxy, max);
+  throw obstruction(element, found, max);
 }
 
 export function obstruction(element: Element, obstacle: Element, max: number): Refusal {

@@ -1,17 +1,17 @@
 // Prepares pointer actions. The input itself comes from Rust.
 
 import { roleOf } from '../aria/role';
-import { isCheckable, isDisabled, isReadonly, valueOf } from '../aria/state';
-import { areaOf, centreOf, isPainted, overlap, plainBox, viewport, type Point } from '../dom/geometry';
+import { isDisabled, isReadonly, valueOf } from '../aria/state';
+import { areaOf, centreOf, drawnBox, isPainted, overlap, plainBox, viewport, type Point } from '../dom/geometry';
 import { elementAt } from '../dom/hit';
-import { attribute, flatContains, flatParent, shadowOf } from '../dom/tree';
-import type { Aim } from '../generated/calls';
+import { attribute, flatContains, flatParent, matches, shadowOf } from '../dom/tree';
+import type { Aim, Checkedness, Toggle } from '../generated/calls';
 import { canvasBehind } from '../see/drawing';
 import { isRestyledInput } from '../see/kinds';
 import { identifyAlone } from '../see/refs';
 import { isOnShow, surfaceOf } from '../see/surface';
-import { aim, aimAtTrigger, approach, obstruction } from './aim';
-import { expectPress } from './landing';
+import { aim, aimAtTrigger, approach, obstruction, proxyOf } from './aim';
+import { expectPress, passesPressOn } from './landing';
 import { Refusal } from './refusal';
 
 /** The page's own drawing of a checkbox, laid over the real one. */
@@ -23,7 +23,7 @@ function decorates(obstacle: Element, input: Element): boolean {
 }
 
 /** The box that the page draws in place of a transparent field, which takes the click for it. */
-function drawingOf(field: Element, obstacle: Element): Element | undefined {
+function boxOver(field: Element, obstacle: Element): Element | undefined {
   const wrapper = flatParent(field);
   if (!(field instanceof HTMLInputElement) || isPainted(field) || !wrapper || !flatContains(wrapper, obstacle))
     return undefined;
@@ -39,11 +39,11 @@ export function prepareHover(element: Element, max: number): Aim | undefined {
 export function prepareDrop(element: Element): Aim | undefined {
   const found = approach(element);
   return found instanceof Element
-    ? { point: centreOf(overlap(plainBox(element), viewport())), scrolled: true, hoverFirst: false }
+    ? { point: centreOf(overlap(drawnBox(element), viewport())), scrolled: true, hoverFirst: false }
     : found;
 }
 
-export function prepareClick(element: Element, max: number): Aim | undefined {
+export function prepareClick(element: Element, count: number, max: number): Aim | undefined {
   if (isDisabled(element)) throw new Refusal('disabled');
   if (element instanceof HTMLOptionElement && !isOnShow(element))
     throw new Refusal('unsuitable', 'is an option of a closed list; use select on the list');
@@ -66,12 +66,18 @@ export function prepareClick(element: Element, max: number): Aim | undefined {
     if (!(found instanceof Element)) return found;
   }
   if (found instanceof Element) {
-    const drawing = drawingOf(element, found);
-    if (drawing) return prepareClick(drawing, max);
+    const proxy = proxyOf(element, found) ?? boxOver(element, found);
+    if (proxy) return prepareClick(proxy, count, max);
     throw obstruction(element, found, max);
   }
-  expectPress(element);
-  return found;
+  expectPress(element, elementAt(found.point), count);
+  const toggle = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  const state = stateOf(toggle);
+  return {
+    ...found,
+    passesOn: passesPressOn(element) || undefined,
+    toggle: state && { id: identifyAlone(toggle), state },
+  };
 }
 
 /** `element` itself, its label's control, or the only match inside it. */
@@ -85,19 +91,34 @@ export function meant(element: Element, selector: string): Element | undefined {
 }
 
 const TOGGLES =
-  'input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]';
+  'input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],[role=menuitemcheckbox],[role=menuitemradio],[aria-checked],[aria-pressed]';
+const TEXTUAL = 'select,:read-write,[readonly],[role=textbox],[role=combobox],[role=listbox]';
+const MOST_SEARCHED = 200;
 
-/** The number of the toggle that `element` is or holds, unless it already is as wanted. */
-export function toggleToClick(element: Element, wanted: boolean): number | undefined {
-  const toggle = isCheckable(roleOf(element)) ? element : meant(element, TOGGLES);
+/** As the listing shows it. */
+export function stateOf(element: Element): Checkedness | undefined {
+  const value = matches(element, TEXTUAL) && !matches(element, TOGGLES) ? '' : valueOf(element, roleOf(element), 20);
+  return value === 'checked' || value === 'unchecked' || value === 'mixed' ? value : undefined;
+}
+
+function toggleOf(element: Element): Element | undefined {
+  const declared = stateOf(element) ? element : meant(element, TOGGLES);
+  if (declared) return declared;
+  const parts = [...Element.prototype.querySelectorAll.call(element, '*')];
+  const toggles = parts.length > MOST_SEARCHED ? [] : parts.filter(stateOf);
+  return toggles.length === 1 ? toggles[0] : undefined;
+}
+
+/** The toggle that `element` is or holds, unless it already is as wanted. */
+export function toggleToClick(element: Element, wanted: boolean): Toggle | undefined {
+  const toggle = toggleOf(element);
   if (!toggle) throw new Refusal('unsuitable', 'is not a checkbox, radio button or switch; use click');
-  const [role, pressed] = [roleOf(toggle), attribute(toggle, 'aria-pressed')];
-  const state = pressed === null ? valueOf(toggle, role, 20) : pressed === 'true' ? 'checked' : 'unchecked';
+  const state = stateOf(toggle) ?? (attribute(toggle, 'aria-pressed') === 'true' ? 'checked' : 'unchecked');
   if (state === (wanted ? 'checked' : 'unchecked')) return undefined;
-  if (!wanted && role.endsWith('radio'))
+  if (!wanted && roleOf(toggle).endsWith('radio'))
     throw new Refusal('unsuitable', 'is a radio button, which is only unchecked by checking another');
   if (isReadonly(toggle)) throw new Refusal('readonly');
-  return identifyAlone(toggle);
+  return { id: identifyAlone(toggle), state };
 }
 
 export function checkPoint(point: Point): void {

@@ -25,7 +25,7 @@ export function elementFor(id: number): Element {
   return element;
 }
 
-export function coveredBy(top: Element, target: Element, max: number): Refusal {
+export function coveredBy(top: Element, target: Element, max: number, detail: string = ''): Refusal {
   const apart = (element: Element): boolean => !flatContains(element, target);
   const cover =
     flatClosest(top, (each: Element): boolean => isPopup(each) && apart(each)) ??
@@ -38,5 +38,5 @@ export function coveredBy(top: Element, target: Element, max: number): Refusal {
     described.role === 'clickable'
       ? tagOf(cover) + (typeof cover.id === 'string' && /^[\w-]+$/.test(cover.id) ? `#${cover.id}` : '')
       : described.role;
-  return new Refusal('covered', '', { ...report([described])[0], role, name });
+  return new Refusal('covered', detail, { ...report([described])[0], role, name });
 }

@@ -1,6 +1,9 @@
-// Sliders and spin buttons that a page draws itself, which are set with the keys that ARIA gives them.
+// Sliders and spin buttons, which are set with their keys: many apps hear of a new value only then.
 
+import { isPainted, plainBox } from '../dom/geometry';
 import { attribute } from '../dom/tree';
+import { drawingOf } from '../see/drawing';
+import { announce } from './picker';
 import { Refusal } from './refusal';
 
 /** What one press moved it by, once that is known. */
@@ -10,7 +13,12 @@ interface Stepping {
   arrow?: number;
   page?: number;
   last?: { key: string; from: number };
+  /** Some take only the left and right arrows. */
+  sideways?: boolean;
+  moved?: boolean;
 }
+
+export const STEPPERS = ':is([role=slider],[role=spinbutton]):not(input)';
 
 /** A page key is usually worth this many arrow keys. */
 const ARROWS_PER_PAGE = 10;
@@ -18,7 +26,8 @@ const ARROWS_PER_PAGE = 10;
 let stepping: Stepping | undefined;
 
 const numberIn = (text: string | null): number => (text?.trim() ? Number(text) : NaN);
-export const amountNow = (element: Element): number => numberIn(attribute(element, 'aria-valuenow'));
+export const amountNow = (element: Element): number =>
+  element instanceof HTMLInputElement ? element.valueAsNumber : numberIn(attribute(element, 'aria-valuenow'));
 
 /** Returns the number that `given` spells, or refuses it. */
 export function amountFor(element: Element, given: string): number {
@@ -33,20 +42,51 @@ export function beginStepping(element: Element, wanted: number): void {
   stepping = { element, wanted };
 }
 
+function slideTo(range: HTMLInputElement, amount: number): void {
+  if (amount === range.valueAsNumber) return;
+  range.valueAsNumber = amount;
+  announce(range, 'input');
+}
+
+/** Leaves the last step to a key. */
+export function slideNear(range: HTMLInputElement, wanted: number): void {
+  beginStepping(range, wanted);
+  slideTo(range, wanted - Math.sign(wanted - range.valueAsNumber) * (Number(range.step) || 1));
+}
+
+/** For a page that ignores the keys, or that waits for the thumb to be let go. */
+function letGo({ element: range, wanted, moved }: Stepping): void {
+  if (!(range instanceof HTMLInputElement)) return;
+  if (!moved) slideTo(range, wanted);
+  if (!isPainted(range) || drawingOf(range)) return;
+  const [{ left, right, top, bottom }, least] = [plainBox(range), Number(range.min)];
+  const clientX = left + ((right - left) * (wanted - least)) / (Number(range.max || 100) - least || 1);
+  const at = { clientX, clientY: (top + bottom) / 2, bubbles: true, composed: true };
+  range.dispatchEvent(new PointerEvent('pointerup', at));
+  range.dispatchEvent(new MouseEvent('mouseup', at));
+}
+
 function keyFor(state: Stepping): string | undefined {
   const now = amountNow(state.element);
-  if (state.last) state[state.last.key.startsWith('Page') ? 'page' : 'arrow'] = Math.abs(now - state.last.from);
+  if (state.last) {
+    state[state.last.key.startsWith('Page') ? 'page' : 'arrow'] = Math.abs(now - state.last.from);
+    state.moved ||= now !== state.last.from;
+  }
+  if (state.arrow === 0 && !state.moved && !state.sideways && attribute(state.element, 'role') !== 'spinbutton')
+    [state.arrow, state.sideways] = [undefined, true];
   const { wanted, arrow, page } = state;
   const gap = Math.abs(wanted - now);
   if (!(gap > (arrow ?? 0) / 2 + 1e-9) || arrow === 0) return undefined;
   const byPage =
     arrow !== undefined && (page === undefined ? gap >= ARROWS_PER_PAGE * arrow : page > arrow && gap >= page);
-  state.last = { key: `${byPage ? 'Page' : 'Arrow'}${wanted > now ? 'Up' : 'Down'}`, from: now };
+  const [more, less] = state.sideways && !byPage ? ['Right', 'Left'] : ['Up', 'Down'];
+  state.last = { key: `${byPage ? 'Page' : 'Arrow'}${wanted > now ? more : less}`, from: now };
   return state.last.key;
 }
 
-/** The key that brings it nearer, if any does. The page gets a task in which to show the last one. */
-export const nextStep = (): Promise<string | undefined> =>
-  new Promise(
-    (done: (key: string | undefined) => void): void => void setTimeout((): void => done(stepping && keyFor(stepping))),
-  );
+/** The key that brings it nearer, if any does. */
+export function nextStep(): string | undefined {
+  const key = stepping && keyFor(stepping);
+  if (stepping && !key) letGo(stepping);
+  return key;
+}

@@ -27,6 +27,8 @@ export interface Calls {
   timeFrames: (args: { count: number; measureMs: number; stallMs: number }, node: Node) => Answer<Timing>;
   describeDisplay: (args: object, node: Node) => Answer<Display>;
   aimAt: (args: { id: number; purpose: Purpose; max: number }, node: Node) => Answer<Aim | undefined>;
+  barPresses: (args: { count: number }, node: Node) => Answer<void>;
+  explainMiss: (args: { max: number }, node: Node) => Answer<Miss>;
   aimThroughFrame: (args: { frame: string; point: Point; max: number }, node: Node) => Answer<Aim>;
   outOfFrame: (args: { frame: string; point: Point }, node: Node) => Answer<Point>;
   checkPoint: (args: { point: Point }, node: Node) => Answer<void>;
@@ -36,15 +38,20 @@ export interface Calls {
   scroll: (args: { id: number | null; direction: ScrollDirection | null }, node: Node) => Answer<Scrolled>;
   prepareFill: (args: { id: number; text: string; max: number }, node: Node) => Answer<FillPlan>;
   fillDirectly: (args: object, node: Node) => Answer<void>;
-  focusBox: (args: { index: number }, node: Node) => Answer<void>;
+  focusBox: (args: { index: number }, node: Node) => Answer<boolean>;
   afterSelectionChange: (args: object, node: Node) => Answer<void>;
   pasteFill: (args: object, node: Node) => Answer<boolean>;
   caretToEnd: (args: object, node: Node) => Answer<void>;
   nextStep: (args: object, node: Node) => Answer<string | undefined>;
   needsRetyping: (args: object, node: Node) => Answer<boolean>;
+  wasIgnored: (args: object, node: Node) => Answer<boolean>;
   beforeSubmit: (args: { max: number }, node: Node) => Answer<Readiness>;
-  focusIsSecret: (args: object, node: Node) => Answer<boolean>;
-  toggleToClick: (args: { id: number; on: boolean }, node: Node) => Answer<number | undefined>;
+  prepareTyping: (args: object, node: Node) => Answer<boolean>;
+  keysWereLost: (args: object, node: Node) => Answer<boolean>;
+  focusedFrame: (args: object, node: Node) => Answer<string | undefined>;
+  paste: (args: { text: string }, node: Node) => Answer<boolean>;
+  toggleToClick: (args: { id: number; on: boolean }, node: Node) => Answer<Toggle | undefined>;
+  stateOf: (args: { id: number }, node: Node) => Answer<Checkedness | undefined>;
   prepareChoice: (args: { id: number; wanted: Array<string>; max: number }, node: Node) => Answer<boolean>;
   isClosedList: (args: { id: number }, node: Node) => Answer<boolean>;
   optionOf: (args: { id: number; label: string; max: number }, node: Node) => Answer<number | undefined>;
@@ -67,7 +74,13 @@ export type Aim = { point: Point, scrolled: boolean,
 /**
  * The element only shows once the pointer is here.
  */
-hoverFirst: boolean, };
+hoverFirst: boolean,
+/**
+ * The press is for a document inside the element.
+ */
+passesOn?: boolean | null, toggle?: Toggle | null, };
+
+export type Checkedness = "checked" | "unchecked" | "mixed";
 
 /**
  * The main thing that a step of a sign-in form asks for.
@@ -116,6 +129,11 @@ export type Match = { id: number, role: string, name: string, context?: string |
 export type Metrics = { scrollX: number, scrollY: number, width: number, height: number, pageWidth: number, pageHeight: number, devicePixelRatio: number, };
 
 /**
+ * How a click went wrong.
+ */
+export type Miss = "moved" | "cutShort" | "swallowed" | "pressedOnly";
+
+/**
  * Asks for messages. `arrived` is whether the action led to this document.
  */
 export type News = { arrived: boolean, max: number, };
@@ -139,7 +157,7 @@ export type Point = { x: number, y: number, };
 
 export type Progress = { parsed: boolean, elements: number, };
 
-export type Purpose = "click" | "hover" | "grab" | "drop";
+export type Purpose = { "click": { count: number, isFirstTry: boolean, } } | "hover" | "grab" | "drop";
 
 export type Question = { capMs: number,
 /**
@@ -163,10 +181,15 @@ afterInput: boolean, mayRetype: boolean,
  */
 navigates: boolean, max: number, };
 
+export type Readiness = {
 /**
- * Whether Enter would still go to the field.
+ * Enter would still go to the field.
  */
-export type Readiness = { ready: boolean, kept?: Kept | null, };
+ready: boolean,
+/**
+ * What it kept means something else than what it was given.
+ */
+altered: boolean, kept?: Kept | null, };
 
 export type Reading = { parts: Array<Part>, secrets: Array<string>, };
 
@@ -200,6 +223,11 @@ export type Settled = "missed" | { "done": Report };
 export type Timing = { intervals: Array<number>, stalled: boolean, };
 
 export type Title = { title: string, secrets: Array<string>, };
+
+/**
+ * A checkbox, radio button or switch, before it is clicked.
+ */
+export type Toggle = { id: number, state: Checkedness, };
 
 export type View = { title: string, entries: Array<Entry>, above: number, below: number, messages: Array<string>, secrets: Array<string>, retired: Array<number>,
 /**

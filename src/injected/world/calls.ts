@@ -1,17 +1,11 @@
 // The page's side of Rust's table of calls. `Calls` gives each entry its types.
 
-import {
-  beforeSubmit,
-  caretToEnd,
-  fillDirectly,
-  focusBox,
-  focusIsSecret,
-  needsRetyping,
-  pasteFill,
-  prepareChoice,
-  prepareFill,
-} from '../act/fill';
+import { forgetAvoided } from '../act/aim';
+import { fillDirectly, prepareChoice, prepareFill } from '../act/field';
+import { beforeSubmit, caretToEnd, focusBox, needsRetyping, pasteFill, prepareTyping, wasIgnored } from '../act/fill';
+import { barPresses, explainMiss } from '../act/landing';
 import { isClosedList, optionOf } from '../act/list';
+import { focusedFrame, paste } from '../act/paste';
 import {
   checkPoint,
   meant,
@@ -19,9 +13,11 @@ import {
   prepareClick,
   prepareDrop,
   prepareHover,
+  stateOf,
   toggleToClick,
   watchForDrag,
 } from '../act/pointer';
+import { keysWereLost } from '../act/redrawn';
 import { elementFor } from '../act/refusal';
 import { scroll } from '../act/scroll';
 import { drawRefs, maskSecrets, placeForPicture, unfoldPage, unstage, visit } from '../act/stage';
@@ -53,6 +49,9 @@ function use(id: number): Element {
   noteUsed(id);
   return element;
 }
+
+/** Gives the page a task in which to show what the last input did. */
+const nextTask = (): Promise<void> => new Promise((done: () => void): void => void setTimeout(done));
 
 function afterNextPaint(): Promise<void> {
   return new Promise((done: () => void): void => {
@@ -106,10 +105,16 @@ export const calls: Calls = {
   describeDisplay,
 
   aimAt({ id, purpose, max }) {
-    if (purpose === 'click') return prepareClick(use(id), max);
+    if (typeof purpose === 'object') {
+      if (purpose.click.isFirstTry) forgetAvoided();
+      return prepareClick(use(id), purpose.click.count, max);
+    }
+    forgetAvoided();
     if (purpose === 'drop') return prepareDrop(elementFor(id));
     return prepareHover(purpose === 'hover' ? use(id) : elementFor(id), max);
   },
+  barPresses: ({ count }) => barPresses(count),
+  explainMiss: ({ max }) => explainMiss(max),
   aimThroughFrame: ({ frame, point, max }) => aimThroughFrame(frame, point, max),
   outOfFrame: ({ frame, point }) => outOfFrame(frame, point),
   checkPoint: ({ point }) => checkPoint(point),
@@ -123,16 +128,21 @@ export const calls: Calls = {
 
   prepareFill: ({ id, text, max }) => prepareFill(use(id), text, max),
   fillDirectly,
-  focusBox: ({ index }) => focusBox(index),
+  focusBox: ({ index }) => nextTask().then(() => focusBox(index)),
   // Editors learn of a new selection from an event in a later task.
-  afterSelectionChange: () => new Promise((done: () => void): void => void setTimeout(done)),
+  afterSelectionChange: nextTask,
   pasteFill,
   caretToEnd,
-  nextStep,
+  nextStep: () => nextTask().then(nextStep),
   needsRetyping,
+  wasIgnored,
   beforeSubmit: ({ max }) => beforeSubmit(max),
-  focusIsSecret,
+  prepareTyping,
+  keysWereLost,
+  focusedFrame,
+  paste: ({ text }) => paste(text),
 
+  stateOf: ({ id }) => stateOf(elementFor(id)),
   toggleToClick: ({ id, on }) => toggleToClick(elementFor(id), on),
   prepareChoice({ id, wanted, max }) {
     const select = meant(use(id), 'select:not([aria-hidden=true])');

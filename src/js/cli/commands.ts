@@ -31,6 +31,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   submit: step('fill', ['target', 'text'], 'Fill it, then press Enter', { submit: true }),
   press: step('press', ['combo'], 'Press a key, such as Enter or ctrl+a'),
   type: step('type', ['text'], 'Type into whatever has the focus'),
+  paste: step('paste', ['text'], 'Put text there exactly, with no auto-indent'),
   select: step('select', ['target', 'values'], 'Choose an option; quote each to choose several'),
   check: step('check', ['target'], 'Tick a box'),
   uncheck: step('check', ['target'], 'Clear it', { on: false }),

@@ -17,6 +17,7 @@ export const METHODS: Readonly<Record<string, MethodSchema>> = {
   fill: {"step":"fill","order":["target","text"],"fields":{"target":{"type":"string"},"text":{"type":"string"},"submit":{"type":"boolean"}}},
   fillCredential: {"step":"fillCredential","order":["id?"],"fields":{"id":{"type":"string"}}},
   type: {"step":"type","order":["text"],"fields":{"text":{"type":"string"}}},
+  paste: {"step":"paste","order":["text"],"fields":{"text":{"type":"string"}}},
   press: {"step":"press","order":["combo"],"fields":{"combo":{"type":"string"}}},
   select: {"step":"select","order":["target","values"],"fields":{"target":{"type":"string"},"values":{"type":"array","items":{"type":"string"}}}},
   check: {"step":"check","order":["target"],"fields":{"target":{"type":"string"},"on":{"type":"boolean"}}},

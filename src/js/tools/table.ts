@@ -114,7 +114,7 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
       '[{"name":"Settings"},{"name":"Edit","in":"Ada"},{"name":"Title","text":"March"},{"name":"Status","values":["Paid"]},{"name":"Save"}]. ' +
       'Without action a step clicks; with text it fills, values selects, on checks, combo presses, url navigates. ' +
       'find, read and rows steps look in between, and all are answered; a last one replaces the changes. ' +
-      `Arguments: ${signatures.join(' ')}. type sends keys to the focus; open makes a tab; fillCredential uses a saved login.`,
+      `Arguments: ${signatures.join(' ')}. type sends keys to the focus, paste exact text; open makes a tab; fillCredential uses a saved login.`,
     effect: 'acts',
     properties: {
       steps: {

@@ -1,6 +1,5 @@
 //! Choosing options, and ticking boxes.
 
-use super::click::ClickOptions;
 use crate::error::{Code, Error, Result};
 use crate::op::Op;
 use crate::tab::Tab;
@@ -33,7 +32,7 @@ impl Tab {
         let mut page = Err(Error::invalid("No option was given.", "Give the label of at least one."));
         for name in wanted {
             if self.retrying(op, list, || self.ask(op, &list.world, calls::IsClosedList { id: list.id })).await? {
-                self.click_handle(op, list, ClickOptions::default()).await?;
+                self.click_handle(op, list).await?;
             }
             let inside = || {
                 self.ask(op, &list.world, calls::OptionOf { id: list.id, label: name.clone(), max: self.name_length() })
@@ -42,29 +41,32 @@ impl Tab {
                 Some(id) => self.handle_in(&list.world, id),
                 None => self.find(op, &Target::Named { name, role: Some("option".into()) }).await?,
             };
-            page = Ok(self.click_handle(op, &option, ClickOptions::default()).await?);
+            page = Ok(self.click_handle(op, &option).await?);
         }
         page
     }
 
     pub async fn check(&self, op: &Op, target: &Target, on: bool) -> Result<PageState> {
-        let handle = self.find(op, target).await?;
+        self.on_target(op, target, |handle| async move { self.check_handle(op, &handle, on).await }).await
+    }
+
+    async fn check_handle(&self, op: &Op, handle: &Handle, on: bool) -> Result<PageState> {
         let to_click = || self.ask(op, &handle.world, calls::ToggleToClick { id: handle.id, on });
-        let Some(toggle) = self.retrying(op, &handle, to_click).await? else {
+        let Some(mut toggle) = self.retrying(op, handle, to_click).await? else {
             return self.snapshot(op, Default::default()).await;
         };
-        let page = self.click_handle(op, &self.handle_in(&handle.world, toggle), ClickOptions::default()).await?;
-        // A box that has gone, or whose page has, cannot be asked.
-        if page.pending.is_empty() && matches!(to_click().await, Ok(Some(_))) {
-            let state = if on { "unchecked" } else { "checked" };
-            let said: String = page
-                .messages
-                .iter()
-                .map(|text| format!(" The page says {}.", self.around.redactor.quote(text)))
-                .collect();
-            let message = format!("{} was clicked, but the page kept it {state}.{said}", handle.reference);
-            return Err(Error::new(Code::InvalidValue, message, "Take a snapshot to see what the page wants first."));
+        // A box with three states may pass through the other one.
+        let mut is_second_click = false;
+        loop {
+            let page = self.click_handle(op, &self.handle_in(&handle.world, toggle.id)).await?;
+            // A box that has gone, or whose page has, cannot be asked.
+            let (true, Ok(Some(now))) = (page.pending.is_empty(), to_click().await) else { return Ok(page) };
+            if now.state == toggle.state || is_second_click {
+                let message = format!("{} was clicked, but the page kept it {}.", handle.reference, now.state.word());
+                let hint = "Take a snapshot to see what the page wants first.";
+                return Err(Error::new(Code::InvalidValue, message + &self.said_by(&page), hint));
+            }
+            (toggle, is_second_click) = (now, true);
         }
-        Ok(page)
     }
 }

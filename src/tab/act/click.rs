@@ -7,13 +7,15 @@ use crate::error::{Code, Error, Result};
 use crate::keys::Modifier;
 use crate::op::Op;
 use crate::tab::Tab;
+use crate::tab::notice::Notice;
 use crate::tab::page::PageState;
 use crate::tab::read::Target;
 use crate::tab::retries::Retries;
 use crate::tab::settle::Deed;
 use crate::tab::world::calls::PageCall;
-use crate::tab::world::shapes::{Aim, Point, Purpose};
+use crate::tab::world::shapes::{Aim, Miss, Point, Purpose, Toggle};
 use crate::tab::world::{Attempt, Fault, Handle, Refusal, World, calls};
+use futures_util::future::join_all;
 use serde::Deserialize;
 
 const DEEPEST_HOVER_MENU: usize = 5;
@@ -40,6 +42,8 @@ pub struct Spot {
     /// The same place in the tab's viewport.
     pub in_tab: Point,
     pub scrolled: bool,
+    passes_on: bool,
+    toggle: Option<Toggle>,
 }
 
 impl Spot {
@@ -70,8 +74,14 @@ impl Tab {
 
     /// Checks that no frame around `world` is covered or out of view at that point.
     async fn through_frames(&self, op: &Op, world: &World, aim: &Aim) -> Attempt<Spot> {
-        let mut spot =
-            Spot { session: world.session.clone(), point: aim.point, in_tab: aim.point, scrolled: aim.scrolled };
+        let mut spot = Spot {
+            session: world.session.clone(),
+            point: aim.point,
+            in_tab: aim.point,
+            scrolled: aim.scrolled,
+            passes_on: aim.passes_on.is_some(),
+            toggle: aim.toggle,
+        };
         let (mut inner, mut same_process) = (world.clone(), true);
         while let Some(outer) = self.parent_world(&inner) {
             self.promptly(op, async { Ok(self.inform(&outer).await) }).await?;
@@ -91,24 +101,63 @@ impl Tab {
         if options.count.is_some_and(|count| !(1..=3).contains(&count)) {
             return Err(Error::invalid("A click's count is 1, 2 or 3.", "Click again for more."));
         }
-        self.click_handle(op, &self.find(op, target).await?, options).await
+        let options = &options;
+        self.on_target(op, target, |handle| async move {
+            let (page, toggle) = self.click_watching(op, &handle, options).await?;
+            let is_plain = options.count.unwrap_or(1) == 1 && matches!(options.button, None | Some(Button::Left));
+            if let Some(toggle) = toggle.filter(|_| is_plain) {
+                self.tell_if_unchanged(op, &handle, toggle, &page).await;
+            }
+            Ok(page)
+        })
+        .await
     }
 
-    pub(super) async fn click_handle(&self, op: &Op, handle: &Handle, options: ClickOptions) -> Result<PageState> {
-        let modifiers =
-            options.modifiers.iter().flatten().map(|name| Modifier::parse(name)).collect::<Result<Vec<_>>>()?;
+    async fn tell_if_unchanged(&self, op: &Op, clicked: &Handle, Toggle { id, state }: Toggle, page: &PageState) {
+        let toggle = self.handle_in(&clicked.world, id).reference;
+        let is_unchanged = match page.elements.iter().find(|element| element.r#ref == toggle) {
+            _ if !page.pending.is_empty() => false,
+            Some(listed) => listed.value.as_deref() == Some(state.word()),
+            None => self.ask(op, &clicked.world, calls::StateOf { id }).await.is_ok_and(|now| now == Some(state)),
+        };
+        if is_unchanged {
+            self.around.notices.announce(Notice::StateKept { toggle, state: state.word() });
+        }
+    }
+
+    pub(super) async fn click_handle(&self, op: &Op, handle: &Handle) -> Result<PageState> {
+        self.click_watching(op, handle, &ClickOptions::default()).await.map(|(page, _)| page)
+    }
+
+    /// Also gives the state that the element had, if it is a toggle.
+    async fn click_watching(
+        &self,
+        op: &Op,
+        handle: &Handle,
+        options: &ClickOptions,
+    ) -> Result<(PageState, Option<Toggle>)> {
+        let modifiers = options.modifiers.iter().flatten().map(|name| Modifier::parse(name, self.on_mac()));
+        let modifiers = modifiers.collect::<Result<Vec<_>>>()?;
         let (button, count) = (options.button.unwrap_or_default(), options.count.unwrap_or(1));
         let mut action = self.begin_action(Some(&handle.world));
-        let mut retries = Retries::default();
+        let (mut retries, mut is_first_try) = (Retries::default(), true);
         loop {
-            let page = match self.aim(op, handle, Purpose::Click).await? {
+            // A frame, or a layer over ours, may come under the pointer as it arrives.
+            let others: Vec<World> = self.worlds().into_iter().filter(|it| it.frame != handle.world.frame).collect();
+            others.iter().for_each(|world| world.notify(calls::BarPresses { count }));
+            let spot = self.aim(op, handle, Purpose::Click { count, is_first_try }).await?;
+            let deed = spot.as_ref().map_or(Deed::Input, Spot::deed);
+            let mut page = match &spot {
                 Some(spot) => {
+                    if spot.passes_on {
+                        join_all(others.iter().map(|world| self.ask(op, world, calls::BarPresses { count: 0 }))).await;
+                    }
                     let sent = input::click(&spot.session, spot.point, button, count, &modifiers);
                     if count == 1 && modifiers.is_empty() {
-                        action.page_after(op, spot.deed(), sent).await?
+                        action.page_after(op, deed.clone(), sent).await?
                     } else {
                         self.deliver(op, sent).await?;
-                        action.page_unless_missed(op, spot.deed()).await?
+                        action.page_unless_missed(op, deed.clone()).await?
                     }
                 }
                 None => {
@@ -116,16 +165,34 @@ impl Tab {
                     action.page_unless_missed(op, Deed::Input).await?
                 }
             };
+            if page.is_none()
+                && let Some(notice) = self.partly_clicked(op, handle).await?
+            {
+                self.around.notices.announce(notice);
+                page = action.page_unless_missed(op, deed).await?;
+            }
             if let Some(page) = page {
                 self.note_chooser_opener(handle, action.since);
-                return Ok(page);
+                return Ok((page, spot.and_then(|spot| spot.toggle)));
             }
             if !retries.again(op).await {
                 let message =
                     format!("{} kept moving from under the pointer, so it was not clicked.", handle.reference);
                 return Err(Error::new(Code::Covered, message, "Wait for the page to come to rest, then try again."));
             }
+            is_first_try = false;
         }
+    }
+
+    /// What the page got of a click that missed. With nothing, it can be tried again.
+    async fn partly_clicked(&self, op: &Op, handle: &Handle) -> Result<Option<Notice>> {
+        let miss = self.ask(op, &handle.world, calls::ExplainMiss { max: self.name_length() }).await;
+        let element = handle.reference.clone();
+        Ok(match miss.map_err(|fault| self.explain(fault, &element))? {
+            Miss::Moved => None,
+            Miss::CutShort => Some(Notice::ClicksCutShort { element }),
+            Miss::Swallowed | Miss::PressedOnly => Some(Notice::PressedOnly { element }),
+        })
     }
 
     /// A call that itself changes the page, which may answer with a dialog or by leaving.
@@ -143,13 +210,15 @@ impl Tab {
     }
 
     pub async fn hover(&self, op: &Op, target: &Target) -> Result<PageState> {
-        let handle = self.find(op, target).await?;
-        let action = self.begin_action(Some(&handle.world));
-        let Some(spot) = self.aim(op, &handle, Purpose::Hover).await? else {
-            return action.page(op, Deed::Input).await;
-        };
-        self.deliver(op, vec![spot.session.send(input::moved(spot.point))]).await?;
-        action.page(op, spot.deed()).await
+        self.on_target(op, target, |handle| async move {
+            let action = self.begin_action(Some(&handle.world));
+            let Some(spot) = self.aim(op, &handle, Purpose::Hover).await? else {
+                return action.page(op, Deed::Input).await;
+            };
+            self.deliver(op, vec![spot.session.send(input::moved(spot.point))]).await?;
+            action.page(op, spot.deed()).await
+        })
+        .await
     }
 
     pub async fn click_at(&self, op: &Op, x: f64, y: f64) -> Result<PageState> {

@@ -3,7 +3,7 @@
 
 use crate::cdp::Session;
 use crate::cdp::commands::{KeyEvent, MouseEvent};
-use crate::keys::{Combo, Key, Modifier};
+use crate::keys::{Combo, KEYPAD, Key, Modifier};
 use crate::tab::Tab;
 use crate::tab::settle::Sent;
 use crate::tab::world::shapes::Point;
@@ -40,7 +40,18 @@ pub fn with_button(kind: &'static str, point: Point, button: Button, click_count
 
 pub fn key_event(kind: &'static str, key: &Key, modifiers: u8) -> KeyEvent {
     let Key { key, code, key_code, location, .. } = key.clone();
-    KeyEvent { r#type: kind, modifiers, key, code, windows_virtual_key_code: key_code, location, ..KeyEvent::default() }
+    // The browser takes `location` for left and right only.
+    let is_keypad = (location == KEYPAD).then_some(true);
+    KeyEvent {
+        r#type: kind,
+        modifiers,
+        key,
+        code,
+        windows_virtual_key_code: key_code,
+        location,
+        is_keypad,
+        ..KeyEvent::default()
+    }
 }
 
 /// Sends whatever `inside` sends between pressing and releasing `modifiers`.
@@ -69,12 +80,17 @@ pub fn click(session: &Session, point: Point, button: Button, count: u8, modifie
 }
 
 impl Tab {
+    pub(super) fn on_mac(&self) -> bool {
+        self.around.platform.on_mac.load(Ordering::Relaxed)
+    }
+
     pub(super) fn keystroke(&self, session: &Session, combo: &Combo) -> Sent {
-        let commands = self.around.platform.on_mac.load(Ordering::Relaxed).then(|| combo.editing_commands());
+        let commands = self.on_mac().then(|| combo.editing_commands());
         holding(session, &combo.modifiers, |modifiers, sent| {
             let text = combo.key.text.clone();
             let kind = if text.is_some() { "keyDown" } else { "rawKeyDown" };
-            sent.push(session.send(KeyEvent { text, commands, ..key_event(kind, &combo.key, modifiers) }));
+            let down = key_event(kind, &combo.key, modifiers | Modifier::of(&combo.key).map_or(0, Modifier::bit));
+            sent.push(session.send(KeyEvent { text, commands, ..down }));
             sent.push(session.send(key_event("keyUp", &combo.key, modifiers)));
         })
     }

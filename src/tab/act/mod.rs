@@ -5,6 +5,7 @@ mod click;
 mod drag;
 mod gesture;
 mod input;
+mod keyboard;
 mod login;
 mod navigate;
 mod scroll;
@@ -18,13 +19,40 @@ pub use navigate::Address;
 pub use scroll::ScrollOptions;
 
 use super::Tab;
+use super::page::PageState;
+use super::read::Target;
 use super::retries::Retries;
 use super::world::shapes::RefusalKind;
 use super::world::{Attempt, Fault, Handle, World};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::op::Op;
 
 impl Tab {
+    /// Does `action` on what `target` names. While nothing has been done, a name or a selector may come to mean
+    /// another element, as when a page replaces a disabled button.
+    async fn on_target<T, F: Future<Output = Result<T>>>(
+        &self,
+        op: &Op,
+        target: &Target,
+        action: impl Fn(Handle) -> F,
+    ) -> Result<T> {
+        let (mut handle, commits, mut retries) = (self.find(op, target).await?, op.commits(), Retries::default());
+        loop {
+            let error = match action(handle.clone()).await {
+                Err(error) if !matches!(target, Target::Ref(_)) && op.commits() == commits => error,
+                outcome => return outcome,
+            };
+            let may_pass = [Code::StaleRef, Code::NotVisible, Code::Covered, Code::Disabled, Code::Readonly];
+            if !may_pass.contains(&error.code) || !retries.again(op).await {
+                return Err(error);
+            }
+            handle = match self.find(op, target).await {
+                Ok(other) if other.reference != handle.reference => other,
+                _ => return Err(error),
+            };
+        }
+    }
+
     /// Repeats `attempt`, which must send no lasting input, while the refusal is one that may pass.
     async fn retrying<T, F: Future<Output = Attempt<T>>>(
         &self,
@@ -43,6 +71,11 @@ impl Tab {
                 other => return other.map_err(|fault| self.explain(fault, &handle.reference)),
             }
         }
+    }
+
+    /// The page's messages, for the end of an error's.
+    fn said_by(&self, page: &PageState) -> String {
+        page.messages.iter().map(|text| format!(" The page says {}.", self.around.redactor.quote(text))).collect()
     }
 
     /// For an action without a target: fails if the page cannot take input.

@@ -1,6 +1,5 @@
 //! Giving files to a file input, or to the chooser that a button opens.
 
-use super::click::ClickOptions;
 use crate::cdp::commands::SetFiles;
 use crate::error::{Code, Error, Result};
 use crate::op::Op;
@@ -47,7 +46,7 @@ impl Tab {
     async fn chooser_of(&self, op: &Op, handle: &Handle) -> Result<Chooser> {
         let opened = || self.state.borrow().chooser.clone().filter(|chooser| chooser.opener == handle.reference);
         if opened().is_none() {
-            self.click_handle(op, handle, ClickOptions::default()).await?;
+            self.click_handle(op, handle).await?;
             self.around.notices.retract(&Notice::ChooserOpened);
         }
         opened().ok_or_else(|| {

@@ -1,7 +1,7 @@
-//! Filling fields, typing, and pressing keys.
+//! Filling a field, by the method that the page says it needs.
 
 use super::input::key_event;
-use crate::cdp::Session;
+use super::keyboard::entered;
 use crate::cdp::commands::InsertText;
 use crate::error::{Code, Error, Result};
 use crate::keys::{Combo, Key};
@@ -11,27 +11,19 @@ use crate::tab::notice::Notice;
 use crate::tab::page::PageState;
 use crate::tab::read::Target;
 use crate::tab::settle::{Deed, Sent};
-use crate::tab::world::shapes::{FillMethod, Kept};
-use crate::tab::world::{Handle, calls};
-use std::sync::atomic::Ordering;
+use crate::tab::world::shapes::{FillMethod, Kept, Readiness};
+use crate::tab::world::{Fault, Handle, calls};
 
-const LONGEST_FILL: usize = 1_000_000;
-const FIELD_ENDS: [char; 3] = ['\t', '\n', '\r'];
-const LONGEST_TYPED: usize = 5_000;
 const LONGEST_RETYPED: usize = 200;
 const MOST_STEPS: usize = 300;
 
-fn within_limit(text: &str, limit: usize, hint: &str) -> Result<()> {
-    if text.chars().count() > limit {
-        return Err(Error::new(Code::LimitExceeded, format!("The text is longer than {limit} characters."), hint));
-    }
-    Ok(())
-}
-
 impl Tab {
     pub async fn fill(&self, op: &Op, target: &Target, text: &str, submit: bool) -> Result<PageState> {
-        within_limit(text, LONGEST_FILL, "Upload it as a file, or fill in less.")?;
-        let handle = self.find(op, target).await?;
+        let text = &entered(text)?;
+        self.on_target(op, target, |handle| async move { self.fill_handle(op, &handle, text, submit).await }).await
+    }
+
+    pub(super) async fn fill_handle(&self, op: &Op, handle: &Handle, text: &str, submit: bool) -> Result<PageState> {
         let mut action = self.begin_action(Some(&handle.world));
         let prepare = || {
             self.ask(
@@ -40,55 +32,95 @@ impl Tab {
                 calls::PrepareFill { id: handle.id, text: text.to_owned(), max: self.name_length() },
             )
         };
-        let plan = self.retrying(op, &handle, prepare).await?;
+        let plan = self.retrying(op, handle, prepare).await?;
         if plan.secret {
             self.around.redactor.track(text);
         }
-        let (session, text) = (&handle.world.session, text.replace("\r\n", "\n"));
-        let text = if plan.method == FillMethod::Number { text.trim() } else { &text };
+        let text = if plan.method == FillMethod::Number { text.trim() } else { text };
         let may_be_masked = plan.method == FillMethod::Field
             && (1..=LONGEST_RETYPED).contains(&text.len())
             && !text.contains(['\n', '\t']);
-        let deed =
-            |may_retype| if submit { Deed::Input } else { Deed::Fill { field: handle.reference.clone(), may_retype } };
+        let deed = |may_retype| Deed::Fill { field: handle.reference.clone(), may_retype };
 
-        let mut retype = false;
-        match self.enter(op, &handle, plan.method, text).await? {
-            Some(sent) if submit => {
-                let delivered = self.deliver(op, sent).await?;
-                retype = delivered
-                    && may_be_masked
-                    && matches!(self.ask(op, &handle.world, calls::NeedsRetyping {}).await, Ok(true));
-            }
-            Some(sent) => match action.page_after(op, deed(may_be_masked), sent).await? {
-                Some(page) => return Ok(page),
-                None => retype = true,
+        let mut readiness = None;
+        // Where there is no page, a mask has mangled the text.
+        let first_try = match self.enter(op, handle, plan.method, text).await? {
+            Some(sent) if !submit => Some(action.page_after(op, deed(may_be_masked), sent).await?),
+            Some(sent) => match self.deliver(op, sent).await? && may_be_masked {
+                true if matches!(self.ask(op, &handle.world, calls::NeedsRetyping {}).await, Ok(true)) => Some(None),
+                true => match &readiness.insert(self.readiness(op, handle).await).kept {
+                    Some(Kept { value: Some(kept) }) if kept.is_empty() => {
+                        Some(action.page_unless_missed(op, deed(false)).await?)
+                    }
+                    _ => None,
+                },
+                false => None,
             },
-            None => {}
-        }
-        if retype {
-            self.deliver(op, self.keystroke(session, &Combo::parse("Backspace")?)).await?;
-            self.type_into(op, session, text).await?;
+            None => None,
+        };
+        if let Some(page) = first_try {
+            if let Some(page) = page
+                && !(may_be_masked && self.was_ignored(op, handle, &page).await)
+            {
+                if submit {
+                    self.around.notices.announce(Notice::EnterNotPressed { field: handle.reference.clone() });
+                }
+                return Ok(page);
+            }
+            self.deliver(op, self.keystroke(&handle.world.session, &Combo::parse("Backspace")?)).await?;
+            self.type_into(op, &handle.world.session, text).await?;
+            readiness = None;
         }
         if submit {
-            self.submit(op, &handle).await?;
+            self.submit(op, handle, readiness).await?;
         }
         action.page(op, deed(false)).await
     }
 
-    /// Presses Enter, unless the text alone has sent the form, moved the focus or opened a dialog.
-    async fn submit(&self, op: &Op, handle: &Handle) -> Result<()> {
-        let is_leaving = || self.state.borrow().main_navigation().is_some();
-        let asked = self.ask(op, &handle.world, calls::BeforeSubmit { max: self.name_length() });
-        let (ready, kept) =
-            if is_leaving() { (false, None) } else { asked.await.map_or((false, None), |it| (it.ready, it.kept)) };
-        if let Some(Kept { value }) = kept {
-            self.around.notices.announce(Notice::ValueKept { field: handle.reference.clone(), value });
+    /// Whether the field is empty and the page has made nothing of the text, as with a mask that hears only keys.
+    async fn was_ignored(&self, op: &Op, handle: &Handle, page: &PageState) -> bool {
+        let emptied = Notice::ValueKept { field: handle.reference.clone(), value: Some(String::new()) };
+        if !page.messages.is_empty() || !page.pending.is_empty() || !self.around.notices.retract(&emptied) {
+            return false;
         }
-        if ready && !is_leaving() {
+        let ignored = matches!(self.ask(op, &handle.world, calls::WasIgnored {}).await, Ok(true));
+        if !ignored {
+            self.around.notices.announce(emptied);
+        }
+        ignored
+    }
+
+    async fn readiness(&self, op: &Op, handle: &Handle) -> Readiness {
+        if self.state.borrow().main_navigation().is_some() {
+            return Readiness::default();
+        }
+        self.ask(op, &handle.world, calls::BeforeSubmit { max: self.name_length() }).await.unwrap_or_default()
+    }
+
+    /// Presses Enter, unless the text alone has sent the form, moved the focus or opened a dialog.
+    async fn submit(&self, op: &Op, handle: &Handle, known: Option<Readiness>) -> Result<()> {
+        let Readiness { ready, altered, kept } = match known {
+            Some(readiness) => readiness,
+            None => self.readiness(op, handle).await,
+        };
+        let (field, notices) = (handle.reference.clone(), &self.around.notices);
+        let ready = ready && self.state.borrow().main_navigation().is_none();
+        match kept.map(|Kept { value }| Notice::ValueKept { field: field.clone(), value }) {
+            Some(kept) if ready && altered => {
+                let message = format!("{} So Enter was not pressed.", kept.worded(&self.around.redactor));
+                return Err(Error::new(
+                    Code::InvalidValue,
+                    message,
+                    "Fill in another value, or press Enter to send it.",
+                ));
+            }
+            Some(kept) => notices.announce(kept),
+            None => {}
+        }
+        if ready {
             self.deliver(op, self.keystroke(&handle.world.session, &Combo::for_char('\n'))).await?;
         } else {
-            self.around.notices.announce(Notice::EnterNotPressed { field: handle.reference.clone() });
+            notices.announce(Notice::EnterNotPressed { field });
         }
         Ok(())
     }
@@ -98,23 +130,13 @@ impl Tab {
         let session = &handle.world.session;
         match method {
             FillMethod::Direct => return self.call_committing(op, handle, calls::FillDirectly {}).await.map(|()| None),
-            FillMethod::Boxes => {
-                for (index, character) in text.chars().filter(|each| !each.is_whitespace()).enumerate() {
-                    self.call_committing(op, handle, calls::FocusBox { index }).await?;
-                    if !self.takes_input()
-                        || !self.deliver(op, self.keystroke(session, &Combo::for_char(character))).await?
-                    {
-                        break;
-                    }
-                }
-                return Ok(None);
-            }
+            FillMethod::Boxes => return self.spread(op, handle, text).await.map(|()| None),
             FillMethod::Steps => return self.step(op, handle).await.map(|()| None),
             FillMethod::Keys if text.trim().is_empty() => {}
             FillMethod::Keys => return self.type_into(op, session, text.trim()).await.map(|()| None),
             FillMethod::Editor => {
-                let select_all = if self.around.platform.on_mac.load(Ordering::Relaxed) { "meta+a" } else { "ctrl+a" };
-                self.deliver(op, self.keystroke(session, &Combo::parse(select_all)?)).await?;
+                let select_all = Combo::parse_for("ControlOrMeta+a", self.on_mac())?;
+                self.deliver(op, self.keystroke(session, &select_all)).await?;
                 self.call_committing(op, handle, calls::AfterSelectionChange {}).await?;
                 if matches!(self.ask(op, &handle.world, calls::PasteFill {}).await, Ok(true)) || !self.takes_input() {
                     return Ok(None);
@@ -151,7 +173,27 @@ impl Tab {
         Ok(None)
     }
 
+    /// Enters a code, one character in each box.
+    async fn spread(&self, op: &Op, handle: &Handle, text: &str) -> Result<()> {
+        let session = &handle.world.session;
+        let (mut typed, characters) = (0, text.char_indices().filter(|(_, each)| !each.is_whitespace()));
+        for (index, (at, character)) in characters.enumerate() {
+            let focus = async || match self.ask(op, &handle.world, calls::FocusBox { index }).await {
+                Err(Fault::Dialog | Fault::Gone) => Ok(None),
+                is_row => is_row.map(Some),
+            };
+            match self.retrying(op, handle, focus).await? {
+                Some(true) => self.deliver(op, self.keystroke(session, &Combo::for_char(character))).await?,
+                Some(false) => return self.type_into(op, session, &text[typed..]).await,
+                None => break,
+            };
+            typed = at + character.len_utf8();
+        }
+        Ok(())
+    }
+
     async fn step(&self, op: &Op, handle: &Handle) -> Result<()> {
+        self.call_committing(op, handle, calls::FillDirectly {}).await?;
         for _ in 0..MOST_STEPS {
             let Ok(Some(key)) = self.ask(op, &handle.world, calls::NextStep {}).await else { break };
             if !self.deliver(op, self.keystroke(&handle.world.session, &Combo::parse(&key)?)).await? {
@@ -159,53 +201,5 @@ impl Tab {
             }
         }
         Ok(())
-    }
-
-    fn takes_input(&self) -> bool {
-        self.state.borrow().dialog.is_none()
-    }
-
-    /// Stops if the page leaves, so that the rest does not land on the next one.
-    async fn type_into(&self, op: &Op, session: &Session, text: &str) -> Result<()> {
-        let loader = || self.state.borrow().frames.main().map(|main| (main.loader.clone(), main.navigation.is_some()));
-        let (before, mut in_new_field) = (loader(), true);
-        for (at, character) in text.char_indices() {
-            let can_go_on = || loader() == before && self.takes_input();
-            if in_new_field && can_go_on() && self.focus_is_secret(op).await {
-                text[at..].split(FIELD_ENDS).take(1).for_each(|secret| self.around.redactor.track(secret));
-            }
-            if !can_go_on() {
-                self.around.notices.announce(Notice::TypingStopped);
-                break;
-            }
-            self.deliver(op, self.keystroke(session, &Combo::for_char(character))).await?;
-            in_new_field = FIELD_ENDS.contains(&character);
-        }
-        Ok(())
-    }
-
-    /// The answer also shows that every frame's probe is listening.
-    async fn focus_is_secret(&self, op: &Op) -> bool {
-        self.read_frames(op, calls::FocusIsSecret {}).await.is_ok_and(|all| all.iter().any(|(_, secret)| *secret))
-    }
-
-    pub async fn type_text(&self, op: &Op, text: &str) -> Result<PageState> {
-        within_limit(text, LONGEST_TYPED, "Use fill, which enters any length at once.")?;
-        self.require_page(op).await?;
-        let action = self.begin_action(None);
-        self.type_into(op, &self.session, &text.replace("\r\n", "\n")).await?;
-        action.page(op, Deed::Input).await
-    }
-
-    pub async fn press(&self, op: &Op, combo: &str) -> Result<PageState> {
-        let combo = Combo::parse(combo)?;
-        self.require_page(op).await?;
-        let action = self.begin_action(None);
-        // Input can overtake a call, and the probes must be listening first.
-        let listening = self.read_frames(op, calls::Ping {}).await;
-        listening.map_err(|fault| self.explain(fault, "The page"))?;
-        let scrolls = matches!(combo.key.key.as_str(), "PageDown" | "PageUp" | "Home" | "End");
-        self.deliver(op, self.keystroke(&self.session, &combo)).await?;
-        action.page(op, if scrolls { Deed::Scroll } else { Deed::Input }).await
     }
 }

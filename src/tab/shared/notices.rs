@@ -51,9 +51,9 @@ impl Notices {
         self.untold.lock().add_event(notice);
     }
 
-    /// Takes back a notice that the same call has dealt with.
-    pub fn retract(&self, notice: &Notice) {
-        self.untold.lock().events.retain(|each| each != notice);
+    /// Takes back a notice that the same call has dealt with. Returns whether there was one.
+    pub fn retract(&self, notice: &Notice) -> bool {
+        self.untold.lock().events.extract_if(.., |each| each == notice).count() > 0
     }
 
     /// What has not been told yet, with the `messages` of the page that is being returned. It stands from now on.

@@ -74,6 +74,9 @@ calls! {
     // The pointer.
     /// No answer means that no pointer can reach the element, and `ClickDirectly` has to.
     AimAt = "aimAt" { id: u64, purpose: Purpose, max: usize } -> Option<Aim>;
+    /// Has a document swallow the presses that are meant for another.
+    BarPresses = "barPresses" { count: u8 } -> ();
+    ExplainMiss = "explainMiss" { max: usize } -> Miss;
     AimThroughFrame = "aimThroughFrame" { frame: String, point: Point, max: usize } -> Aim;
     OutOfFrame = "outOfFrame" { frame: String, point: Point } -> Point;
     CheckPoint = "checkPoint" { point: Point } -> ();
@@ -85,18 +88,26 @@ calls! {
     // Fields.
     PrepareFill = "prepareFill" { id: u64, text: String, max: usize } -> FillPlan;
     FillDirectly = "fillDirectly" {} -> ();
-    FocusBox = "focusBox" { index: usize } -> ();
+    /// Answers false if the first box has turned out to be an ordinary field.
+    FocusBox = "focusBox" { index: usize } -> bool;
     AfterSelectionChange = "afterSelectionChange" {} -> ();
     PasteFill = "pasteFill" {} -> bool;
     CaretToEnd = "caretToEnd" {} -> ();
     /// Answers with the key that brings a slider nearer to its value.
     NextStep = "nextStep" {} -> Option<String>;
     NeedsRetyping = "needsRetyping" {} -> bool;
+    WasIgnored = "wasIgnored" {} -> bool;
     BeforeSubmit = "beforeSubmit" { max: usize } -> Readiness;
-    FocusIsSecret = "focusIsSecret" {} -> bool;
+    /// Answers whether the focus is in a secret field.
+    PrepareTyping = "prepareTyping" {} -> bool;
+    KeysWereLost = "keysWereLost" {} -> bool;
+    FocusedFrame = "focusedFrame" {} -> Option<String>;
+    /// Answers false if the browser is to insert the text.
+    Paste = "paste" { text: String } -> bool;
 
     // Choices and files.
-    ToggleToClick = "toggleToClick" { id: u64, on: bool } -> Option<u64>;
+    ToggleToClick = "toggleToClick" { id: u64, on: bool } -> Option<Toggle>;
+    StateOf = "stateOf" { id: u64 } -> Option<Checkedness>;
     /// Answers false for a list that the page draws itself.
     PrepareChoice = "prepareChoice" { id: u64, wanted: Vec<String>, max: usize } -> bool;
     IsClosedList = "isClosedList" { id: u64 } -> bool;

@@ -4,9 +4,20 @@ words! {
     /// The main thing that a step of a sign-in form asks for.
     Asks { Username, Password, Code }
     RefusalKind { Stale, Hidden, Covered, Disabled, Readonly, Unsuitable, Invalid }
-    Purpose { Click, Hover, Grab, Drop }
+    Checkedness { Checked, Unchecked, Mixed }
+    /// How a click went wrong.
+    Miss {
+        /// Something else came under the pointer, and the page heard nothing.
+        Moved,
+        /// That happened after the first of several clicks.
+        CutShort,
+        /// A cover came between the press and the release, of a control that acts on a whole click.
+        Swallowed,
+        /// The same, of an element that may want no more than the press.
+        PressedOnly,
+    }
     FillMethod {
-        /// No keys can do it: a list, a date, a range.
+        /// No keys can do it: a list, a date, very many lines.
         Direct,
         Field,
         Number,
@@ -14,11 +25,31 @@ words! {
         Editor,
         /// One box a character.
         Boxes,
-        /// A slider that the page draws, moved by arrow keys.
+        /// A slider, moved by arrow keys.
         Steps,
         /// A part of a date, which reads one key at a time.
         Keys,
     }
+}
+
+impl Checkedness {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Checked => "checked",
+            Self::Unchecked => "unchecked",
+            Self::Mixed => "mixed",
+        }
+    }
+}
+
+#[derive(Clone, Copy, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Purpose {
+    Click { count: u8, is_first_try: bool },
+    Hover,
+    Grab,
+    Drop,
 }
 
 /// A way to scroll.
@@ -42,7 +73,13 @@ shapes! {
         scrolled: bool,
         /// The element only shows once the pointer is here.
         hover_first: bool,
+        /// The press is for a document inside the element.
+        passes_on: Option<bool>,
+        toggle: Option<Toggle>,
     }
+    /// A checkbox, radio button or switch, before it is clicked.
+    #[derive(Copy)]
+    Toggle { id: u64, state: Checkedness }
     Scrolled {
         moved: bool,
         /// Where to turn a real wheel, for what scrolls by script or inside a frame.
@@ -51,7 +88,13 @@ shapes! {
     FillPlan { method: FillMethod, secret: bool }
     /// What a field holds in place of the text that it was given. A secret one does not say.
     Kept { value: Option<String> }
-    /// Whether Enter would still go to the field.
-    Readiness { ready: bool, kept: Option<Kept> }
+    #[derive(Default)]
+    Readiness {
+        /// Enter would still go to the field.
+        ready: bool,
+        /// What it kept means something else than what it was given.
+        altered: bool,
+        kept: Option<Kept>,
+    }
     FoundLogin { origin: String, asks: Asks, has_code: bool, username: String, focused: bool }
 }
