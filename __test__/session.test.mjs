@@ -160,7 +160,7 @@ describe('a session', () => {
     const spy = join(shell.home, 'spy.cjs');
     writeFileSync(spy, "process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')))");
     const { stderr } = await start(process.execPath, ['-r', spy, CLI, 'tabs'], { env: shell.env }).ended;
-    assert.match(stderr, /client\.js/);
+    assert.match(stderr, /cli\.js/);
     assert.doesNotMatch(stderr, /\.node$|dist.(tools|page|addon)/m);
   });
 });

@@ -1,13 +1,14 @@
 // Turns src/js into dist: CommonJS, so that `import` and `require` share one instance of everything.
 
 import { copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { build } from 'esbuild';
 import { ROOT, tsc } from './commands.mjs';
 import { licensesOf } from './licenses.mjs';
 
 const SOURCE = join(ROOT, 'src/js');
 const MCP = join(SOURCE, 'mcp.ts');
+const COMMAND = join(SOURCE, 'cli.ts');
 const DIST = join(ROOT, 'dist');
 
 /** Our modules stay files of their own. Other people's packages are bundled into the module that imports them. */
@@ -17,6 +18,17 @@ const keepOwnModules = {
     bundler.onResolve({ filter: /^\./ }, ({ importer }) =>
       importer.startsWith(SOURCE) ? { external: true } : undefined,
     ),
+};
+
+/** Each file costs a command half a millisecond. The error classes stay out, so that there is one of each. */
+const inlineImports = {
+  name: 'inline-imports',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      const fromDist = relative(SOURCE, join(resolveDir, path)).replaceAll('\\', '/');
+      if (kind === 'entry-point' || (kind === 'import-statement' && fromDist !== 'errors')) return undefined;
+      return { external: true, path: fromDist.endsWith('package.json') ? '../package.json' : `./${fromDist}` };
+    }),
 };
 
 const MODULES = {
@@ -41,7 +53,8 @@ export async function writeDist() {
   const sources = readdirSync(SOURCE, { recursive: true })
     .filter((name) => /(?<!\.d)\.ts$/.test(name))
     .map((name) => join(SOURCE, name));
-  await build({ ...MODULES, entryPoints: sources.filter((source) => source !== MCP) });
+  await build({ ...MODULES, entryPoints: sources.filter((source) => source !== MCP && source !== COMMAND) });
+  await build({ ...MODULES, entryPoints: [COMMAND], plugins: [inlineImports] });
   // Nearly all of this one is the MCP SDK.
   const { metafile } = await build({ ...MODULES, entryPoints: [MCP], minify: true, metafile: true });
   writeFileSync(join(DIST, 'bundled-licenses.txt'), licensesOf(packagesOf(Object.keys(metafile.inputs))));

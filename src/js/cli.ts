@@ -2,11 +2,11 @@
 // The `intentic-browser` command. Each part is loaded when it runs, so a session's command loads neither the addon nor the tools.
 
 import { readCommandLine, type Invocation } from './cli/line';
+import { send, sendIfRunning } from './cli/session/client';
 import { FAILED, MISUSED, print, replyTo, show, warn } from './cli/terminal';
 import { BrowserError } from './errors';
 
 const help = (): string => (require('./cli/help') as typeof import('./cli/help')).HELP;
-const client = (): typeof import('./cli/session/client') => require('./cli/session/client');
 
 async function run(invocation: Invocation): Promise<void> {
   switch (invocation.program) {
@@ -21,11 +21,11 @@ async function run(invocation: Invocation): Promise<void> {
         await (require('./cli/vault') as typeof import('./cli/vault')).vault(invocation.words, invocation.flags),
       );
     case 'session':
-      return show(await client().send(invocation));
+      return show(await send(invocation));
     case 'sessions':
       return print(await (require('./cli/session/list') as typeof import('./cli/session/list')).list(invocation.flags));
   }
-  const reply = invocation.program === 'panel' ? await client().sendIfRunning(invocation) : undefined;
+  const reply = invocation.program === 'panel' ? await sendIfRunning(invocation) : undefined;
   if (reply) return show(reply);
   return (require('./cli/foreground') as typeof import('./cli/foreground')).runInForeground(invocation);
 }

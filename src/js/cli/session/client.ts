@@ -36,7 +36,7 @@ const requestOf = ({ program, flags, orders }: Invocation): Request => ({
 function start(message: Start): Promise<Reply | undefined> {
   const { fork } = require('node:child_process') as typeof import('node:child_process');
   const options = { detached: true, windowsHide: true, stdio: 'ignore', execArgv: [] as string[] } as const;
-  const child = fork(`${__dirname}/process.js`, [], options);
+  const child = fork(require.resolve('./process'), [], options);
   child.send(message);
   child.unref();
   return new Promise((started: (refusal?: Reply) => void, failed: (error: Error) => void): void => {
