@@ -98,8 +98,9 @@ commands! {
     BypassServiceWorker = "Network.setBypassServiceWorker" { bypass: bool } -> Done;
     EmulateNetwork = "Network.emulateNetworkConditionsByRule" { matched_network_conditions: Vec<Value> } -> Done;
     SetCookies = "Network.setCookies" { cookies: Vec<Value> } -> Done;
-    FetchEnable = "Fetch.enable" { patterns: Vec<Value> } -> Done;
+    FetchEnable = "Fetch.enable" { patterns: Vec<Value>, handle_auth_requests: bool } -> Done;
     ContinueRequest = "Fetch.continueRequest" { request_id: String } -> Done;
+    AnswerChallenge = "Fetch.continueWithAuth" { request_id: String, auth_challenge_response: ChallengeAnswer } -> Done;
     FailRequest = "Fetch.failRequest" { request_id: String, error_reason: Word } -> Done;
 
     GetFrameOwner = "DOM.getFrameOwner" { frame_id: String } -> Owner;
@@ -160,6 +161,13 @@ pub struct Clip {
     pub width: f64,
     pub height: f64,
     pub scale: f64,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct ChallengeAnswer {
+    pub response: Word,
+    pub username: String,
+    pub password: String,
 }
 
 /// Makes each new frame and worker wait until it is set up.

@@ -69,17 +69,21 @@ events! {
     LogEntryAdded = "Log.entryAdded" { entry: LogEntry }
 
     RequestSent = "Network.requestWillBeSent" { request_id: String, loader_id: String, frame_id: String, r#type: String, request: Request }
+    ResponseReceived = "Network.responseReceived" { request_id: String, response: Response }
     RequestFinished = "Network.loadingFinished" { request_id: String, encoded_data_length: f64 }
     RequestFailed = "Network.loadingFailed" { request_id: String, error_text: String }
     RequestPaused = "Fetch.requestPaused" { request_id: String, frame_id: String, resource_type: String, request: Request }
+    AuthRequired = "Fetch.authRequired" { request_id: String, frame_id: String, resource_type: String, request: Request, auth_challenge: Challenge }
 }
 
 shapes! {
-    TargetInfo { target_id: String, r#type: String, title: String, url: String, opener_id: Option<String>, subtype: Option<String> }
+    TargetInfo { target_id: String, r#type: String, title: String, url: String, opener_id: Option<String>, parent_frame_id: Option<String>, subtype: Option<String> }
     FrameInfo { id: String, parent_id: Option<String>, loader_id: String, mime_type: String, url: String, url_fragment: String, unreachable_url: Option<String> }
     ContextInfo { id: i64, unique_id: String, name: String, aux_data: ContextPlace }
     ContextPlace { frame_id: String }
-    Request { url: String }
+    Request { url: String, method: String }
+    Response { status: u16 }
+    Challenge { origin: String, realm: String }
     RemoteObject {
         r#type: String, subtype: String, value: Value, unserializable_value: Option<String>, description: Option<String>,
         object_id: Option<String>, preview: Option<Preview>

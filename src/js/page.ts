@@ -26,6 +26,8 @@ export interface PageState {
   url: string;
   /** Its title. May be empty. */
   title: string;
+  /** Its HTTP status, unless that is a success. */
+  status?: number;
   /** The listed elements, in document order. */
   elements: PageElement[];
   /** The page has more elements than are listed. */
@@ -36,8 +38,8 @@ export interface PageState {
   messages?: string[];
   /** What else happened: a download, a new tab, a refused request. */
   events?: string[];
-  /** A JavaScript dialog that blocks the page until it is answered. */
-  dialog?: { type: 'confirm' | 'prompt' | 'beforeunload'; message: string; defaultValue?: string };
+  /** A dialog that blocks the page until it is answered. */
+  dialog?: { type: 'confirm' | 'prompt' | 'beforeunload' | 'auth'; message: string; defaultValue?: string };
   /** Work that the action caused and that had not ended when the wait did. */
   pending?: string[];
 }

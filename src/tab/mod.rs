@@ -108,8 +108,9 @@ impl Tab {
         self.state.borrow().windows_asked_for.clone()
     }
 
-    /// A person needs the real file chooser.
+    /// A person needs the real file chooser, and the browser's prompts.
     pub fn hand_over(&self, to_person: bool) {
+        self.state.send_modify(|state| state.handed_over = to_person);
         for session in self.sessions() {
             session.notify(InterceptFileChooser { enabled: !to_person });
         }

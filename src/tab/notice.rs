@@ -13,6 +13,12 @@ pub enum Notice {
     DialogLoopStopped,
     ChooserOpened,
     PrintRefused,
+    PromptDeclined {
+        wish: &'static str,
+    },
+    ChallengeDeclined {
+        url: String,
+    },
 
     ClicksCutShort {
         element: String,
@@ -78,6 +84,12 @@ impl Notice {
             Self::DialogLoopStopped => "The page kept opening dialogs, so its script was stopped.".into(),
             Self::ChooserOpened => "A file chooser opened.".into(),
             Self::PrintRefused => "The page asked to be printed, and was not.".into(),
+            Self::PromptDeclined { wish } => {
+                format!("The page asked {wish}, which needs a person, and was declined. Look for another way.")
+            }
+            Self::ChallengeDeclined { url } => {
+                format!("{} asked for an HTTP sign-in, and was given none. To sign in, navigate there.", quote(url))
+            }
 
             Self::ClicksCutShort { element } => {
                 format!("{element} did not get all its clicks: the first put something else under the pointer.")

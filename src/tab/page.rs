@@ -7,6 +7,8 @@ use serde::Serialize;
 pub struct PageState {
     pub url: String,
     pub title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
     pub elements: Vec<PageElement>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub truncated: bool,
@@ -45,7 +47,7 @@ pub struct Omitted {
     pub below: usize,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Dialog {
     pub r#type: String,

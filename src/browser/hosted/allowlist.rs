@@ -10,7 +10,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("DOM", &["getFrameOwner", "resolveNode", "setFileInputFiles"]),
     ("DOMSnapshot", &["captureSnapshot"]),
     ("Emulation", &["setFocusEmulationEnabled"]),
-    ("Fetch", &["continueRequest", "enable", "failRequest"]),
+    ("Fetch", &["continueRequest", "continueWithAuth", "enable", "failRequest"]),
     (
         "Input",
         &[

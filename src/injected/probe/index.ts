@@ -3,6 +3,8 @@
 import { Channel } from '../channel';
 import { keepMarks } from './handlers';
 import { apply, wrap, type Passed } from './natives';
+import { warnOfLargeBodies } from './large-bodies';
+import { declinePrompts } from './prompts';
 import { followReplies } from './replies';
 import { followRequests } from './requests';
 import { followScrolling } from './scrolling';
@@ -25,6 +27,8 @@ if (!channel.send('load') && (window === top || location.protocol !== 'chrome-er
   // A loop that only calls the browser passes no point at which the engine could stop it.
   for (const name of ['alert', 'confirm', 'prompt'])
     wrap(window, name, (native: Passed, self: unknown, args: unknown[]): unknown => apply(native, self, args));
+  warnOfLargeBodies();
+  declinePrompts(channel, token);
   keepMarks(channel);
   answerSettling(channel, `settling ${token.slice(0, 6)}`);
   channel.send('load');

@@ -44,7 +44,7 @@ function showDialog(dialog: Standing['dialog']): void {
   byId('dialog').hidden = !dialog;
   byId('dialog-message').textContent =
     dialog?.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : (dialog?.message ?? '');
-  answer.hidden = dialog?.type !== 'prompt';
+  answer.hidden = dialog?.type !== 'prompt' && dialog?.type !== 'auth';
   answer.value = dialog?.defaultValue ?? '';
   if (wasUsingPage) (dialog ? (answer.hidden ? byId('dismiss') : answer) : byId('picture')).focus();
 }

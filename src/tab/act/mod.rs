@@ -1,5 +1,6 @@
 //! Actions. The page finds the element and says where it is or why not; real input does the rest.
 
+mod answer;
 mod choose;
 mod click;
 mod drag;

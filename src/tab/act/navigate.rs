@@ -1,4 +1,4 @@
-//! Going to an address, through history, or to the same page again; and answering dialogs.
+//! Going to an address, through history, or to the same page again.
 
 use crate::cdp::commands::*;
 use crate::error::{Code, Error, Result};
@@ -8,7 +8,7 @@ use crate::tab::limits::BETWEEN_DOCUMENTS;
 use crate::tab::notice::Notice;
 use crate::tab::page::PageState;
 use crate::tab::settle::Deed;
-use crate::tab::state::{ABORTED, Failure, State};
+use crate::tab::state::{ABORTED, Failure, NO_BODY, Prompt, State};
 use crate::tab::world::shapes::Title;
 use crate::tab::world::{Attempt, Fault, calls};
 use futures_util::FutureExt;
@@ -56,6 +56,19 @@ impl Tab {
     }
 
     pub async fn reload(&self, op: &Op) -> Result<PageState> {
+        if self.state.borrow().frames.main().is_some_and(|main| main.posted) {
+            self.make_way().await.map_err(|fault| self.explain(fault, "The page"))?;
+            return Ok(self.ask_to_resend());
+        }
+        self.load_again(op).await
+    }
+
+    fn ask_to_resend(&self) -> PageState {
+        self.state.send_modify(|state| state.ask(Some(Prompt::Resend { request: None })));
+        self.dialog_page()
+    }
+
+    pub(super) async fn load_again(&self, op: &Op) -> Result<PageState> {
         self.go(op, &self.url(), false, async { Ok(self.session.send(Reload {}).await.map(|_| None)?) }).await
     }
 
@@ -68,7 +81,11 @@ impl Tab {
         };
         self.around.fence.check_address(&entry.url)?;
         let step = GoToHistoryEntry { entry_id: entry.id };
-        self.go(op, &entry.url, true, async { Ok(self.session.send(step).await.map(|_| None)?) }).await
+        match self.go(op, &entry.url, true, async { Ok(self.session.send(step).await.map(|_| None)?) }).await {
+            // The browser looks for a form's answer only in its cache.
+            Err(error) if error.message.contains("(net::ERR_CACHE_MISS)") => Ok(self.ask_to_resend()),
+            other => other,
+        }
     }
 
     /// The browser refuses the question for a moment while a new document takes over.
@@ -120,7 +137,7 @@ impl Tab {
         underway.0 = None;
         let since = action.since;
         let page = action.page(op, Deed::Navigation).await?;
-        if let Some(error) = error.filter(|error| error != ABORTED) {
+        if let Some(error) = error.filter(|error| error != ABORTED && !NO_BODY.contains(&error.as_str())) {
             return Err(self.explain_load(Failure::Network { url: url.to_owned(), error }));
         }
         if self.state.borrow().abandoned_at.is_some_and(|at| at >= since) && page.dialog.is_none() {
@@ -134,6 +151,8 @@ impl Tab {
         if self.state.borrow().crashed {
             return Ok(());
         }
+        // A new navigation takes the place of the one that was asked about.
+        self.state.send_modify(|state| state.ask(None));
         // Answering a page that asks again at once would never get us away from it.
         let repeats = |state: &State| {
             state.dialog.as_ref().is_some_and(|it| it.r#type != "beforeunload") && state.dialogs.in_a_row > 1
@@ -181,17 +200,5 @@ impl Tab {
             }
         };
         Ok(Address { url: self.url(), title })
-    }
-
-    pub async fn answer_dialog(&self, op: &Op, accept: bool, text: Option<String>) -> Result<PageState> {
-        let Some(dialog) = self.state.borrow().dialog.clone() else {
-            return Err(Error::new(Code::NoDialog, "No dialog is open.", "Take a snapshot to see the page."));
-        };
-        let action = self.resume_action();
-        op.commit();
-        let closed_before = self.state.borrow().dialogs.closed;
-        self.session.send(HandleDialog { accept, prompt_text: text.or(Some(dialog.default_value)) }).await?;
-        self.until(|state| (state.dialogs.closed > closed_before || state.ended.is_some()).then_some(())).await;
-        action.page(op, Deed::Input).await
     }
 }

@@ -130,6 +130,7 @@ impl Tab {
         let mut page = PageState {
             url: redactor.clip(&self.url(), LONGEST_URL),
             title: redactor.clip(&title, LONGEST_MESSAGE),
+            status: self.state.borrow().status(),
             elements,
             truncated,
             omitted: truncated.then_some(all.omitted),

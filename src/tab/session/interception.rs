@@ -16,7 +16,7 @@ use std::sync::Arc;
 use url::Url;
 
 impl Fence {
-    pub(in crate::tab) fn request_patterns(&self) -> Vec<Value> {
+    pub(super) fn request_patterns(&self) -> Vec<Value> {
         self.policy.intercept_patterns().iter().map(|pattern| json!({ "urlPattern": pattern })).collect()
     }
 
@@ -38,7 +38,7 @@ impl Fence {
             session.listen(move |session, event| fence.keep_enclosed(session, event));
             session.notify(NetworkEnable::default());
             // A dedicated worker refuses this: its requests pause in the session of its page.
-            session.notify(FetchEnable { patterns: self.request_patterns() });
+            session.notify(FetchEnable { patterns: self.request_patterns(), handle_auth_requests: false });
             drop(self.cut_sockets(session));
             session.notify(auto_attach(&["worker"]));
         }
@@ -58,7 +58,7 @@ impl Fence {
         if self.by_interception {
             let mut patterns = self.request_patterns();
             patterns.iter_mut().for_each(|pattern| pattern["resourceType"] = "Document".into());
-            root.notify(FetchEnable { patterns });
+            root.notify(FetchEnable { patterns, handle_auth_requests: false });
         }
     }
 

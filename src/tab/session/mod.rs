@@ -2,6 +2,7 @@
 
 mod console;
 mod interception;
+mod prompts;
 mod set_up;
 
 pub use console::{Console, ConsoleLog};

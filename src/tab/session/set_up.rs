@@ -1,12 +1,13 @@
 //! Sets up a tab's sessions, and does what cannot wait for a call: accepting alerts, judging requests.
 
+use super::prompts::LARGE_BODY;
 use crate::cdp::Session;
 use crate::cdp::commands::*;
 use crate::cdp::events::{self, Event};
 use crate::tab::Tab;
 use crate::tab::notice::Notice;
 use crate::tab::state::Failure;
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::sync::Arc;
 use tokio::time::Instant;
 use url::Url;
@@ -59,12 +60,7 @@ impl Tab {
     }
 
     fn intercept_requests(self: &Arc<Self>, session: &Session) {
-        let mut patterns = self.around.fence.request_patterns();
-        if self.around.fence.policy.needs_guard() {
-            // The guard never sees a page that comes from the cache or from a service worker.
-            patterns.push(json!({ "resourceType": "Document" }));
-        }
-        session.notify(FetchEnable { patterns });
+        self.listen_for_challenges(session);
         if self.around.fence.by_interception {
             session.notify(BypassServiceWorker { bypass: true });
             self.fence_sockets(session);
@@ -83,12 +79,23 @@ impl Tab {
     fn receive(self: &Arc<Self>, session: &Session, event: Event) {
         let (mut restored, mut dialog) = (false, None);
         match &event {
+            Event::ConsoleCalled(called) if called.args.first().is_some_and(|it| it.value == self.token.as_str()) => {
+                return self.note_declined(called);
+            }
             Event::ConsoleCalled(_) | Event::ExceptionThrown(_) | Event::LogEntryAdded(_) => {
                 return self.log(session, event);
             }
             Event::ScreencastFrame(frame) => return self.show_picture(frame),
             Event::BindingCalled(called) => return self.note_login(&called.name, &called.payload),
+            Event::RequestPaused(paused) if paused.request.url.ends_with(LARGE_BODY) => {
+                return self.let_large_bodies_by(session, paused);
+            }
             Event::RequestPaused(paused) => return self.judge(session, paused),
+            Event::AuthRequired(asked) => return self.meet_challenge(session, asked),
+            // A message from our probe would have the browser kill the viewer's process.
+            Event::AttachedToTarget(attached) if self.state.borrow().is_pdf_viewer(&attached.target_info) => {
+                session.sibling(&attached.session_id).notify(Resume {});
+            }
             Event::AttachedToTarget(attached) if attached.target_info.r#type == "iframe" => {
                 self.set_up(&session.sibling(&attached.session_id));
             }
@@ -108,6 +115,9 @@ impl Tab {
                 if navigated.frame.parent_id.is_none() {
                     self.console.lock().note_navigation(&navigated.frame.url);
                     self.renew_screencast();
+                    if self.state.borrow().sends_large_bodies {
+                        self.listen_for_challenges(session);
+                    }
                     if navigated.frame.mime_type == "application/pdf" {
                         self.around.notices.announce(Notice::PdfShown);
                     }
@@ -150,10 +160,12 @@ impl Tab {
         let Some(error) =
             Url::parse(&paused.request.url).ok().and_then(|url| self.around.fence.policy.check_url(&url).err())
         else {
-            return session.notify(ContinueRequest { request_id });
+            if !self.holds_resend(paused) {
+                session.notify(ContinueRequest { request_id });
+            }
+            return;
         };
-        let leaves_page =
-            paused.resource_type == "Document" && self.state.borrow().frames.main_id() == Some(&paused.frame_id);
+        let leaves_page = self.is_main_document(&paused.resource_type, &paused.frame_id);
         if leaves_page {
             self.state.send_modify(|state| state.failure = Some((Instant::now(), Failure::Refused(error))));
         } else {

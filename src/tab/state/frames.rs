@@ -5,6 +5,8 @@ use crate::cdp::events::{ContextInfo, FrameInfo};
 use std::collections::HashMap;
 use tokio::time::Instant;
 
+const PDF: &str = "application/pdf";
+
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub parent: Option<String>,
@@ -12,6 +14,13 @@ pub struct Frame {
     pub loader: String,
     /// It shows the browser's error page.
     pub failed: bool,
+    /// The HTTP status of its document, if we saw it arrive.
+    pub status: Option<u16>,
+    /// Its document is the answer to a form.
+    pub posted: bool,
+    pub is_pdf: bool,
+    /// The session of the browser's viewer for that PDF.
+    pub viewer: Option<String>,
     /// When its document arrived. `None` if that was before we attached.
     pub committed: Option<Instant>,
     /// When it last committed or changed process. Its document is reported some time after that.
@@ -29,6 +38,8 @@ pub struct Navigation {
     pub since: Instant,
     /// Why the load failed. The browser's error page is then on its way.
     pub error: Option<String>,
+    pub status: Option<u16>,
+    pub posts: bool,
 }
 
 /// Our isolated world in one document.
@@ -111,6 +122,7 @@ impl Frames {
             let arrived = frame.navigation.take_if(|it| it.loader.as_ref() == Some(&info.loader_id)).is_some();
             if arrived || frame.loader.is_empty() {
                 frame.url = address_of(&info);
+                frame.is_pdf = info.mime_type == PDF;
                 frame.loader = info.loader_id;
             }
             frame.parent = frame.parent.take().or(info.parent_id);
@@ -130,10 +142,14 @@ impl Frames {
         (frame.committed, frame.renewed) = (Some(now), Some(now));
         frame.session = session.to_owned();
         frame.failed = info.unreachable_url.is_some();
+        (frame.is_pdf, frame.viewer) = (info.mime_type == PDF, None);
         frame.parent = info.parent_id;
         frame.loader = info.loader_id;
         // A newer navigation may have started while this one was committing.
-        frame.navigation.take_if(|it| restored || it.loader.as_ref().is_none_or(|loader| *loader == frame.loader))
+        let ended =
+            frame.navigation.take_if(|it| restored || it.loader.as_ref().is_none_or(|loader| *loader == frame.loader));
+        (frame.status, frame.posted) = ended.as_ref().map_or((None, false), |it| (it.status, it.posts));
+        ended
     }
 
     fn name_main(&mut self, id: &str) {

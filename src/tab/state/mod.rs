@@ -1,10 +1,12 @@
 //! Everything known about a tab, as a synchronous reducer over its events in wire order.
 
 mod frames;
+mod prompt;
 #[cfg(test)]
 mod tests;
 
 pub use frames::Document;
+pub use prompt::Prompt;
 
 use super::page::Dialog;
 use crate::cdp::events::{self, Event};
@@ -65,6 +67,16 @@ pub struct State {
     pub failure: Option<(Instant, Failure)>,
     pub dialog: Option<Dialog>,
     pub dialogs: Dialogs,
+    /// What `dialog` stands for, if it is not the page's own.
+    pub prompt: Option<Prompt>,
+    /// The request whose challenge was last answered.
+    pub answered: Option<String>,
+    /// The main frame's latest navigation is a reload, and nobody has agreed to send a form again.
+    pub unconfirmed_reload: bool,
+    /// Somebody has agreed to that for the next one.
+    pub may_resend: bool,
+    pub handed_over: bool,
+    pub sends_large_bodies: bool,
     pub chooser: Option<Chooser>,
     pub drag: Option<Value>,
     pub windows_asked_for: (u64, String),
@@ -78,6 +90,9 @@ pub struct State {
 
 const MOST_SHEETS: usize = 100;
 const AT_ONCE: Duration = Duration::from_secs(1);
+const PDF_VIEWER: &str = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/";
+/// The browser shows its own page in place of an error that has no body.
+pub const NO_BODY: [&str; 2] = ["net::ERR_HTTP_RESPONSE_CODE_FAILURE", "net::ERR_INVALID_AUTH_CREDENTIALS"];
 pub const ABORTED: &str = "net::ERR_ABORTED";
 
 impl State {
@@ -106,6 +121,29 @@ impl State {
         self.sessions.len() > 1 && self.frames.all().all(is_probed)
     }
 
+    /// The page's HTTP status, unless it is a success.
+    pub fn status(&self) -> Option<u16> {
+        self.frames.main()?.status.filter(|status| *status >= 300 && *status != 304)
+    }
+
+    /// The viewer is the browser's own, and no part of the page.
+    pub fn is_pdf_viewer(&self, target: &events::TargetInfo) -> bool {
+        let parent = self.parent_of(target).and_then(|id| self.frames.get(&id));
+        target.url.starts_with(PDF_VIEWER) || parent.is_some_and(|parent| parent.is_pdf)
+    }
+
+    fn parent_of(&self, target: &events::TargetInfo) -> Option<String> {
+        self.frames.get(&target.target_id).and_then(|it| it.parent.clone()).or(target.parent_frame_id.clone())
+    }
+
+    /// Puts a prompt to the caller, or withdraws it.
+    pub fn ask(&mut self, prompt: Option<Prompt>) {
+        if prompt.is_some() || self.prompt.is_some() {
+            self.dialog = prompt.as_ref().map(Prompt::dialog);
+        }
+        self.prompt = prompt;
+    }
+
     pub fn expect_navigation(&mut self, url: String, now: Instant) {
         if let Some(main) = self.frames.main_id().map(str::to_owned) {
             self.navigate(&main, url, None, now);
@@ -121,7 +159,7 @@ impl State {
     fn navigate(&mut self, frame: &str, url: String, loader: Option<String>, now: Instant) {
         let Some(frame) = self.frames.get_mut(frame) else { return };
         if loader.as_ref() != Some(&frame.loader) {
-            frame.navigation = Some(Navigation { url, loader, since: now, error: None });
+            frame.navigation = Some(Navigation { url, loader, since: now, error: None, status: None, posts: false });
         }
     }
 
@@ -138,6 +176,12 @@ impl State {
                 self.frames.drop_documents(|document| document.session == session);
                 self.dialog.take_if(|_| from_root);
             }
+            Event::AttachedToTarget(attached) if self.is_pdf_viewer(&attached.target_info) => {
+                let parent = self.parent_of(&attached.target_info).unwrap_or_default();
+                self.frames.remove(&attached.target_info.target_id);
+                self.frames.get_mut(&parent).into_iter().for_each(|it| it.viewer = Some(attached.session_id.clone()));
+                self.moves += 1;
+            }
             Event::AttachedToTarget(attached) => {
                 self.sessions.push(attached.session_id);
                 self.frames.get_mut(&attached.target_info.target_id).into_iter().for_each(|it| it.renewed = Some(now));
@@ -153,6 +197,10 @@ impl State {
                 _ => {}
             },
             Event::NavigationStarted(started) => {
+                if self.frames.main_id() == Some(&started.frame_id) {
+                    let confirmed = std::mem::take(&mut self.may_resend);
+                    self.unconfirmed_reload = started.navigation_type.starts_with("reload") && !confirmed;
+                }
                 let loader = (!started.navigation_type.ends_with("ameDocument")).then_some(started.loader_id);
                 // A move within the document may be reported after it has happened.
                 if loader.is_some() {
@@ -164,7 +212,7 @@ impl State {
                 self.moves += 1;
                 if let Some(frame) = self.frames.get_mut(&moved.frame_id) {
                     frame.navigation.take_if(|it| it.loader.is_none() && it.url == moved.url);
-                    frame.url = moved.url;
+                    (frame.url, frame.posted) = (moved.url, false);
                 }
             }
             Event::DocumentParsed(_) if from_root => self.parsed_at = Some(now),
@@ -178,6 +226,11 @@ impl State {
             Event::ContextsCleared(_) => self.frames.drop_documents(|document| document.session == session),
 
             Event::RequestSent(sent) => self.request(sent, now),
+            Event::ResponseReceived(received) => {
+                if let Some(Frame { navigation: Some(it), .. }) = self.frames.navigating_with(&received.request_id) {
+                    it.status = Some(received.response.status);
+                }
+            }
             Event::RequestFinished(finished) => {
                 let script = self.loads.remove(&finished.request_id).filter(|load| load.is_script);
                 self.script_arrived = script.map(|_| (now, finished.encoded_data_length)).or(self.script_arrived);
@@ -192,6 +245,7 @@ impl State {
             Event::DialogClosed(closed) => {
                 (self.dialogs.closed, self.dialogs.closed_at) = (self.dialogs.closed + 1, Some(now));
                 let stayed = self.dialog.take().is_some_and(|dialog| dialog.r#type == "beforeunload" && !closed.result);
+                self.dialog = self.prompt.as_ref().map(Prompt::dialog);
                 if let Some(main) = self.frames.main_mut() {
                     main.navigation.take_if(|_| stayed);
                     main.navigation.iter_mut().for_each(|navigation| navigation.since = now);
@@ -226,16 +280,26 @@ impl State {
             return;
         }
         self.dialogs.in_a_row = 0;
+        self.sends_large_bodies = false;
+        self.ask(None);
         (self.crashed, self.chooser, self.parsed_at) = (false, None, None);
         if let Some(url) = unreachable {
             let error = ended.and_then(|navigation| navigation.error).unwrap_or_default();
-            self.failure = Some((now, Failure::Network { url, error }));
+            if !NO_BODY.contains(&error.as_str()) {
+                self.failure = Some((now, Failure::Network { url, error }));
+            }
         }
     }
 
     fn request(&mut self, sent: events::RequestSent, now: Instant) {
         let watched = match sent.r#type.as_str() {
-            "Document" => return self.navigate(&sent.frame_id, sent.request.url, Some(sent.request_id), now),
+            "Document" => {
+                self.navigate(&sent.frame_id, sent.request.url, Some(sent.request_id.clone()), now);
+                if let Some(Frame { navigation: Some(it), .. }) = self.frames.navigating_with(&sent.request_id) {
+                    it.posts = sent.request.method == "POST";
+                }
+                return;
+            }
             // A worker's own script has no loader, and ends in the worker's session.
             "Script" | "Stylesheet" => !sent.loader_id.is_empty(),
             // A page that was there before the probe may hold the browser's own fetch.
@@ -262,6 +326,7 @@ impl State {
             frame.navigation = None;
             if frame.parent.is_none() {
                 self.abandoned_at = Some(now);
+                self.ask(None);
             }
         } else if let Some(navigation) = &mut frame.navigation {
             navigation.error = Some(failed.error_text);

@@ -93,8 +93,6 @@ fn cause_of(error: &str) -> (&'static str, &'static str) {
         "CONNECTION_RESET" | "CONNECTION_CLOSED" | "EMPTY_RESPONSE" => ("the server hung up", CHECK),
         "TOO_MANY_REDIRECTS" => ("it redirects in a loop", CHECK),
         "UNSAFE_PORT" => ("browsers refuse that port", "Serve it on another port."),
-        "HTTP_RESPONSE_CODE_FAILURE" => ("the server answered with an error status and no page", CHECK),
-        "INVALID_AUTH_CREDENTIALS" => ("the server wants a user name and password", "Put them in the address."),
         code if code.starts_with("CERT_") => {
             ("its certificate is not valid", "Do not go on: the site cannot be trusted.")
         }

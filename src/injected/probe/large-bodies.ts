@@ -1,0 +1,57 @@
+// The browser copies the whole body of an intercepted request to Rust, which is slow for a large one and ends the
+// connection for a huge one. So before such a body leaves, Rust is told to stop intercepting.
+
+import { apply, orElse, wrap, type Passed } from './natives';
+
+const LARGE = 1 << 20;
+/** Rust knows this path, and lets no request for it out. */
+const WARNING = '/.intentic-large-body';
+
+const { Blob, FormData, Request, URL, WeakMap, XMLHttpRequest } = window;
+const { open, send } = XMLHttpRequest.prototype;
+const { forEach } = FormData.prototype;
+const { get, set } = WeakMap.prototype;
+const addresses = new WeakMap<XMLHttpRequest, string>();
+let warned = false;
+
+function sizeOf(body: Passed): number {
+  if (!(body instanceof FormData)) return body instanceof Blob ? body.size : (body?.byteLength ?? body?.length ?? 0);
+  let size = 0;
+  apply(forEach, body, [(part: unknown): number => (size += sizeOf(part))]);
+  return size;
+}
+
+/** A synchronous request returns only once Rust has acted. The page's content policy allows one to this host. */
+function warn(address: () => string, isLarge: () => boolean): void {
+  orElse((): void => {
+    if (warned || !isLarge()) return;
+    warned = true;
+    const request = new XMLHttpRequest();
+    apply(open, request, ['HEAD', new URL(WARNING, new URL(address(), document.baseURI)), false]);
+    apply(send, request, []);
+  }, undefined);
+}
+
+export function warnOfLargeBodies(): void {
+  wrap(window, 'fetch', (native: Passed, self: unknown, args: Passed[]): unknown => {
+    const { 0: input, 1: init } = args;
+    const isRequest = input instanceof Request;
+    // A Request does not tell the size of its body.
+    warn(
+      (): string => (isRequest ? input.url : input),
+      (): boolean => sizeOf(init?.body) > LARGE || (isRequest && input.body !== null),
+    );
+    return apply(native, self, args);
+  });
+  wrap(XMLHttpRequest.prototype, 'open', (native: Passed, self: unknown, args: Passed[]): void => {
+    apply(native, self, args);
+    apply(set, addresses, [self, args[1]]);
+  });
+  wrap(XMLHttpRequest.prototype, 'send', (native: Passed, self: unknown, args: Passed[]): unknown => {
+    warn(
+      (): string => apply(get, addresses, [self]),
+      (): boolean => sizeOf(args[0]) > LARGE,
+    );
+    return apply(native, self, args);
+  });
+}
