@@ -8,7 +8,7 @@ import type { PageState } from './dist/types/page.js';
 /** Drives one browser. It starts or attaches on first use, and each action resolves once the page has settled. */
 export interface Browser {
   /** Opens `url` in a new tab, which becomes the current one. Without it, only makes sure that there is a tab. */
-  open(url?: string, call?: CallOptions): Promise<PageState>;
+  open(url?: string, options?: OpenOptions & CallOptions, call?: CallOptions): Promise<PageState>;
   /** Opens `url` in a new tab, which becomes the current one. Without it, only makes sure that there is a tab. */
   open(call: CallOptions): Promise<PageState>;
   /** Goes to a URL, a bare host such as `localhost:3000`, or a search for the words given. */
@@ -93,19 +93,21 @@ export interface Browser {
   disconnect(call?: CallOptions): Promise<void>;
   /** Lets go, and cleanly quits a browser that this library started. */
   close(call?: CallOptions): Promise<void>;
+  /** The same methods, bound to one tab. Calls in different tabs run side by side. */
+  tab(id: string): Browser;
   /** Keeps `secret` out of every later result, error and log. */
   trackRedactionSecret(secret: string): void;
   /** Holds actions, for a person to use the browser, until `resume`. Reading goes on. */
   pause(): void;
   /** Lets held actions go on. */
   resume(): void;
-  /** `close`, for `await using`. */
+  /** For `await using`: `close`, or `closeTab` where it is bound to a tab. */
   [Symbol.asyncDispose](): Promise<void>;
 }
 
 /** One step of `run`: a method's name as `action`, with its arguments and options beside it by name. */
 export type Step =
-  | { action: 'open'; url?: string }
+  | { action: 'open'; url?: string } & OpenOptions
   | { action: 'navigate'; url: string }
   | { action: 'back' }
   | { action: 'forward' }
@@ -242,7 +244,11 @@ timeoutMs?: number,
 /**
  * Who is calling, for the audit log. `api` by default.
  */
-source?: string, };
+source?: string,
+/**
+ * The id of the tab to work in, which does not become the current one. By default, the current tab.
+ */
+tab?: string, };
 
 /**
  * How to click.
@@ -531,6 +537,15 @@ totp?: string, };
  * One string or several.
  */
 export type OneOrMany = string | Array<string>;
+
+/**
+ * Where to open a tab.
+ */
+export type OpenOptions = {
+/**
+ * The name of a cookie jar. Its tabs share cookies and storage with each other only, until the `Browser` lets go.
+ */
+isolated?: string, };
 
 /**
  * CSS pixels, or a length in `px`, `pt`, `in`, `cm` or `mm`.

@@ -147,7 +147,9 @@ describe('in an Electron application', () => {
     assert.match((await web.click({ name: 'Pop up' })).events.join(), /asked for a new window at ".*\/say"/);
     await web.open(`${site.origin}/page?again`);
     const tabs = await web.tabs();
-    assert.deepEqual(tabs, [{ id: contents.targetId, title: 'One', url: `${site.origin}/page?again`, active: true }]);
+    assert.deepEqual(tabs, [
+      { id: 't1', targetId: contents.targetId, title: 'One', url: `${site.origin}/page?again`, active: true },
+    ]);
     assert.equal((await web.selectTab(tabs[0].id)).title, 'One');
     await failure(web.closeTab(), 'UNSUPPORTED');
     await web.close();

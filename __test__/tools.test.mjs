@@ -208,7 +208,7 @@ describe('tools', () => {
     const listed = await tabs.run();
     assert.equal(listed.split('\n').length, count + 1);
     assert.match(listed, /"B \\"2\\"" at ".*\/b" \(current\)/);
-    assert.match(await tabs.run({ select: /\[(\w+)\] "A"/.exec(listed)[1] }), /^Page: A\n/);
+    assert.match(await tabs.run({ select: /\[(\w+)\] "A"/.exec(listed)[1] }), /^Tab: t\d+\nPage: A\n/);
     await act.run({ steps: [{ action: 'closeTab', id: /\[(\w+)\] "B/.exec(listed)[1] }] });
     assert.equal((await t.web.tabs()).length, count);
   });

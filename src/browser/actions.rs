@@ -30,6 +30,15 @@ impl From<OneOrMany> for Vec<String> {
     }
 }
 
+/// Where to open a tab.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct OpenOptions {
+    /// The name of a cookie jar. Its tabs share cookies and storage with each other only, until the `Browser` lets go.
+    isolated: Option<String>,
+}
+
 impl Browser {
     pub(super) async fn act<F>(&self, call: &Call, action: impl FnOnce(Arc<Tab>) -> F) -> Result<PageState>
     where
@@ -86,15 +95,19 @@ impl Browser {
         let mut outcome = action.await;
         let (windows, url) = tab.windows_asked_for();
         if windows > windows_before && outcome.as_ref().is_ok_and(|page| page.dialog.is_none()) {
-            outcome = match link.adopt_window(tab, &url, since).await {
-                Some(window) => self.enter_window(call, link, &window, &url, since).await,
+            let window = match call.bound() {
+                Some(_) => link.claim_window(tab, &url, since).await.and(None),
+                None => link.adopt_window(tab, &url, since).await,
+            };
+            outcome = match window {
+                Some(window) => self.enter_window(call, link, &call.enter(window), &url, since).await,
                 None => tab.settle_since(&call.op, since).await,
             };
         }
-        match (outcome, link.current()) {
+        match (outcome, link.current().filter(|_| call.bound().is_none())) {
             // A window that closes itself, as one for signing in does, has done its job.
             (Err(error), Some(opener)) if error.code == Code::TabClosed && call.op.commits() > commits_before => {
-                opener.settle_since(&call.op, since).await
+                call.enter(opener).settle_since(&call.op, since).await
             }
             (outcome, _) => outcome,
         }
@@ -116,7 +129,7 @@ impl Browser {
         }
         let opener = link.abandon_window(window).await;
         match opener {
-            Some(opener) if !refused => opener.settle_since(&call.op, since).await,
+            Some(opener) if !refused => call.enter(opener).settle_since(&call.op, since).await,
             _ => outcome,
         }
     }
@@ -126,28 +139,44 @@ impl Browser {
         self.around.fence.policy.check_url(&url).map(|()| url)
     }
 
-    pub(super) async fn open(&self, call: &Call, url: Option<String>) -> Result<PageState> {
+    pub(super) async fn open(
+        &self,
+        call: &Call,
+        url: Option<String>,
+        options: Option<OpenOptions>,
+    ) -> Result<PageState> {
         let url = url.filter(|typed| !typed.trim().is_empty()).map(|typed| self.address(&typed)).transpose()?;
         let link = self.link(call, true).await?;
-        let Some(url) = url else {
-            link.current_or_new().await?;
-            return self.settle_after_action(call).await;
-        };
-        let tab = link.fresh_tab().await?;
-        self.in_turn(call, &link, &tab, tab.navigate(&call.op, &url)).await
+        let tab = call.enter(match options.and_then(|options| options.isolated) {
+            Some(jar) => link.isolated_tab(&jar).await?,
+            None if url.is_some() => link.fresh_tab().await?,
+            None => self.tab_or_new(call, &link).await?,
+        });
+        match url {
+            Some(url) => self.in_turn(call, &link, &tab, tab.navigate(&call.op, &url)).await,
+            None => self.settle_after_action(call).await,
+        }
+    }
+
+    async fn tab_or_new(&self, call: &Call, link: &Link) -> Result<Arc<Tab>> {
+        if call.bound().is_some() {
+            self.any_tab(call, link).await
+        } else {
+            Ok(call.enter(link.current_or_new().await?))
+        }
     }
 
     pub(super) async fn navigate(&self, call: &Call, url: String) -> Result<PageState> {
         let url = self.address(&url)?;
         let link = self.link(call, true).await?;
-        let tab = link.current_or_new().await?;
+        let tab = self.tab_or_new(call, &link).await?;
         self.in_turn(call, &link, &tab, tab.navigate(&call.op, &url)).await
     }
 
     /// Also works on a page that may not be read, since it leaves it.
     async fn traverse(&self, call: &Call, steps: i64) -> Result<PageState> {
         let link = self.link(call, false).await?;
-        let tab = link.current_or_first().await?;
+        let tab = self.any_tab(call, &link).await?;
         self.in_turn(call, &link, &tab, tab.traverse(&call.op, steps)).await
     }
 
@@ -164,7 +193,7 @@ impl Browser {
     }
 
     pub(super) async fn select_tab(&self, call: &Call, id: String) -> Result<PageState> {
-        let tab = self.link(call, true).await?.select(&id).await?;
+        let tab = call.enter(self.link(call, true).await?.select(&id).await?);
         tab.snapshot(&call.op, Default::default()).await
     }
 
@@ -174,12 +203,25 @@ impl Browser {
         }
         let link = self.link(call, false).await?;
         call.op.commit();
-        link.close_tab(id.as_deref()).await?;
-        self.snapshot(call, None).await
+        let bound = call.bound();
+        let current = link.close_tab(id.as_deref().or(bound.as_deref())).await?;
+        if bound.is_none() || link.driven_tab(bound.as_deref()).is_some() {
+            return self.snapshot(call, None).await;
+        }
+        // The call stays bound to the closed tab, so that no later step lands in somebody else's.
+        call.visited.lock().push(current.clone());
+        self.around.fence.check_address(&current.url())?;
+        current.snapshot(&call.op, Default::default()).await
     }
 
     pub(super) async fn click(&self, call: &Call, target: Target, options: Option<ClickOptions>) -> Result<PageState> {
-        self.act(call, async |tab| tab.click(&call.op, &target, options.unwrap_or_default()).await).await
+        if let Some(accept) = self.tab_now(call.bound().as_deref()).and_then(|tab| tab.dialog_answer_by(&target)) {
+            return self.answer_dialog(call, accept, None).await;
+        }
+        let options = options.unwrap_or_default();
+        let may_open_tab = options.button.is_some() || options.modifiers.as_ref().is_some_and(|keys| !keys.is_empty());
+        let _expecting = if may_open_tab { self.link(call, false).await?.expect_window() } else { None };
+        self.act(call, async |tab| tab.click(&call.op, &target, options).await).await
     }
 
     pub(super) async fn hover(&self, call: &Call, target: Target) -> Result<PageState> {
@@ -213,6 +255,9 @@ impl Browser {
     }
 
     pub(super) async fn press(&self, call: &Call, combo: String) -> Result<PageState> {
+        if let Some(accept) = self.tab_now(call.bound().as_deref()).and_then(|tab| tab.dialog_answer_to(&combo)) {
+            return self.answer_dialog(call, accept, None).await;
+        }
         self.act(call, async |tab| tab.press(&call.op, &combo).await).await
     }
 

@@ -1,7 +1,7 @@
 //! The table of a `Browser`'s asynchronous methods. The JavaScript methods, `index.d.ts`, the steps of
 //! `run` and the tools' schemas all come from it. `+ panel` marks what the panel's controls may call.
 
-use super::actions::OneOrMany;
+use super::actions::{OneOrMany, OpenOptions};
 use super::arguments::parse;
 use super::call::{LastLook, Step};
 use super::cookie_import::SyncedCookies;
@@ -59,7 +59,7 @@ macro_rules! methods {
 
 methods! {
     /// Opens `url` in a new tab, which becomes the current one. Without it, only makes sure that there is a tab.
-    Action "open" + panel => open(url: Option<String>) -> PageState;
+    Action "open" + panel => open(url: Option<String>, options: Option<OpenOptions>) -> PageState;
     /// Goes to a URL, a bare host such as `localhost:3000`, or a search for the words given.
     Action "navigate" + panel => navigate(url: String) -> PageState;
     /// Goes one page back.

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-const CALL_OPTIONS: [&str; 3] = ["signal", "timeoutMs", "source"];
+const CALL_OPTIONS: [&str; 4] = ["signal", "timeoutMs", "source", "tab"];
 
 pub fn parse<T: DeserializeOwned>(function: &str, name: &str, value: Value) -> Result<T> {
     let missing = value.is_null();
@@ -37,7 +37,7 @@ fn in_plain_words(expected: &str) -> &str {
     }
 }
 
-/// Takes `signal`, `timeoutMs` and `source` out of the trailing objects, and drops what is then empty.
+/// Takes the call options out of the trailing objects, and drops what is then empty.
 pub fn take_call_options(method: &Method, args: &mut Vec<Value>) -> Result<CallOptions> {
     let mut options = Map::new();
     while let Some(last) = args.last_mut() {
@@ -59,7 +59,7 @@ pub fn take_call_options(method: &Method, args: &mut Vec<Value>) -> Result<CallO
         let message = format!("{}: there is an argument too many, or an option that it does not have.", method.name);
         return Err(Error::invalid(
             message,
-            "After its own arguments a method takes only { signal, timeoutMs, source }.",
+            "After its own arguments a method takes only { signal, timeoutMs, source, tab }.",
         ));
     }
     parse(method.name, "options", Value::Object(options))

@@ -8,7 +8,6 @@ use crate::error::{Code, Error, Result};
 use crate::tab::PageState;
 use crate::wording::camel_case;
 use serde_json::{Map, Value};
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 const MOST_STEPS: usize = 200;
@@ -131,7 +130,9 @@ impl Browser {
             self.take_steps(call, plan(steps, |step| Ok([step.into_call()?]))?).await?;
         if let Some(stop) = stop {
             let said = messages.last().map(|text| format!(" The page had said {}.", self.around.redactor.quote(text)));
-            self.around.notices.keep_messages(messages);
+            if let Some(tab) = call.last_tab() {
+                tab.notices().keep_messages(messages);
+            }
             let error = stop.among(count);
             return Err(Error { message: error.message + &said.unwrap_or_default(), ..error });
         }
@@ -145,13 +146,10 @@ impl Browser {
     /// Fails only if no step was begun.
     pub(super) async fn take_steps(&self, call: &Call, planned: Vec<Planned>) -> Result<Progress> {
         let acts = planned.iter().any(|each| each.method.kind == Kind::Action);
-        let alone = async {
-            call.op.waiting_for("earlier actions to finish");
-            let floor = self.floor.write().await;
-            call.has_floor.store(true, Ordering::Relaxed);
-            Ok(floor)
+        let _floor = match &planned[..] {
+            [first, _, ..] if acts => call.op.run(async { Ok(self.take_floor(call, first.method).await) }).await?,
+            _ => Vec::new(),
         };
-        let _floor = if acts && planned.len() > 1 { Some(call.op.run(alone).await?) } else { None };
 
         let mut progress = Progress::default();
         let (mut step, mut commits_before) = (0, 0);

@@ -1,8 +1,11 @@
 //! One call, as it comes in and as the methods see it.
 
 use crate::op::Op;
+use crate::tab::Tab;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use tokio_util::sync::CancellationToken;
 
@@ -19,6 +22,8 @@ pub struct CallOptions {
     pub timeout_ms: Option<f64>,
     /// Who is calling, for the audit log. `api` by default.
     pub source: Option<String>,
+    /// The id of the tab to work in, which does not become the current one. By default, the current tab.
+    pub tab: Option<String>,
 }
 
 #[derive(Default)]
@@ -36,6 +41,29 @@ pub struct Call {
     pub by_person: bool,
     /// Set by a batch, for its steps.
     pub has_floor: AtomicBool,
+    /// The id of the tab that the call is bound to. Without one it follows the current tab.
+    pub bound: Mutex<Option<String>>,
+    /// The tabs that it has worked in, the latest last.
+    pub visited: Mutex<Vec<Arc<Tab>>>,
+}
+
+impl Call {
+    pub fn bound(&self) -> Option<String> {
+        self.bound.lock().clone()
+    }
+
+    pub fn last_tab(&self) -> Option<Arc<Tab>> {
+        self.visited.lock().last().cloned()
+    }
+
+    /// Notes that the call goes on in `tab`.
+    pub fn enter(&self, tab: Arc<Tab>) -> Arc<Tab> {
+        let mut visited = self.visited.lock();
+        visited.retain(|each| each.id != tab.id);
+        visited.push(tab.clone());
+        self.bound.lock().iter_mut().for_each(|id| id.clone_from(&tab.id));
+        tab
+    }
 }
 
 /// A method's name as `action`, with its arguments and options beside it by name.

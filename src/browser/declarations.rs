@@ -20,13 +20,15 @@ import type { PageState } from './dist/types/page.js';
 ";
 
 /// The members that do not pass the gate, because they take effect at once.
-const SYNCHRONOUS: &str = "  /** Keeps `secret` out of every later result, error and log. */
+const SYNCHRONOUS: &str = "  /** The same methods, bound to one tab. Calls in different tabs run side by side. */
+  tab(id: string): Browser;
+  /** Keeps `secret` out of every later result, error and log. */
   trackRedactionSecret(secret: string): void;
   /** Holds actions, for a person to use the browser, until `resume`. Reading goes on. */
   pause(): void;
   /** Lets held actions go on. */
   resume(): void;
-  /** `close`, for `await using`. */
+  /** For `await using`: `close`, or `closeTab` where it is bound to a tab. */
   [Symbol.asyncDispose](): Promise<void>;
 ";
 
@@ -57,7 +59,11 @@ fn member(method: &Method, signature: &Signature) -> String {
                 "EvaluateOptions" => "number | EvaluateOptions",
                 other => other,
             };
-            listed(rest, &format!("options{optional}: {merged} & CallOptions, call?: CallOptions"))
+            let whole = listed(rest, &format!("options{optional}: {merged} & CallOptions, call?: CallOptions"));
+            match rest.split_last() {
+                Some(((_, "?", _), required)) => whole + &listed(required, "call: CallOptions"),
+                _ => whole,
+            }
         }
         Some(((_, "?", _), rest)) => listed(&own, "call?: CallOptions") + &listed(rest, "call: CallOptions"),
         _ => listed(&own, "call?: CallOptions"),

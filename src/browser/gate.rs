@@ -8,10 +8,9 @@ use super::{Browser, api};
 use crate::audit::Entry;
 use crate::error::{Error, Result};
 use crate::op::Op;
-use crate::tab::{Notice, PageState, Target};
+use crate::tab::{Notice, Tab, Target};
 use serde_json::{Value, json};
-use std::sync::atomic::Ordering;
-use tokio::sync::RwLockReadGuard;
+use std::sync::Arc;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -31,8 +30,7 @@ pub(super) struct Deed {
 
 impl Browser {
     pub async fn call(&self, request: Request) -> Result<Output> {
-        let by_person = request.by_person;
-        self.let_out(self.as_guest(self.admit(request)).await, by_person)
+        self.let_out(self.as_guest(self.admit(request)).await)
     }
 
     /// A person's looks and gestures, which are not methods. Only work that names an `action` is audited.
@@ -41,35 +39,45 @@ impl Browser {
         action: Option<&'static str>,
         work: impl AsyncFnOnce(&Op) -> Result<Value>,
     ) -> Result<Value> {
-        let (op, url) = (Op::new(None, vec![self.stop.clone()]), self.current_url_now());
+        let (op, url) = (Op::new(None, vec![self.stop.clone()]), self.url_now(None));
         let started = Instant::now();
         let outcome = op.run(work(&op)).await;
         if let Some(action) = action {
             self.record(PANEL, Deed { action, target: None, url }, started, &outcome);
         }
-        Ok(self.let_out(outcome.map(|value| Output { value, ..Output::default() }), true)?.value)
+        Ok(self.let_out(outcome.map(|value| Output { value, ..Output::default() }))?.value)
     }
 
-    fn let_out(&self, outcome: Result<Output>, by_person: bool) -> Result<Output> {
+    fn let_out(&self, outcome: Result<Output>) -> Result<Output> {
         let redactor = &self.around.redactor;
         let mut output = outcome.map_err(|error| Error { message: redactor.redact(&error.message).into(), ..error })?;
-        if let Some(page) = output.page.take() {
-            // It is the agent that has to hear the notices.
-            let page = json!(if by_person { page } else { self.with_notices(page, output.for_tools) });
-            *(if output.value.is_null() { &mut output.value } else { &mut output.value["page"] }) = page;
-        }
         redactor.redact_json(&mut output.value, STRUCTURAL_KEYS);
         Ok(output)
     }
 
-    fn with_notices(&self, mut page: PageState, for_tools: bool) -> PageState {
-        let fresh = self.around.notices.tell(std::mem::take(&mut page.messages));
-        let news = if for_tools { fresh } else { self.around.notices.standing() };
-        let worded = |notice: Notice| match (notice.worded(&self.around.redactor), notice.advice()) {
-            (words, Some(advice)) if for_tools => format!("{words} {advice}"),
-            (words, _) => words,
-        };
-        PageState { events: news.events().map(worded).collect(), messages: news.messages, ..page }
+    /// Puts the page into the result, with its tab and its notices.
+    fn present(&self, call: &Call, mut output: Output) -> Output {
+        let (Some(mut page), tab) = (output.page.take(), call.last_tab()) else { return output };
+        // It is the agent that has to hear the notices.
+        if let Some(tab) = tab.as_ref().filter(|_| !call.by_person) {
+            let link = self.link.borrow().clone();
+            // What happens in a tab that nobody else is working in is told to whoever follows the current one.
+            let overhears =
+                |id: &str| call.bound().is_none() && !link.as_ref().is_some_and(|link| link.is_attended(id));
+            let hears = |id: &str| call.visited.lock().iter().any(|tab| tab.id == id) || overhears(id);
+            let fresh = tab.notices().tell(std::mem::take(&mut page.messages), hears);
+            let news = if output.for_tools { fresh } else { tab.notices().standing() };
+            let worded = |notice: Notice| match (notice.worded(&self.around.redactor), notice.advice()) {
+                (words, Some(advice)) if output.for_tools => format!("{words} {advice}"),
+                (words, _) => words,
+            };
+            page.events = news.events().map(worded).collect();
+            page.messages = news.messages;
+        }
+        let place = if output.value.is_null() { &mut output.value } else { &mut output.value["page"] };
+        *place = json!(page);
+        place["tab"] = json!(tab.map(|tab| tab.id.clone()));
+        output
     }
 
     async fn admit(&self, Request { method, mut args, cancel, by_person }: Request) -> Result<Output> {
@@ -81,15 +89,22 @@ impl Browser {
         // However short the calls' deadline is, the browser gets time to save its profile.
         let op = Op::new(timeout.filter(|_| !ends_link || options.timeout_ms.is_some()), vec![cancel, stopped]);
         let source = options.source.unwrap_or_else(|| "api".into());
-        let call = Call { op, source, by_person, has_floor: false.into() };
-        self.perform(&call, method, args).await
+        let call = Call {
+            op,
+            source,
+            by_person,
+            has_floor: false.into(),
+            bound: options.tab.into(),
+            visited: Default::default(),
+        };
+        Ok(self.present(&call, self.perform(&call, method, args).await?))
     }
 
     /// Also runs each step of a batch.
     pub(super) async fn perform(&self, call: &Call, method: &'static Method, args: Vec<Value>) -> Result<Output> {
         let started = Instant::now();
         let (target, asked_url) = self.subject_of(method, &args);
-        let page_url = self.current_url_now();
+        let page_url = self.url_now(call.bound().as_deref());
         let work = async {
             let _floor = self.share_floor(call, method).await;
             if matches!(method.kind, Kind::Action | Kind::Host) {
@@ -101,26 +116,13 @@ impl Browser {
         let is_batch = matches!(method.kind, Kind::Batch | Kind::Tools);
         let outcome = if is_batch { work.await } else { call.op.run(work).await };
         if method.kind == Kind::Action && !call.by_person {
-            self.around.notices.move_on();
+            call.visited.lock().iter().for_each(|tab| tab.notices().move_on());
         }
         if !is_batch && method.kind != Kind::Reading {
             let deed = Deed { action: method.name, target, url: asked_url.or(page_url) };
             self.record(&call.source, deed, started, &outcome);
         }
         outcome
-    }
-
-    /// Waits for any batch. A wait and the answer to a dialog do not, since a batch may depend on them, or they on it.
-    async fn share_floor(&self, call: &Call, method: &Method) -> Option<RwLockReadGuard<'_, ()>> {
-        let is_free = call.by_person || call.has_floor.load(Ordering::Relaxed);
-        if is_free || method.kind != Kind::Action || matches!(method.name, "waitFor" | "answerDialog") {
-            return None;
-        }
-        if let Ok(floor) = self.floor.try_read() {
-            return Some(floor);
-        }
-        call.op.waiting_for("an earlier batch to finish");
-        Some(self.floor.read().await)
     }
 
     pub(super) fn holds(&self, call: &Call) -> bool {
@@ -134,8 +136,13 @@ impl Browser {
         }
     }
 
-    fn current_url_now(&self) -> Option<String> {
-        self.link.borrow().as_ref()?.current().map(|tab| tab.url()).filter(|url| !url.is_empty())
+    /// The tab with this id, or else the current one. Starts and sets up nothing.
+    pub(super) fn tab_now(&self, id: Option<&str>) -> Option<Arc<Tab>> {
+        self.link.borrow().as_ref()?.driven_tab(id)
+    }
+
+    fn url_now(&self, id: Option<&str>) -> Option<String> {
+        self.tab_now(id).map(|tab| tab.url()).filter(|url| !url.is_empty())
     }
 
     /// The element and the address that a call names. Never its text or its keys.

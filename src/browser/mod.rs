@@ -10,6 +10,7 @@ mod credentials;
 #[cfg(test)]
 mod declarations;
 mod files;
+mod floor;
 mod gate;
 mod guest;
 mod hook;
@@ -46,7 +47,7 @@ use link::Link;
 use options::Settings;
 use serde_json::Value;
 use std::sync::Arc;
-use tokio::sync::{Mutex, RwLock, broadcast, watch};
+use tokio::sync::{Mutex, broadcast, watch};
 use tokio_util::sync::CancellationToken;
 
 const ACTIVITY_BACKLOG: usize = 64;
@@ -60,8 +61,8 @@ pub struct Browser {
     linking: Mutex<()>,
     link: watch::Sender<Option<Arc<Link>>>,
     paused: watch::Sender<bool>,
-    /// Single actions share it. A batch has it alone, so nothing acts or changes the current tab between its steps.
-    floor: RwLock<()>,
+    /// For the calls that follow the current tab.
+    floor: link::Floor,
     /// Each audit entry, for observers. One that falls behind loses entries.
     activity: broadcast::Sender<Value>,
     /// Cancelled by the browser's own signal. It stops every call but `close` and `disconnect`.
@@ -80,7 +81,7 @@ impl Browser {
             linking: Mutex::default(),
             link: watch::Sender::default(),
             paused: watch::Sender::default(),
-            floor: RwLock::default(),
+            floor: Default::default(),
             activity: broadcast::Sender::new(ACTIVITY_BACKLOG),
             stop: CancellationToken::new(),
         })
@@ -120,9 +121,17 @@ impl Browser {
         Ok(link)
     }
 
-    /// The current tab, for reading.
+    /// The tab that the call is bound to, or else the current one, whatever page it is on.
+    async fn any_tab(&self, call: &Call, link: &Link) -> Result<Arc<Tab>> {
+        Ok(call.enter(match call.bound() {
+            Some(id) => link.attend(&id).await?,
+            None => link.current_or_first().await?,
+        }))
+    }
+
+    /// The call's tab, for reading.
     async fn tab(&self, call: &Call) -> Result<Arc<Tab>> {
-        let tab = self.link(call, false).await?.current_or_first().await?;
+        let tab = self.any_tab(call, &*self.link(call, false).await?).await?;
         self.around.fence.check_address(&tab.url())?;
         Ok(tab)
     }

@@ -66,7 +66,7 @@ impl Browser {
     }
 
     pub(super) async fn current_url(&self, call: &Call) -> Result<Address> {
-        self.link(call, false).await?.current_or_first().await?.address(&call.op).await
+        self.any_tab(call, &*self.link(call, false).await?).await?.address(&call.op).await
     }
 
     pub(super) async fn tabs(&self, call: &Call) -> Result<Vec<TabInfo>> {

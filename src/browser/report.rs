@@ -38,7 +38,7 @@ impl Browser {
         let Progress { mut page, messages, seen, stop } = self.take_steps(call, planned).await?;
         let mut failure = stop.map(|stop| Error { effect_may_have_committed: stop.committed, ..stop.among(count) });
         if let Some(error) = failure.as_mut().filter(|_| acts) {
-            page = self.page_after(error).await.or(page);
+            page = self.page_after(call, error).await.or(page);
             if page.is_some() && error.hint == LOOK_AGAIN {
                 error.hint = "Use another name or ref, or search the whole page with find.".into();
             }
@@ -54,11 +54,11 @@ impl Browser {
         Ok(Report(Output { value, page, for_tools: true, ..Output::default() }))
     }
 
-    async fn page_after(&self, error: &Error) -> Option<PageState> {
+    async fn page_after(&self, call: &Call, error: &Error) -> Option<PageState> {
         if matches!(error.code, Code::Aborted | Code::PageUnresponsive) {
             return None;
         }
-        let tab = self.link.borrow().as_ref()?.current()?;
+        let tab = call.enter(self.tab_now(call.bound().as_deref())?);
         self.around.fence.check_address(&tab.url()).ok()?;
         let op = Op::new(Some(LOOK_AFTER_FAILURE), vec![self.stop.clone()]);
         op.run(tab.snapshot(&op, Default::default())).await.ok()

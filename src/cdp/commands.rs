@@ -37,11 +37,12 @@ type Word = &'static str;
 commands! {
     CloseBrowser = "Browser.close" {} -> Done;
     GetVersion = "Browser.getVersion" {} -> Version;
-    SetDownloadBehavior = "Browser.setDownloadBehavior" { behavior: Word, download_path: Option<String>, events_enabled: bool } -> Done;
-    CancelDownload = "Browser.cancelDownload" { guid: String } -> Done;
+    SetDownloadBehavior = "Browser.setDownloadBehavior" { behavior: Word, download_path: Option<String>, events_enabled: bool, browser_context_id: Option<String> } -> Done;
+    CancelDownload = "Browser.cancelDownload" { guid: String, browser_context_id: Option<String> } -> Done;
 
     SetAutoAttach = "Target.setAutoAttach" { auto_attach: bool, wait_for_debugger_on_start: bool, flatten: bool, filter: Value } -> Done;
-    CreateTarget = "Target.createTarget" { url: Word } -> Created;
+    CreateTarget = "Target.createTarget" { url: Word, browser_context_id: Option<String> } -> Created;
+    CreateContext = "Target.createBrowserContext" { dispose_on_detach: bool } -> CreatedContext;
     CloseTarget = "Target.closeTarget" { target_id: String } -> Done;
     ActivateTarget = "Target.activateTarget" { target_id: String } -> Done;
     GetTargets = "Target.getTargets" {} -> Targets;
@@ -99,6 +100,7 @@ commands! {
     EmulateNetwork = "Network.emulateNetworkConditionsByRule" { matched_network_conditions: Vec<Value> } -> Done;
     SetCookies = "Network.setCookies" { cookies: Vec<Value> } -> Done;
     FetchEnable = "Fetch.enable" { patterns: Vec<Value>, handle_auth_requests: bool } -> Done;
+    FetchDisable = "Fetch.disable" {} -> Done;
     ContinueRequest = "Fetch.continueRequest" { request_id: String } -> Done;
     AnswerChallenge = "Fetch.continueWithAuth" { request_id: String, auth_challenge_response: ChallengeAnswer } -> Done;
     FailRequest = "Fetch.failRequest" { request_id: String, error_reason: Word } -> Done;
@@ -133,6 +135,7 @@ macro_rules! responses {
 responses! {
     Version { user_agent: String }
     Created { target_id: String }
+    CreatedContext { browser_context_id: String }
     Targets { target_infos: Vec<TargetInfo> }
     OwnTarget { target_info: TargetInfo }
     Tree { frame_tree: FrameTree }

@@ -7,6 +7,7 @@ import { binderOf } from './hooks';
 
 let lastCall = 0;
 const engines = new WeakMap<object, Engine>();
+const boundTabs = new WeakMap<object, string>();
 
 /** The native engine behind a `Browser`, for the entries that take one. */
 export function engineOf(web: Browser): Engine {
@@ -22,18 +23,48 @@ function signalIn(options: unknown): AbortSignal | undefined {
   return signal;
 }
 
-export async function call(engine: Engine, method: string, args: unknown[]): Promise<unknown> {
+/** Calls a row of the method table, in the tab that `web` is bound to. */
+export async function call(web: Browser, method: string, args: unknown[]): Promise<unknown> {
+  const [engine, tab] = [engineOf(web), boundTabs.get(web)];
   const signal = signalIn(args.at(-1)) ?? signalIn(args.at(-2));
   const id = (lastCall = (lastCall + 1) >>> 0);
   const abort = (): void => engine.abort(id);
   signal?.addEventListener('abort', abort);
   try {
-    return unwrap(await engine.call(id, method, toJson(method, args), signal?.aborted ?? false));
+    return unwrap(
+      await engine.call(id, method, toJson(method, tab ? [...args, { tab }] : args), signal?.aborted ?? false),
+    );
   } finally {
     signal?.removeEventListener('abort', abort);
     // An engine that is collected aborts its calls, so it has to be held until here.
     abort();
   }
+}
+
+function browserOver(engine: Engine): Browser {
+  const methods = compute<string[]>('methods').map((name: string): [string, unknown] => [
+    name,
+    (...args: unknown[]): Promise<unknown> => call(web, name, args),
+  ]);
+  const web: Browser = {
+    ...Object.fromEntries(methods),
+    tab(id: string): Browser {
+      if (typeof id !== 'string' || !id.trim()) throw invalid("tab: id is wrong: expected a tab's id, such as t1.");
+      const bound = browserOver(engine);
+      boundTabs.set(bound, id);
+      return bound;
+    },
+    trackRedactionSecret(secret: string): void {
+      if (typeof secret !== 'string') throw invalid('trackRedactionSecret: secret is wrong: expected a string.');
+      engine.trackSecret(secret);
+    },
+    pause: (): void => engine.setPaused(true),
+    resume: (): void => engine.setPaused(false),
+    [Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose')]: (): Promise<unknown> =>
+      call(web, boundTabs.has(web) ? 'closeTab' : 'close', []),
+  } as unknown as Browser;
+  engines.set(web, engine);
+  return web;
 }
 
 /** Returns at once. The browser is started, or attached to, on first use. Bad options throw here. */
@@ -47,21 +78,7 @@ export function browser(options: BrowserOptions = {}): Browser {
   if (signal?.aborted) engine.abortAll();
   else signal?.addEventListener('abort', (): void => engine.abortAll(), { once: true });
 
-  const methods = compute<string[]>('methods').map((name: string): [string, unknown] => [
-    name,
-    (...args: unknown[]): Promise<unknown> => call(engine, name, args),
-  ]);
-  const web = {
-    ...Object.fromEntries(methods),
-    trackRedactionSecret(secret: string): void {
-      if (typeof secret !== 'string') throw invalid('trackRedactionSecret: secret is wrong: expected a string.');
-      engine.trackSecret(secret);
-    },
-    pause: (): void => engine.setPaused(true),
-    resume: (): void => engine.setPaused(false),
-    [Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose')]: (): Promise<unknown> => call(engine, 'close', []),
-  } as unknown as Browser;
-  engines.set(web, engine);
+  const web = browserOver(engine);
   for (const bind of binders) bind?.(engine, web);
   return web;
 }

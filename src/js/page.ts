@@ -28,6 +28,8 @@ export interface PageState {
   title: string;
   /** Its HTTP status, unless that is a success. */
   status?: number;
+  /** The id of its tab, for `tab(id)` and the `tab` option. */
+  tab?: string;
   /** The listed elements, in document order. */
   elements: PageElement[];
   /** The page has more elements than are listed. */
@@ -144,7 +146,7 @@ function renderDifferences(before: PageState, after: PageState): string[] {
 export function renderChanges(before: PageState, after: PageState): string {
   const moved = before.url !== after.url || before.title !== after.title;
   // A dialog hides the elements behind it; they have not gone.
-  const differences = after.dialog && !after.elements.length ? [] : renderDifferences(before, after);
+  const differences = after.dialog ? after.elements.map(renderElement) : renderDifferences(before, after);
   const lines = [...(moved ? [renderTitle(after), renderUrl(after)] : []), ...renderNotices(after), ...differences];
   if (!moved && !differences.length && !after.dialog) return [...lines, 'No change in the listed elements.'].join('\n');
   const changes = lines.join('\n');

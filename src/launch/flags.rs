@@ -38,6 +38,8 @@ const DRIVEN: &[&str] = &[
     "disable-features=DeferRendererTasksAfterInput",
     // With either on, each navigation builds a new frame, which costs about a fifth more time.
     "disable-features=BackForwardCache,RenderDocument",
+    // Without it, a picture of a tab in the background may wait for ever.
+    "enable-features=CDPScreenshotNewSurface",
 ];
 
 const HEADLESS: &[&str] = &[

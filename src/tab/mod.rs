@@ -22,7 +22,7 @@ pub use read::{
 };
 pub use retries::Retries;
 pub use session::ConsoleLog;
-pub use shared::{Submission, Surroundings};
+pub use shared::{Notices, Submission, Surroundings};
 pub use world::LOOK_AGAIN;
 pub use world::shapes::Asks;
 
@@ -35,6 +35,8 @@ use std::sync::Arc;
 use tokio::sync::watch;
 
 pub struct Tab {
+    /// As callers know it: `t2`.
+    pub id: String,
     session: Session,
     /// Names our isolated world, and keeps its line to the probe private.
     token: String,
@@ -46,7 +48,7 @@ pub struct Tab {
     last_seen: Mutex<PageState>,
     screencast: capture::Screencast,
     typing: Mutex<act::Typing>,
-    around: Arc<Surroundings>,
+    around: Surroundings,
     /// Held while secrets are masked for a picture, so that the end of one does not unmask another.
     staging: tokio::sync::Mutex<()>,
     /// Held for the whole of an action, so that input from two calls never interleaves.
@@ -55,7 +57,7 @@ pub struct Tab {
 
 impl Tab {
     /// Sends all of the set-up at once and lets a paused target go on. Nothing is awaited.
-    pub fn attach(session: Session, around: Arc<Surroundings>, target_id: &str) -> Result<Arc<Tab>> {
+    pub fn attach(session: Session, around: &Surroundings, target_id: &str, id: &str) -> Result<Arc<Tab>> {
         let random = getrandom::u64().map_err(|cause| Error::io("get random numbers", cause))?;
         let token = format!("{random:x}");
         let tab = Arc::new(Tab {
@@ -68,7 +70,8 @@ impl Tab {
             last_seen: Mutex::default(),
             screencast: Default::default(),
             typing: Mutex::default(),
-            around,
+            around: around.of_tab(id),
+            id: id.into(),
             staging: tokio::sync::Mutex::default(),
             turn: tokio::sync::Mutex::default(),
         });
@@ -83,6 +86,10 @@ impl Tab {
 
     pub fn session(&self) -> &Session {
         &self.session
+    }
+
+    pub fn notices(&self) -> &Arc<Notices> {
+        &self.around.notices
     }
 
     /// Why the tab can no longer be used at all.

@@ -24,7 +24,7 @@ pub struct PageState {
     pub pending: Vec<String>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct PageElement {
     pub r#ref: String,
     pub role: String,

@@ -7,7 +7,7 @@ use crate::cdp::Session;
 use crate::cdp::commands::{CancelDownload, SetDownloadBehavior};
 use crate::cdp::events::{DownloadProgress, DownloadWillBegin};
 use crate::error::Error;
-use crate::tab::{DownloadOutcome, Notice};
+use crate::tab::{DownloadOutcome, Notice, Notices};
 use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -29,11 +29,14 @@ pub struct Downloads {
     in_our_folder: bool,
     claimed_at: Mutex<Option<Instant>>,
     running: Mutex<HashMap<String, Download>>,
+    /// `None` is the profile, and the others are cookie jars.
+    contexts: Mutex<Vec<Option<String>>>,
 }
 
 struct Download {
     name: String,
     from_our_tab: bool,
+    notices: Arc<Notices>,
     /// Why we cancelled it.
     refusal: Option<DownloadOutcome>,
 }
@@ -47,6 +50,7 @@ impl Downloads {
             in_our_folder: launched,
             claimed_at: Mutex::default(),
             running: Mutex::default(),
+            contexts: Mutex::new(vec![None]),
         }
     }
 
@@ -57,12 +61,28 @@ impl Downloads {
             return;
         }
         *claimed_at = Some(Instant::now());
+        self.apply_rule(root, None);
+    }
+
+    pub fn extend_to(&self, root: &Session, context: &str) {
+        self.contexts.lock().push(Some(context.into()));
+        self.apply_rule(root, Some(context.into()));
+    }
+
+    /// The browser does not say which context a download is in.
+    fn cancel(&self, root: &Session, guid: &str) {
+        for browser_context_id in self.contexts.lock().clone() {
+            root.notify(CancelDownload { guid: guid.into(), browser_context_id });
+        }
+    }
+
+    fn apply_rule(&self, root: &Session, browser_context_id: Option<String>) {
         let (behavior, download_path) = match self.rule {
             DownloadRule::Deny => ("deny", None),
             DownloadRule::Save if self.in_our_folder => ("allowAndName", Some(self.folder.display().to_string())),
             DownloadRule::Save => ("default", None),
         };
-        root.notify(SetDownloadBehavior { behavior, download_path, events_enabled: true });
+        root.notify(SetDownloadBehavior { behavior, download_path, events_enabled: true, browser_context_id });
     }
 
     /// The browser does not say why, and has by now deleted what it had written.
@@ -91,9 +111,13 @@ impl Link {
             self.around
                 .downloads
                 .send_modify(|it| (it.running, it.last_begun) = (it.running + 1, Some(Instant::now())));
-            refusal.iter().for_each(|_| self.connection.root().notify(CancelDownload { guid: guid.clone() }));
+            refusal.iter().for_each(|_| self.downloads.cancel(&self.connection.root(), &guid));
         }
-        self.downloads.running.lock().insert(guid, Download { name: suggested_filename, from_our_tab, refusal });
+        let notices = self.notices_of_frame(&frame_id);
+        self.downloads
+            .running
+            .lock()
+            .insert(guid, Download { name: suggested_filename, from_our_tab, notices, refusal });
     }
 
     pub(super) fn follow_download(self: &Arc<Self>, progress: DownloadProgress) {
@@ -102,7 +126,7 @@ impl Link {
         let too_large = progress.total_bytes.max(progress.received_bytes) > self.downloads.largest;
         if too_large && download.from_our_tab && download.refusal.is_none() {
             download.refusal = Some(DownloadOutcome::TooLarge { limit: self.downloads.largest });
-            self.connection.root().notify(CancelDownload { guid: progress.guid.clone() });
+            self.downloads.cancel(&self.connection.root(), &progress.guid);
         }
         if let Some(download) = (progress.state != "inProgress").then(|| running.remove(&progress.guid)).flatten() {
             tokio::spawn(self.clone().finish_download(download, progress));
@@ -132,7 +156,7 @@ impl Link {
             }
         };
         if download.from_our_tab {
-            self.around.notices.announce(Notice::Download { name: download.name, outcome });
+            download.notices.announce(Notice::Download { name: download.name, outcome });
             self.around.downloads.send_modify(|it| it.running = it.running.saturating_sub(1));
         }
     }

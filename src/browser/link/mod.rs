@@ -1,9 +1,11 @@
 //! One connection to one browser, with the guard and the lease that go with it.
 
 mod downloads;
+mod jars;
 mod tabs;
+mod windows;
 
-pub use tabs::TabInfo;
+pub use tabs::{Floor, TabInfo};
 
 use super::options::{Endpoint, Settings};
 use crate::cdp::commands::{GetVersion, auto_attach};
@@ -16,6 +18,7 @@ use crate::op::Op;
 use crate::tab::Surroundings;
 use downloads::Downloads;
 use parking_lot::Mutex;
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use tabs::Tabs;
@@ -29,6 +32,8 @@ pub struct Link {
     /// Held while the first tab is being opened, so that two calls do not open one each.
     pub choosing: tokio::sync::Mutex<()>,
     pub downloads: Downloads,
+    /// The browser's context for each name.
+    jars: tokio::sync::Mutex<HashMap<String, String>>,
     /// Whether the root session is an application's one tab, and not a browser.
     pub hosted: bool,
     /// `None` when attached.
@@ -72,6 +77,7 @@ impl Link {
             around,
             tabs: watch::Sender::default(),
             choosing: tokio::sync::Mutex::default(),
+            jars: tokio::sync::Mutex::default(),
             downloads: Downloads::new(settings, lease.is_some()),
             hosted: matches!(settings.endpoint, Endpoint::Hosted { .. }),
             lease: Mutex::new(lease),
@@ -103,10 +109,7 @@ impl Link {
             Event::DetachedFromTarget(detached) => self.forget_tab(&detached.session_id),
             Event::DownloadWillBegin(begun) => self.begin_download(begun),
             Event::DownloadProgress(progress) => self.follow_download(progress),
-            Event::RequestPaused(paused) => {
-                let applies = self.tabs.borrow().strays.contains(&paused.frame_id);
-                self.around.fence.rule_on(&self.connection.root(), paused, applies);
-            }
+            Event::RequestPaused(paused) => self.hold_or_rule_on(paused),
             // Wakes whoever waits for a tab.
             Event::Ended(_) => self.tabs.send_modify(|_| {}),
             _ => {}

@@ -2,9 +2,9 @@
 
 use super::Link;
 use crate::cdp::commands::{ActivateTarget, CloseTarget, CreateTarget, GetOwnTarget, GetTargets, Resume};
-use crate::cdp::events::{AttachedToTarget, TargetInfo};
+use crate::cdp::events::{AttachedToTarget, RequestPaused, TargetInfo};
 use crate::error::{Code, Error, Result};
-use crate::tab::{Notice, Tab};
+use crate::tab::{Notice, Notices, Tab};
 use serde::Serialize;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -12,7 +12,10 @@ use std::time::Duration;
 use tokio::time::{Instant, timeout};
 
 /// How long the browser gets to show a tab that we know is coming.
-const TAB_APPEARS: Duration = Duration::from_secs(2);
+pub(super) const TAB_APPEARS: Duration = Duration::from_secs(2);
+
+/// See `browser/floor.rs`.
+pub type Floor = Arc<tokio::sync::RwLock<()>>;
 
 /// One of the browser's tabs.
 #[derive(Serialize)]
@@ -31,37 +34,52 @@ pub struct TabInfo {
     active: bool,
 }
 
-struct Entry {
+pub(super) struct Entry {
     /// The browser's own, which is too long to give to a model.
-    id: String,
+    pub id: String,
     /// The id that callers know.
-    label: String,
+    pub label: String,
     session: String,
-    opener: Option<String>,
-    appeared: Instant,
+    pub opener: Option<String>,
+    pub appeared: Instant,
     /// Whether we made it, or a page of ours did.
-    own: bool,
+    pub own: bool,
     /// Only a tab that we drive is set up. Any other may be asleep, and would never answer.
-    tab: Option<Arc<Tab>>,
+    pub tab: Option<Arc<Tab>>,
+    /// Whether any call has been bound to it.
+    attended: bool,
+    floor: Floor,
+    /// Its first request, while that waits for the tab to be set up.
+    pub held: Option<RequestPaused>,
 }
 
 #[derive(Default)]
 pub struct Tabs {
     /// Oldest first.
-    entries: Vec<Entry>,
+    pub(super) entries: Vec<Entry>,
     /// It stays set when that tab closes, so that calls fail until another is chosen.
     current: Option<String>,
     /// Whether the current tab is the blank one that the browser started with.
     unused: bool,
-    last_closed: Option<Instant>,
+    pub(super) last_closed: Option<Instant>,
+    /// How many clicks that may open a tab are under way.
+    pub(super) expecting: usize,
     last_driven_closed: String,
     /// Tabs that appeared during one of our actions, and so are held to the policy though they may not be ours.
     pub strays: Vec<String>,
 }
 
 impl Tabs {
-    fn get(&self, id: &str) -> Option<&Entry> {
+    pub(super) fn get(&self, id: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.id == id)
+    }
+
+    pub(super) fn get_mut(&mut self, id: &str) -> Option<&mut Entry> {
+        self.entries.iter_mut().find(|entry| entry.id == id)
+    }
+
+    fn labelled_or_current(&self, label: Option<&str>) -> Option<&Entry> {
+        label.map_or_else(|| self.get(self.current.as_ref()?), |label| self.labelled(label).ok())
     }
 
     fn labelled(&self, label: &str) -> Result<&Entry> {
@@ -72,7 +90,7 @@ impl Tabs {
             .ok_or_else(|| no_such_tab(label))
     }
 
-    fn entry_of(&self, tab: &Tab) -> Option<&Entry> {
+    pub(super) fn entry_of(&self, tab: &Tab) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.session == tab.session().id())
     }
 
@@ -93,9 +111,41 @@ impl Link {
         tabs.last_driven_closed == id || tabs.entries.iter().any(holds)
     }
 
+    /// Where to announce what a frame has started. A tab that is opened only to download cannot be told anything.
+    pub fn notices_of_frame(&self, id: &str) -> Arc<Notices> {
+        let tab = self.driven().into_iter().find(|tab| tab.has_frame(id) && !matches!(&*tab.url(), "" | "about:blank"));
+        tab.map_or_else(|| self.around.notices.clone(), |tab| tab.notices().clone())
+    }
+
     pub fn current(&self) -> Option<Arc<Tab>> {
-        let tabs = self.tabs.borrow();
-        tabs.driven(tabs.current.as_ref())
+        self.driven_tab(None)
+    }
+
+    pub fn driven_tab(&self, label: Option<&str>) -> Option<Arc<Tab>> {
+        self.tabs.borrow().labelled_or_current(label)?.tab.clone()
+    }
+
+    pub fn floor_of(&self, label: Option<&str>) -> Option<Floor> {
+        Some(self.tabs.borrow().labelled_or_current(label)?.floor.clone())
+    }
+
+    /// Whether a caller other than the one who follows the current tab may be working in it.
+    pub fn is_attended(&self, label: &str) -> bool {
+        let is_busy = |tab: &Arc<Tab>| tab.turn.try_lock().is_err();
+        self.tabs.borrow().labelled(label).is_ok_and(|entry| entry.attended || entry.tab.as_ref().is_some_and(is_busy))
+    }
+
+    /// A tab to work in without making it current or bringing it forward.
+    pub async fn attend(&self, label: &str) -> Result<Arc<Tab>> {
+        let (id, tab, attended) =
+            self.tabs.borrow().labelled(label).map(|it| (it.id.clone(), it.tab.clone(), it.attended))?;
+        if !attended {
+            self.tabs.send_modify(|tabs| tabs.get_mut(&id).into_iter().for_each(|entry| entry.attended = true));
+        }
+        match tab {
+            Some(tab) => Ok(tab),
+            None => self.drive(&self.allowed(label).await?),
+        }
     }
 
     pub fn opener_of(&self, tab: &Tab) -> Option<Arc<Tab>> {
@@ -106,7 +156,18 @@ impl Link {
     fn add_entry(&self, id: &str, session: &str, opener: Option<String>, own: bool) -> String {
         let label = format!("t{}", self.around.next_tab.fetch_add(1, Ordering::Relaxed));
         let (id, session, appeared) = (id.to_owned(), session.to_owned(), Instant::now());
-        let entry = Entry { id, label: label.clone(), session, opener, appeared, own, tab: None };
+        let entry = Entry {
+            id,
+            label: label.clone(),
+            session,
+            opener,
+            appeared,
+            own,
+            tab: None,
+            attended: false,
+            floor: Floor::default(),
+            held: None,
+        };
         self.tabs.send_modify(|tabs| tabs.entries.push(entry));
         label
     }
@@ -114,13 +175,14 @@ impl Link {
     pub fn note_tab(&self, AttachedToTarget { session_id, target_info, waiting_for_debugger }: AttachedToTarget) {
         let TargetInfo { target_id: id, opener_id: opener, subtype, r#type, url, .. } = target_info;
         let is_tab = r#type == "page" && subtype.is_none() && !url.starts_with("devtools:");
-        let own = is_tab && self.tabs.borrow().driven(opener.as_ref()).is_some();
+        let driven_opener = self.tabs.borrow().driven(opener.as_ref()).filter(|_| is_tab);
+        let own = driven_opener.is_some();
         // A link that is opened with a modifier key names no opener.
         let is_stray =
             waiting_for_debugger && opener.is_none() && self.driven().iter().any(|tab| tab.turn.try_lock().is_err());
         let label = is_tab.then(|| self.add_entry(&id, &session_id, opener, own));
-        if let Some(label) = label.filter(|_| own && self.drive(&id).is_ok()) {
-            self.around.notices.announce(Notice::TabInBackground { id: label });
+        if let Some((label, opener)) = label.zip(driven_opener).filter(|_| self.drive(&id).is_ok()) {
+            opener.notices().announce(Notice::TabInBackground { id: label });
         } else if is_stray {
             self.tabs.send_modify(|tabs| tabs.strays.push(id));
             self.around.fence.enclose(&self.connection.root().sibling(&session_id));
@@ -138,31 +200,31 @@ impl Link {
             if closed.tab.is_some() {
                 tabs.last_driven_closed.clone_from(&closed.id);
             }
-            if tabs.current == Some(closed.id) && tabs.driven(closed.opener.as_ref()).is_some() {
-                self.around.notices.announce(Notice::BackAtOpener);
+            if let Some(opener) = tabs.driven(closed.opener.as_ref()).filter(|_| tabs.current == Some(closed.id)) {
+                opener.notices().announce(Notice::BackAtOpener);
                 tabs.current = closed.opener;
             }
         });
     }
 
-    fn drive(&self, id: &str) -> Result<Arc<Tab>> {
+    pub(super) fn drive(&self, id: &str) -> Result<Arc<Tab>> {
         let mut driven = Err(crate::cdp::tab_closed());
         self.tabs.send_modify(|tabs| {
-            let Some(entry) = tabs.entries.iter_mut().find(|entry| entry.id == id) else { return };
-            let attach = || Tab::attach(self.connection.root().sibling(&entry.session), self.around.clone(), id);
+            let Some(entry) = tabs.get_mut(id) else { return };
+            let attach = || Tab::attach(self.connection.root().sibling(&entry.session), &self.around, id, &entry.label);
             driven = entry.tab.clone().map_or_else(attach, Ok);
             entry.tab = driven.clone().ok();
         });
         driven
     }
 
-    fn make_current(&self, id: &str) -> Result<Arc<Tab>> {
+    pub(super) fn make_current(&self, id: &str) -> Result<Arc<Tab>> {
         let tab = self.drive(id)?;
         self.tabs.send_modify(|tabs| tabs.current = Some(id.to_owned()));
         Ok(tab)
     }
 
-    async fn wait_for<T>(&self, find: impl Fn(&Tabs) -> Option<T>) -> Result<T> {
+    pub(super) async fn wait_for<T>(&self, find: impl Fn(&Tabs) -> Option<T>) -> Result<T> {
         let mut changes = self.tabs.subscribe();
         loop {
             if let Some(found) = find(&changes.borrow_and_update()) {
@@ -191,12 +253,14 @@ impl Link {
         self.make_current(&id).map(drop)
     }
 
-    pub async fn new_tab(&self) -> Result<Arc<Tab>> {
-        let id = self.connection.root().send(CreateTarget { url: "about:blank" }).await?.target_id;
+    async fn new_tab(&self) -> Result<Arc<Tab>> {
+        self.new_tab_in(None).await
+    }
+
+    pub(super) async fn new_tab_in(&self, browser_context_id: Option<String>) -> Result<Arc<Tab>> {
+        let id = self.connection.root().send(CreateTarget { url: "about:blank", browser_context_id }).await?.target_id;
         self.wait_for(|tabs| tabs.get(&id).map(drop)).await?;
-        self.tabs.send_modify(|tabs| {
-            tabs.entries.iter_mut().filter(|entry| entry.id == id).for_each(|entry| entry.own = true)
-        });
+        self.tabs.send_modify(|tabs| tabs.get_mut(&id).into_iter().for_each(|entry| entry.own = true));
         self.make_current(&id)
     }
 
@@ -226,59 +290,7 @@ impl Link {
         self.current().ok_or_else(crate::cdp::tab_closed)
     }
 
-    /// The tab that `opener` has asked for since `since`, made current.
-    pub async fn adopt_window(&self, opener: &Tab, url: &str, since: Instant) -> Option<Arc<Tab>> {
-        if self.hosted {
-            self.around.notices.announce(Notice::WindowRefused { url: url.to_owned() });
-            return None;
-        }
-        let opener = self.tabs.borrow().entry_of(opener)?.id.clone();
-        let newest = |tabs: &Tabs| {
-            let mut new = tabs.entries.iter().rev().filter(|entry| entry.appeared >= since);
-            let found = new
-                .clone()
-                .find(|it| it.opener.as_ref() == Some(&opener))
-                .or_else(|| new.find(|it| it.opener.is_none() && !it.own));
-            found
-                .map(|entry| (entry.id.clone(), entry.own))
-                .or((tabs.last_closed >= Some(since)).then(Default::default))
-        };
-        let (id, own) = timeout(TAB_APPEARS, self.wait_for(newest)).await.ok()?.ok()?;
-        // A link opened with a modifier key has no opener, so only its address shows that it is ours.
-        if !own
-            && !self
-                .targets()
-                .await
-                .ok()?
-                .iter()
-                .any(|target| target.target_id == id && [url, ""].contains(&target.url.as_str()))
-        {
-            return None;
-        }
-        self.tabs.send_modify(|tabs| {
-            tabs.entries
-                .iter_mut()
-                .filter(|entry| entry.id == id)
-                .for_each(|entry| (entry.own, entry.opener) = (true, Some(opener.clone())));
-        });
-        let label = self.tabs.borrow().get(&id)?.label.clone();
-        self.around.notices.retract(&Notice::TabInBackground { id: label });
-        self.around.notices.announce(Notice::TabNowCurrent);
-        self.make_current(&id).ok()
-    }
-
-    /// Closes an adopted window that never had a page, as if it had not opened. Returns its opener.
-    pub async fn abandon_window(&self, window: &Tab) -> Option<Arc<Tab>> {
-        let id = self.tabs.borrow().entry_of(window).map(|it| it.label.clone());
-        if let Some(id) = id {
-            let _ = self.close_tab(Some(&id)).await;
-        }
-        self.around.notices.retract(&Notice::TabNowCurrent);
-        self.around.notices.retract(&Notice::BackAtOpener);
-        self.current()
-    }
-
-    async fn targets(&self) -> Result<Vec<TargetInfo>> {
+    pub(super) async fn targets(&self) -> Result<Vec<TargetInfo>> {
         if self.hosted {
             return Ok(vec![self.connection.root().send(GetOwnTarget {}).await?.target_info]);
         }
@@ -302,11 +314,16 @@ impl Link {
         Ok(tabs.entries.iter().filter_map(describe).collect())
     }
 
-    pub async fn select(&self, label: &str) -> Result<Arc<Tab>> {
+    /// The browser's id of a tab whose page the policy lets us use.
+    async fn allowed(&self, label: &str) -> Result<String> {
         let targets = self.targets().await?;
         let id = self.tabs.borrow().labelled(label)?.id.clone();
         let target = targets.iter().find(|target| target.target_id == id).ok_or_else(|| no_such_tab(label))?;
-        self.around.fence.check_address(&target.url)?;
+        self.around.fence.check_address(&target.url).map(|()| id)
+    }
+
+    pub async fn select(&self, label: &str) -> Result<Arc<Tab>> {
+        let id = self.allowed(label).await?;
         // This also wakes a tab that the browser has put to sleep.
         self.connection.root().notify(ActivateTarget { target_id: id.clone() });
         self.make_current(&id)

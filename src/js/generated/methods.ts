@@ -3,7 +3,7 @@
 import type { MethodSchema } from '../tools/schema';
 
 export const METHODS: Readonly<Record<string, MethodSchema>> = {
-  open: {"step":"open","order":["url?"],"fields":{"url":{"type":"string"}}},
+  open: {"step":"open","order":["url?"],"fields":{"url":{"type":"string"},"isolated":{"type":"string"}}},
   navigate: {"step":"navigate","order":["url"],"fields":{"url":{"type":"string"}}},
   back: {"step":"back","order":[],"fields":{}},
   forward: {"step":"forward","order":[],"fields":{}},

@@ -11,6 +11,7 @@ export type Extent = 'page' | 'changes' | 'notices';
 /** An answer this long, in characters, is worth cutting. */
 const LONG_ANSWER = 2500;
 
+const MOST_TABS = 20;
 const NOTHING_CHANGED = /(^|\n)No change[^\n]*$/;
 
 /** The three parts of a rendered page. */
@@ -23,23 +24,25 @@ function partsOf(page: PageState): { heading: string; notices: string; body: str
 const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n');
 
 export class Conversation {
-  #shown: PageState | undefined;
+  /** What each tab was last shown as, the latest last. */
+  readonly #shown = new Map<string, PageState>();
+  #tab = '';
   #heading = '';
   #singleActions = 0;
   readonly #tips = new Set<string>();
 
   /** Throws a failure, with the rest of the answer as its `sequel`. */
   answer({ looks, page, acted, endsWithLook, failure }: Report, extent: Extent): string {
-    const last = looks.at(-1);
+    const [last, tab] = [looks.at(-1), this.#enter(page?.tab)];
     // A search that found nothing would leave the model to ask what the page shows instead.
-    const isAnswered = endsWithLook ? !last || !foundNothing(last) : extent === 'notices';
+    const isAnswered = endsWithLook ? !last || !foundNothing(last) : extent === 'notices' && !page?.dialog;
     const showsPage = page && acted && (failure || !isAnswered);
     const numbered = looks.length > 1 || (showsPage && !endsWithLook);
     const seen = looks.map((look: Look): string => lines(numbered && `Step ${look.step}:`, this.#look(look)));
     const now = showsPage
       ? lines(numbered && looks.length > 0 && 'Now:', this.#page(page, extent, Boolean(failure)))
       : page && lines(acted && this.#headingIfNew(page), partsOf(page).notices, adviceOn(page));
-    const answer = lines(...seen, now);
+    const answer = lines(tab, ...seen, now);
     if (failure) throw Object.assign(errorOf(failure), { sequel: answer });
     return answer || 'Done.';
   }
@@ -55,6 +58,13 @@ export class Conversation {
     return `${answer}\nTip: find cuts an answer to the rows that you need, and quiet to the notices.`;
   }
 
+  /** Names the tab when it is another than in the last answer. */
+  #enter(tab: string = this.#tab): string {
+    const left = this.#tab;
+    this.#tab = tab;
+    return left && left !== tab ? `Tab: ${tab}` : '';
+  }
+
   #look(look: Look): string {
     if (look.action === 'read') return look.value || 'There is no text to read.';
     const { asked, value: page } = look;
@@ -68,7 +78,7 @@ export class Conversation {
   }
 
   #page(page: PageState, extent: Extent, failed: boolean): string {
-    const before = extent === 'page' && !failed ? undefined : this.#shown;
+    const before = extent === 'page' && !failed ? undefined : this.#shown.get(this.#tab);
     this.#remember(page, false);
     this.#heading = partsOf(page).heading;
     const text = before ? renderChanges(before, page) : renderPage(page);
@@ -88,18 +98,21 @@ export class Conversation {
 
   /** A part says nothing about the elements that it leaves out, and those behind a dialog have not gone. */
   #remember(page: PageState, isPart: boolean): void {
-    const before = this.#shown;
-    if (before?.url === page.url && (isPart || page.dialog)) {
+    const before = this.#shown.get(this.#tab);
+    if (page.dialog) return;
+    let shown = page;
+    if (before?.url === page.url && isPart) {
       const byRef = new Map(
         [...before.elements, ...page.elements].map((element: PageElement): [string, PageElement] => [
           element.ref,
           element,
         ]),
       );
-      this.#shown = { ...before, title: page.title, elements: [...byRef.values()] };
-    } else {
-      this.#shown = page;
+      shown = { ...before, title: page.title, elements: [...byRef.values()] };
     }
+    this.#shown.delete(this.#tab);
+    this.#shown.set(this.#tab, shown);
+    if (this.#shown.size > MOST_TABS) this.#shown.delete(this.#shown.keys().next().value!);
   }
 }
 

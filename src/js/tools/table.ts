@@ -2,7 +2,7 @@
 
 import type { Browser, CallOptions, PdfOptions, ScreenshotOptions } from '../../../index.js';
 import { compute, invalid } from '../bridge';
-import { call as callEngine, engineOf } from '../browser';
+import { call as callEngine } from '../browser';
 import { METHODS } from '../generated/methods';
 import { renderConsole, renderTabs } from './answers';
 import type { Conversation, Extent } from './conversation';
@@ -73,12 +73,12 @@ const CUTS = { find: STEP_FIELDS.find, quiet: field('boolean') };
 /** Takes the steps, and words what came of them. */
 async function take(
   steps: unknown,
-  { find, quiet, timeoutMs }: Input,
+  { find, quiet, timeoutMs, tab }: Input,
   { web, conversation, call }: Context,
   extent: Extent = 'changes',
 ): Promise<string> {
-  const options = { ...call, timeoutMs: timeoutMs || undefined };
-  const report = (await callEngine(engineOf(web), 'report', [steps, find, options])) as Report;
+  const options = { ...call, timeoutMs: timeoutMs || undefined, tab: tab || undefined };
+  const report = (await callEngine(web, 'report', [steps, find, options])) as Report;
   return conversation.answer(report, quiet === true ? 'notices' : extent);
 }
 
@@ -101,10 +101,14 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
     properties: {
       ...offered(fieldsOf('open'), { url: 'A URL, a bare host, or words to search for' }),
       newTab: field('boolean'),
+      ...offered(fieldsOf('open'), { isolated: 'Opens a tab in the cookie jar of this name, as another user' }),
       ...CUTS,
     },
-    answer({ url, newTab, ...cuts }: Input, context: Context): Promise<Answer> {
-      const step = newTab ? { action: 'open', url: url || 'about:blank' } : { action: url ? 'navigate' : 'open', url };
+    answer({ url, newTab, isolated, ...cuts }: Input, context: Context): Promise<Answer> {
+      const step =
+        newTab || isolated
+          ? { action: 'open', url: url || 'about:blank', isolated }
+          : { action: url ? 'navigate' : 'open', url };
       return take([step], cuts, context, 'page');
     },
   },
@@ -123,6 +127,7 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
       },
       ...CUTS,
       timeoutMs: field('integer', 'For all steps'),
+      tab: field('string', 'Work in this tab, without switching'),
     },
     required: ['steps'],
     answer: ({ steps, ...rest }: Input, context: Context): Promise<Answer> => take(steps, rest, context),

@@ -1,5 +1,6 @@
 //! The calls that only look at a page.
 
+mod dialog_buttons;
 mod evaluate;
 mod frame_rate;
 mod onlooker;

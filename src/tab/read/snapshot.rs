@@ -243,11 +243,12 @@ impl Tab {
             dialog.default_value = self.around.redactor.clip(&dialog.default_value, LONGEST_MESSAGE);
         }
         let url = self.around.redactor.clip(&self.url(), LONGEST_URL);
-        let last = self.last_seen.lock();
+        let (elements, last) = (self.dialog_buttons(), self.last_seen.lock());
         PageState {
             title: if last.url == url { last.title.clone() } else { String::new() },
             url,
             dialog,
+            elements,
             ..PageState::default()
         }
     }

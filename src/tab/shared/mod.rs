@@ -31,18 +31,20 @@ pub struct Platform {
     pub on_mac: AtomicBool,
 }
 
+#[derive(Clone)]
 pub struct Surroundings {
     pub fence: Arc<Fence>,
+    /// The one part that each tab has of its own.
     pub notices: Arc<Notices>,
-    pub redactor: Redactor,
-    pub logins: Logins,
+    pub redactor: Arc<Redactor>,
+    pub logins: Arc<Logins>,
     pub downloads: watch::Sender<DownloadActivity>,
-    pub platform: Platform,
+    pub platform: Arc<Platform>,
     /// The longest that an action waits for the work it caused.
     pub settle_cap: Duration,
-    pub(super) next_ref: AtomicU64,
+    pub(super) next_ref: Arc<AtomicU64>,
     /// Outlasts a link, so that no id is ever given to a second tab.
-    pub next_tab: AtomicU64,
+    pub next_tab: Arc<AtomicU64>,
 }
 
 impl Surroundings {
@@ -51,13 +53,17 @@ impl Surroundings {
         Self {
             fence: Arc::new(Fence::new(policy, attached, notices.clone())),
             notices,
-            redactor: Redactor::default(),
-            logins: Logins::default(),
+            redactor: Arc::default(),
+            logins: Arc::default(),
             downloads: watch::Sender::default(),
-            platform: Platform::default(),
+            platform: Arc::default(),
             settle_cap,
-            next_ref: AtomicU64::new(0),
-            next_tab: AtomicU64::new(1),
+            next_ref: Arc::default(),
+            next_tab: Arc::new(1.into()),
         }
+    }
+
+    pub fn of_tab(&self, id: &str) -> Self {
+        Self { notices: Arc::new(self.notices.of_tab(id)), ..self.clone() }
     }
 }

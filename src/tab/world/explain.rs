@@ -23,7 +23,7 @@ impl Tab {
                 let dialog = self.state.borrow().dialog.clone();
                 let (kind, message) = dialog.map(|dialog| (dialog.r#type, dialog.message)).unwrap_or_default();
                 let message = format!("A {kind} dialog blocks the page: {}.", self.around.redactor.quote(&message));
-                Error::new(Code::DialogOpen, message, "Accept or dismiss it with answerDialog first.")
+                Error::new(Code::DialogOpen, message, "Answer it first: Enter accepts it, and Escape dismisses it.")
             }
         }
     }
