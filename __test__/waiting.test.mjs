@@ -9,6 +9,11 @@ const HELPERS = `<script>const done = () => add('Done'), pause = (ms) => new Pro
 const NOISE = `<p id=clock></p><script>setInterval(() => clock.textContent = performance.now(), 15); (function spin() { requestAnimationFrame(spin) })();
   (async () => { await pause(1001); for (;;) await get(30) })(); new EventSource('/events').onmessage = () => setTimeout(() => {}, 900)</script>`;
 const ARTICLE = `<h1>Done</h1><p>${'Words to read. '.repeat(60)}</p>`;
+const TURNING = `<style>i { display: inline-block; width: 16px; height: 16px; border: 2px solid; animation: turn 1s linear infinite }
+  @keyframes turn { to { rotate: 1turn } }</style><p id=out></p>`;
+const SOCKET = '<script>const ws = new WebSocket("ws://" + location.host)</script>';
+/** Runs `code` where the probe cannot see it coming, as a message from a server would. */
+const unseen = (code, ms) => `AbortSignal.timeout(${ms}).onabort = () => { ${code} }`;
 const script = (code, ms) => `/say?type=text/javascript&wait=${ms}&text=${encodeURIComponent(code)}`;
 const worker = (code) => `new Worker(URL.createObjectURL(new Blob([${JSON.stringify(code)}])))`;
 
@@ -121,7 +126,7 @@ describe('an action waits for', () => {
       'go.className = "is-loading"; await fetch("$OTHER/say?wait=1700"); done()',
     ],
     'a result that is pushed, under a sign': [
-      'go.textContent = "Working"; let left = 4; events.onmessage = () => --left || (go.textContent = "Done")',
+      'go.textContent = "Working…"; let left = 4; events.onmessage = () => --left || (go.textContent = "Done")',
       '<script>const events = new EventSource("/events")</script>',
     ],
     'the first event of a stream, while there is nothing else': [
@@ -152,6 +157,31 @@ describe('an action waits for', () => {
       'document.addEventListener("transitionend", done); go.style.color = "red"',
       '<style>#go{transition:color .2s}</style>',
     ],
+    'timers in a row that share one callback': [
+      'const later = (next) => setTimeout(next.bind(null), 200); add("Asked"); later(() => later(() => later(done)))',
+    ],
+    'timers in a row under zone.js': [
+      'go.className = "pressed"; setTimeout(() => setTimeout(() => setTimeout(done, 200), 200), 200)',
+      '<script src=/node_modules/zone.js/bundles/zone.umd.min.js></script>',
+    ],
+    'an interval that runs once, and its request': [
+      'add("Asked"); const id = setInterval(() => { clearInterval(id); get(50).then(done) }, 300)',
+    ],
+    'a long timer, under a sign in another language': ['add("保存しています…"); setTimeout(done, 1200)'],
+    'a spinner beside a word': [`out.innerHTML = "<i></i> Rechnen"; ${unseen('out.remove(); done()', 700)}`, TURNING],
+    'a region that says that it is busy': [
+      `add("Asked"); out.ariaBusy = true; ${unseen('out.ariaBusy = false; done()', 700)}`,
+      '<p id=out>Rows</p>',
+    ],
+    'the work of a control that turns disabled': ['go.disabled = true; add("Asked"); setTimeout(done, 1200)'],
+    'a loop that was running, under a sign': [
+      'go.textContent = "Speichern…"; queue.push(1)',
+      '<script>queue = []; setInterval(() => queue.pop() && setTimeout(() => go.textContent = "Done", 200), 200)</script>',
+    ],
+    'the result that follows an acknowledgement': [
+      'let n = 0; w.onmessage = () => n++ && done(); w.postMessage(1)',
+      `<script>const w = ${worker('onmessage = () => { postMessage(0); setTimeout(() => postMessage(1), 400) }')}</script>`,
+    ],
     'its own work on a noisy page': ['await get(200); await pause(100); done()', NOISE],
   };
   for (const [what, [handler, html]] of Object.entries(cases))
@@ -160,7 +190,11 @@ describe('an action waits for', () => {
 
 describe('an action does not wait for', () => {
   const cases = {
-    'a long timer': 'setTimeout(() => go.remove(), 30000)',
+    'a long timer': 'setTimeout(() => go.remove(), 3000)',
+    'a clock of timers': '(function tick() { go.title = Date.now(); setTimeout(tick, 1000) })()',
+    'a blinking caret': 'setInterval(() => out.hidden = !out.hidden, 500)',
+    'a badge that pulses': 'out.animate({ opacity: [0, 1] }, { duration: 500, iterations: Infinity })',
+    'a spinner below the screen': 'out.innerHTML = "<i style=margin-top:3000px></i>"',
     'a cancelled timer': 'clearTimeout(setTimeout(() => {}, 900))',
     'a clock':
       'const p = document.body.appendChild(document.createElement("p")); setInterval(() => p.textContent = Date.now(), 50)',
@@ -169,17 +203,33 @@ describe('an action does not wait for', () => {
     'an event stream': 'new EventSource("/events"); for await (const _ of (await fetch("/events")).body);',
     'beacons and images':
       'navigator.sendBeacon("/hang"); new Image().src = "/hang?image"; fetch("$OTHER/hang", { mode: "no-cors" })',
-    'a spinner beside the result':
-      'document.body.insertAdjacentHTML("beforeend", "<p class=spinner>Loading…"); new EventSource("/events")',
-    'a lock that is never given back': 'navigator.locks.request("leader", () => new Promise(() => {}))',
+    'a name that ends in an ellipsis, beside the result':
+      'document.body.insertAdjacentHTML("beforeend", "<p>Billing address…"); new EventSource("/events")',
+    'a lock that is held for good': 'navigator.locks.request("leader", () => new Promise(() => {}))',
     'an aborted request': 'fetch("/hang", { signal: AbortSignal.timeout(50) }).catch(() => {})',
-    'a socket that does not answer': 'new MessageChannel().port1.postMessage(1)',
     'a navigation with no content': 'location = "/nothing"',
     'a navigation that the page cancels':
       'navigation.onnavigate = (event) => event.preventDefault(); location = "/next"',
   };
-  for (const [what, handler] of Object.entries(cases))
-    test(what, async () => assertDone(await afterClick(`done(); ${handler}`)));
+  // Whatever is waited for by mistake is either reported as pending, or outlasts this.
+  const LATE = unseen('add("Late")', 1800);
+  for (const [what, handler] of Object.entries(cases)) {
+    test(what, async () => {
+      const page = await afterClick(`done(); ${LATE}; ${handler}`, TURNING);
+      assertDone(page);
+      assert.ok(!namesOf(page).includes('Late'));
+    });
+  }
+
+  test('a timer of a length that has run before to no effect', async () => {
+    await afterClick('done(); setTimeout(() => window.ran = (window.ran ?? 0) + 1, 950)');
+    await t.web.click({ name: 'Go' });
+    assert.equal(await t.web.evaluate('ran'), '1');
+  });
+
+  test('a spinner that was turning before', async () => {
+    assertDone(await afterClick('done()', `${TURNING}<i></i>${ARTICLE}`));
+  });
 
   test('a result that only resembles a busy sign', async () => {
     for (const html of [
@@ -223,6 +273,19 @@ describe('an action does not wait for', () => {
   });
 });
 
+describe('an action gives up on, and reports,', () => {
+  const cases = {
+    'a socket that does not answer': ['done(); ws.send(1)', /WebSocket/, SOCKET.replace('host', 'host + "/mute"')],
+    'a long timer, while nothing has changed': ['setTimeout(done, 4000)', /a timer/],
+    'a script of another site': [
+      `document.head.append(Object.assign(document.createElement('script'), { src: '$OTHER/hang?script' }))`,
+      /loading http:\S+\/hang/,
+    ],
+  };
+  for (const [what, [handler, pending, html]] of Object.entries(cases))
+    test(what, async () => assert.match(String((await afterClick(handler, html)).pending), pending));
+});
+
 describe('opening a page', () => {
   const cases = {
     'waits for a timer that renders it': '<h1>Shop</h1><script>setTimeout(done, 600)</script>',
@@ -251,6 +314,10 @@ describe('at the cap', () => {
     assert.match(renderPage(await stuck("fetch('/hang?token=1')")), /Still pending: a request to http:\S+\/hang\./);
   });
 
+  test('a page that still shows that it is working is pending', async () => {
+    assert.deepEqual((await stuck('this.ariaBusy = true')).pending, ['the page, which shows that it is working']);
+  });
+
   test('a document that never ends is pending, and does not hold up actions on it', async () => {
     t.site.pages.set('/endless', (_, response) =>
       response.writeHead(200, { 'content-type': 'text/html' }).write('<input aria-label=Early>'.padEnd(2000)),
@@ -270,6 +337,14 @@ describe('at the cap', () => {
 test('settleAfterAction waits for what evaluate started', async () => {
   await t.load(HELPERS);
   await t.web.evaluate('void get(200).then(done)');
+  assertDone(await t.web.settleAfterAction());
+});
+
+test('settleAfterAction waits for a script that evaluate added', async () => {
+  await t.load(HELPERS);
+  await t.web.evaluate(
+    `void document.head.append(Object.assign(document.createElement('script'), { src: '${script('done()', 400)}' }))`,
+  );
   assertDone(await t.web.settleAfterAction());
 });
 

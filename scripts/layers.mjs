@@ -5,7 +5,7 @@ import { importsOf, sources } from './imports.mjs';
 /** The parts of each folder, lowest first. A part may use its own layer and those before it. */
 const LAYERS = {
   '': [
-    'error op suffix wording',
+    'error log op suffix wording',
     'cdp policy audit redact vault cookies keys',
     'guard launch',
     'tab',
@@ -14,7 +14,15 @@ const LAYERS = {
     'node',
   ],
   'tab/': ['limits notice page retries', 'state shared', 'world', 'settle', 'read session', 'act capture'],
-  'injected/': ['generated channel weak-list', 'dom', 'text', 'aria', 'see', 'act', 'world standalone to-json'],
+  'injected/': [
+    'generated channel selectors weak-list',
+    'dom',
+    'text',
+    'aria',
+    'see',
+    'act',
+    'world standalone to-json',
+  ],
 };
 
 const partOf = (path, folder = '') =>

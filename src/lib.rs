@@ -1,6 +1,7 @@
 //! Drives a Chromium-family browser for AI agents. See docs/architecture.md for the layers.
 
 pub mod error;
+pub mod log;
 pub mod op;
 pub mod suffix;
 pub mod wording;

@@ -50,7 +50,8 @@ export async function startSite() {
   const sockets = new WebSocketServer({ server });
   sockets.on('connection', (socket, request) => {
     site.requests.push(`${request.headers.host}${request.url}`);
-    socket.on('error', () => {}).on('message', (text) => setTimeout(() => socket.send(String(text)), 80));
+    socket.on('error', () => {});
+    if (request.url !== '/mute') socket.on('message', (text) => setTimeout(() => socket.send(String(text)), 80));
   });
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
   site.port = server.address().port;

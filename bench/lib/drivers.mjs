@@ -57,7 +57,7 @@ export function agentBrowser() {
 }
 
 /** The same build of Chromium, for a peer to attach to. */
-export async function plainChromium() {
+export async function plainChromium(flags = []) {
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const child = spawn(
     EXECUTABLE,
@@ -67,6 +67,7 @@ export async function plainChromium() {
       '--remote-debugging-port=0',
       `--user-data-dir=${folder()}`,
       ...FLAGS,
+      ...flags,
       ...asRoot,
       'about:blank',
     ],

@@ -13,6 +13,7 @@ use std::pin::Pin;
 use std::sync::{Arc, Weak};
 use std::task::{Context, Poll, ready};
 use tokio::sync::{mpsc, oneshot};
+use tracing::{trace, warn};
 
 pub(super) const LARGEST_MESSAGE: usize = 512 << 20;
 
@@ -28,11 +29,19 @@ type Listener = Arc<dyn Fn(&Session, Event) + Send + Sync>;
 /// Empty for the root session.
 type SessionId = String;
 
+/// A command that the browser has not answered. The log names it, but never holds what crosses: a secret may be
+/// in that before anyone knows it for one.
+struct Call {
+    session: SessionId,
+    method: &'static str,
+    waiter: oneshot::Sender<Result<String>>,
+}
+
 struct Table {
     /// The way out, or why there is none.
     outgoing: Result<mpsc::UnboundedSender<String>>,
     last_id: u64,
-    pending: HashMap<u64, (SessionId, oneshot::Sender<Result<String>>)>,
+    pending: HashMap<u64, Call>,
     listeners: HashMap<SessionId, Listener>,
 }
 
@@ -88,7 +97,7 @@ impl Connection {
         for (id, listener) in listeners {
             listener(&self.root().sibling(&id), Event::Ended(reason.clone()));
         }
-        for (_, waiter) in pending.into_values() {
+        for Call { waiter, .. } in pending.into_values() {
             let _ = waiter.send(Err(reason.clone()));
         }
     }
@@ -108,13 +117,20 @@ impl Connection {
         // A message that is not ours to understand concerns no call that we could name.
         let Ok(envelope) = serde_json::from_str::<Envelope>(text) else { return };
         if let Some(id) = envelope.id {
-            let Some((_, waiter)) = self.0.lock().pending.remove(&id) else { return };
+            let Some(Call { method, waiter, .. }) = self.0.lock().pending.remove(&id) else { return };
+            trace!(target: "wire", "< {id} {method}, {} bytes", text.len());
+            if let Some(rejection) = &envelope.error {
+                // Anything after a colon or a quote may repeat what was sent.
+                let reason = rejection.message.split([':', '"', '\'', '\n']).next().unwrap_or_default();
+                warn!(target: "wire", "{method} failed: {reason}");
+            }
             let _ = waiter.send(match envelope.error {
                 Some(rejection) => Err(rejected(&rejection.message)),
                 None => Ok(envelope.result.map_or("{}", |result| result.get()).to_owned()),
             });
             return;
         }
+        trace!(target: "wire", "< {}, {} bytes", envelope.method.as_deref().unwrap_or_default(), text.len());
         let params = envelope.params.map_or("{}", |params| params.get());
         let Some(event) = envelope.method.and_then(|method| Event::parse(&method, params)) else { return };
         if let Event::DetachedFromTarget(detached) = &event {
@@ -160,7 +176,7 @@ impl Session {
         if let Some(listener) = listener {
             listener(self, Event::Ended(reason.clone()));
         }
-        for (_, (_, waiter)) in self.connection.0.lock().pending.extract_if(|_, (session, _)| *session == self.id) {
+        for (_, Call { waiter, .. }) in self.connection.0.lock().pending.extract_if(|_, call| call.session == self.id) {
             let _ = waiter.send(Err(reason.clone()));
         }
     }
@@ -184,15 +200,17 @@ impl Session {
         match &table.outgoing {
             Ok(outgoing) => {
                 // If the transport has just gone, the reader is about to fail everything pending.
-                let _ = outgoing.send(message.to_string());
-                table.pending.insert(id, (self.id.clone(), waiter));
+                let text = message.to_string();
+                trace!(target: "wire", "> {id} {}, {} bytes, session {:.6}", C::METHOD, text.len(), self.id);
+                let _ = outgoing.send(text);
+                table.pending.insert(id, Call { session: self.id.clone(), method: C::METHOD, waiter });
             }
             Err(reason) => drop(waiter.send(Err(reason.clone()))),
         }
         Reply { connection: self.connection.clone(), id, method: C::METHOD, answer, response: PhantomData }
     }
 
-    /// For a command whose outcome changes nothing that we would do.
+    /// For a command whose outcome changes nothing that we would do. A failure is logged.
     pub fn notify<C: Command>(&self, command: C) {
         drop(self.send(command));
     }
@@ -221,7 +239,10 @@ impl<T: DeserializeOwned> Future for Reply<T> {
 
 impl<T> Drop for Reply<T> {
     fn drop(&mut self) {
-        self.connection.0.lock().pending.remove(&self.id);
+        // The log needs the call's name when its answer comes.
+        if !tracing::enabled!(target: "wire", tracing::Level::WARN) {
+            self.connection.0.lock().pending.remove(&self.id);
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 // Events on `performance` reach both worlds at once and outlive document.open(). Their names
 // hold a random token, so the page cannot listen in.
 
+import type { Mishap, Question } from './generated/calls';
+
 /** What the probe knows about an element that the isolated world cannot see. */
 export const enum Mark {
   Handler,
@@ -10,14 +12,28 @@ export const enum Mark {
   Defaults,
 }
 
-export interface SettleRequest {
-  capMs: number;
-  /** How long to give a script that has just arrived to start running. */
-  lingerMs: number;
-  /** Whether scroll listeners and observers need the page to be painted first. */
-  paint: boolean;
-  /** Whether there are frames in other processes, all with a probe that listens ahead of its page. */
-  flush: boolean;
+/**
+ * What a change to the page amounts to, least first. An `ornament` is an empty element, or the look of the
+ * control that was used. A `tick` changes only the digits of a text.
+ */
+export type Change = 'ornament' | 'style' | 'tick' | 'text';
+
+/**
+ * How plainly the page says that it is working, least first. A `still` sign, such as a gauge or a disabled
+ * control, may be at rest. A `worded` one, such as "Saving…", may be a name that was cut short.
+ */
+export type Sign = 'none' | 'still' | 'worded' | 'running';
+
+/** How much text a loading page shows. */
+export type Content = 'none' | 'some' | 'full';
+
+/** What the isolated world sees of the page, when the probe has nothing else left to wait for. */
+export interface Sight {
+  sign: Sign;
+  /** How long the transitions and animations that are newly worth waiting for have left. */
+  motionMs: number;
+  /** Something is on its way into sight. */
+  entering: boolean;
 }
 
 export interface SettleReport {
@@ -27,56 +43,101 @@ export interface SettleReport {
   hasContent: boolean;
   /** The page asked to be printed. */
   printed: boolean;
+  mishaps: Mishap[];
+  timeline: string[];
 }
 
-export interface Messages {
-  load: undefined;
-  arm: undefined;
-  release: undefined;
-  settle: SettleRequest;
-  settled: SettleReport;
-  marks: undefined;
+/** Each message's body, and its answer. */
+interface Messages {
+  // To the probe.
+  load: [undefined, void];
+  arm: [undefined, void];
+  release: [undefined, void];
+  settle: [Question, void];
+  marks: [undefined, void];
+  caused: [undefined, boolean];
+  input: [{ typed: boolean }, void];
+  /** Answers whether the action caused it. */
+  changed: [Change, boolean];
+  /** Of the action's motions, counted from 0 in the order that they were sighted. */
+  motionEnded: [number, void];
+
+  // To the isolated world.
+  settled: [SettleReport, void];
+  released: [undefined, void];
   /** The ARIA attributes that the element of the next mark has without showing them. */
-  defaults: Record<string, string | null>;
-  caused: undefined;
+  defaults: [Record<string, string | null>, void];
+  content: [undefined, Content];
+  sight: [{ loading: boolean }, Sight];
 }
+
+/** Messages about a node, which carry a number and are answered with yes or no. */
+type NodeMessage = 'mark' | 'hearsMotionEnd';
 
 // Taken before the page's scripts can replace them.
-const { apply } = Reflect;
+const { apply, getOwnPropertyDescriptor } = Reflect;
 const { parse, stringify } = JSON;
 const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
+const { preventDefault } = Event.prototype;
 const [Custom, Mouse, line] = [CustomEvent, MouseEvent, performance];
-const detailOf = Object.getOwnPropertyDescriptor(CustomEvent.prototype, 'detail')!.get!;
+const bodyOf = getOwnPropertyDescriptor(CustomEvent.prototype, 'detail')!.get!;
+const numberOf = getOwnPropertyDescriptor(UIEvent.prototype, 'detail')!.get!;
+const nodeOf = getOwnPropertyDescriptor(MouseEvent.prototype, 'relatedTarget')!.get!;
+
+/** A page's toJSON would otherwise rewrite the lists. */
+function asItIs(this: Record<string, unknown>, key: string): unknown {
+  return this[key];
+}
 
 export class Channel {
+  private answer: unknown;
+  private hearsAnswers = false;
+
   constructor(private readonly token: string) {}
 
   /** Returns whether the other side is there and did not answer `false`. */
-  send<Name extends keyof Messages>(name: Name, body?: Messages[Name]): boolean {
-    // A page's toJSON would otherwise rewrite the lists.
-    const detail =
-      body === undefined
-        ? 'null'
-        : stringify(body, function (this: Record<string, unknown>, key: string): unknown {
-            return this[key];
-          });
-    return !apply(dispatch, line, [new Custom(this.token + name, { detail, cancelable: true })]);
+  send<Name extends keyof Messages>(name: Name, body?: Messages[Name][0]): boolean {
+    return this.post(name, body);
   }
 
-  on<Name extends keyof Messages>(name: Name, receive: (body: Messages[Name]) => boolean | void): void {
+  /** For an answer that is more than yes or no. */
+  ask<Name extends keyof Messages>(name: Name, body?: Messages[Name][0]): Messages[Name][1] | undefined {
+    if (!this.hearsAnswers) this.hear('answer', (answer: unknown): void => void (this.answer = answer));
+    this.hearsAnswers = true;
+    return this.post(name, body) ? (this.answer as Messages[Name][1]) : undefined;
+  }
+
+  on<Name extends keyof Messages>(name: Name, receive: (body: Messages[Name][0]) => Messages[Name][1]): void {
+    this.hear(name, receive);
+  }
+
+  sendNode(name: NodeMessage, node: Node, detail: number = 0): boolean {
+    return !apply(dispatch, line, [new Mouse(this.token + name, { relatedTarget: node, detail, cancelable: true })]);
+  }
+
+  onNode(name: NodeMessage, receive: (node: Node, detail: number) => boolean | void): void {
     apply(listen, line, [
       this.token + name,
       (event: Event): void => {
-        if (receive(parse(apply(detailOf, event, []))) !== false) event.preventDefault();
+        if (receive(apply(nodeOf, event, []) as Node, apply(numberOf, event, []) as number))
+          apply(preventDefault, event, []);
       },
     ]);
   }
 
-  sendMark(node: Node, mark: Mark): void {
-    apply(dispatch, line, [new Mouse(this.token, { relatedTarget: node, detail: mark })]);
+  private post(name: string, body: unknown): boolean {
+    const detail = body === undefined ? 'null' : stringify(body, asItIs);
+    return !apply(dispatch, line, [new Custom(this.token + name, { detail, cancelable: true })]);
   }
 
-  onMark(receive: (node: Node, mark: Mark) => void): void {
-    apply(listen, line, [this.token, (event: MouseEvent): void => receive(event.relatedTarget as Node, event.detail)]);
+  private hear(name: string, receive: (body: never) => unknown): void {
+    apply(listen, line, [
+      this.token + name,
+      (event: Event): void => {
+        const answer = receive(parse(apply(bodyOf, event, []) as string) as never);
+        if (answer !== undefined && typeof answer !== 'boolean') this.post('answer', answer);
+        if (answer !== false) apply(preventDefault, event, []);
+      },
+    ]);
   }
 }

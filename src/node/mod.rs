@@ -21,6 +21,7 @@ use tokio::runtime::{Builder, Runtime};
 /// Ours and not napi's, so that it outlives any one worker thread. The work is waiting on sockets, and
 /// one thread answers soonest.
 static RUNTIME: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
+    crate::log::start();
     Builder::new_multi_thread().worker_threads(1).thread_name("intentic-browser").enable_all().build()
 });
 

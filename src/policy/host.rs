@@ -53,15 +53,15 @@ impl fmt::Display for Host {
 
 /// Whether both URLs have one registrable domain, whatever their schemes and ports.
 pub fn same_site(a: &Url, b: &Url) -> bool {
-    match (Host::of(a), Host::of(b)) {
-        (Some(Host::Name(a)), Some(Host::Name(b))) => site(&a) == site(&b),
-        (Some(a), Some(b)) => a == b,
-        _ => false,
-    }
+    site_of(a).is_some_and(|site| Some(site) == site_of(b))
 }
 
-fn site(name: &str) -> &str {
-    registrable_domain(name).unwrap_or(name)
+/// The registrable domain of `url`, or its whole host where it has none.
+pub fn site_of(url: &Url) -> Option<String> {
+    Some(match Host::of(url)? {
+        Host::Name(name) => registrable_domain(&name).unwrap_or(&name).to_owned(),
+        address => address.to_string(),
+    })
 }
 
 /// Whether `name` is `parent` or one of its subdomains.

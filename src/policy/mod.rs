@@ -10,7 +10,7 @@ mod uploads;
 
 pub(crate) use address::unquote;
 pub use address::{address, check_search_url};
-pub use host::{Host, same_site};
+pub use host::{Host, same_site, site_of};
 pub use scope::Scope;
 pub use uploads::Uploads;
 

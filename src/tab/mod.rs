@@ -41,6 +41,8 @@ pub struct Tab {
     /// Names our isolated world, and keeps its line to the probe private.
     token: String,
     attached_at: tokio::time::Instant,
+    /// When the action began that was left open for a later `settle`.
+    open_since: Mutex<Option<tokio::time::Instant>>,
     state: watch::Sender<State>,
     refs: Mutex<world::Refs>,
     console: Mutex<session::Console>,
@@ -65,6 +67,7 @@ impl Tab {
             session,
             token,
             attached_at: tokio::time::Instant::now(),
+            open_since: Mutex::default(),
             refs: Mutex::default(),
             console: Mutex::default(),
             last_seen: Mutex::default(),

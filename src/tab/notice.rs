@@ -48,6 +48,16 @@ pub enum Notice {
     PdfShown,
     LoadFailed(Error),
     RequestRefused(Error),
+    /// A status of 0 means that no reply came.
+    RequestFailed {
+        method: String,
+        place: String,
+        status: u16,
+        body: String,
+    },
+    Thrown {
+        text: String,
+    },
     Download {
         name: String,
         outcome: DownloadOutcome,
@@ -111,6 +121,15 @@ impl Notice {
             Self::PdfShown => "This is a PDF. It has no text to read: take a screenshot.".into(),
             Self::LoadFailed(error) => error.message.clone(),
             Self::RequestRefused(error) => format!("A request was refused. {}", error.message),
+            Self::RequestFailed { method, place, status, body } => {
+                let request = format!("The request {}", quote(&format!("{method} {place}")));
+                match (status, body.trim()) {
+                    (0, _) => format!("{request} got no reply, or none that the page may read."),
+                    (_, "") => format!("{request} failed with status {status}."),
+                    (_, body) => format!("{request} failed with status {status}: {}", quote(body)),
+                }
+            }
+            Self::Thrown { text } => format!("The page's script threw {}.", quote(text)),
             Self::Download { name, outcome } => format!("The download of {} {}", quote(name), outcome.worded(redactor)),
 
             Self::TabInBackground { id } => format!("A new tab opened in the background. Its id is {id}."),

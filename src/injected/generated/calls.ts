@@ -80,12 +80,12 @@ hoverFirst: boolean,
  */
 passesOn?: boolean | null, toggle?: Toggle | null, };
 
-export type Checkedness = "checked" | "unchecked" | "mixed";
-
 /**
  * The main thing that a step of a sign-in form asks for.
  */
 export type Asks = "username" | "password" | "code";
+
+export type Checkedness = "checked" | "unchecked" | "mixed";
 
 export type Description = { role: string, name: string, value?: string | null, states?: Array<string> | null, context?: string | null, size?: [number, number] | null, options?: Array<string> | null, };
 
@@ -95,6 +95,16 @@ export type Display = { visibility: string, focused: boolean, devicePixelRatio: 
  * An element, or the place of a frame.
  */
 export type Entry = { rank: number, above: boolean, frame?: string | null, id?: number | null, element?: Description | null, };
+
+export type FailedRequest = { method: string,
+/**
+ * The address, without its query.
+ */
+place: string,
+/**
+ * 0 if no reply came.
+ */
+status: number, };
 
 export type FillMethod = "direct" | "field" | "number" | "editor" | "boxes" | "steps" | "keys";
 
@@ -127,6 +137,11 @@ export type Located = { matches: Array<Match>, count: number, similar: Array<Mat
 export type Match = { id: number, role: string, name: string, context?: string | null, shown: boolean, };
 
 export type Metrics = { scrollX: number, scrollY: number, width: number, height: number, pageWidth: number, pageHeight: number, devicePixelRatio: number, };
+
+/**
+ * A request that failed, with the start of its body, or else what was thrown.
+ */
+export type Mishap = { request?: FailedRequest | null, text: string, };
 
 /**
  * How a click went wrong.
@@ -179,7 +194,15 @@ afterInput: boolean, mayRetype: boolean,
 /**
  * The caller asked for a new page.
  */
-navigates: boolean, max: number, };
+navigates: boolean,
+/**
+ * The registrable domains, or the addresses, that are the page's own.
+ */
+sites: Array<string>,
+/**
+ * Whether the report is to tell what was followed.
+ */
+traced: boolean, max: number, };
 
 export type Readiness = {
 /**
@@ -205,7 +228,11 @@ worked: boolean, hasContent: boolean,
 /**
  * There is no probe to wait for the parser, because scripts are forbidden.
  */
-parsing: boolean, downloading: boolean, printed: boolean, kept?: Kept | null, view?: View | null, };
+parsing: boolean, downloading: boolean, printed: boolean, mishaps: Array<Mishap>,
+/**
+ * Lines for the log.
+ */
+timeline: Array<string>, kept?: Kept | null, view?: View | null, };
 
 /**
  * A way to scroll.

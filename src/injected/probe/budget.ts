@@ -1,88 +1,164 @@
-// How long each piece of work is worth waiting for. docs/waiting.md explains these budgets.
+// How long a piece of work is waited for, and whether giving it up is reported. docs/waiting.md has these rules in
+// words. Nothing here reads the page or the clock.
 
-import type { Work } from './ledger';
-import { rippleLengths } from './motion';
-import { orElse } from './natives';
-import { Content, contentShown, looksBusy, progress } from './progress';
+import type { Content, Sign } from '../channel';
+import type { Fruit, Work } from './work';
 
-const BRIEF_MS = 120;
-const SHORT_MS = 300;
-const LONG_MS = 1000;
-const FOREIGN_MS = 1500;
-const CHAIN_MS = 2500;
-/** Beyond this many rounds, a chain of requests is a poll. */
-const LONGEST_CHAIN = 8;
-/** Half a second of frames. */
-const FRUITLESS_ROUNDS = 30;
+/** Too short for a person to see. A timer of up to half of it only yields its turn. */
+export const BRIEF_MS = 120;
+/** A pause after which a person takes the page to have stopped. */
+export const QUIET_MS = 300;
+/** A clock's period, and the wait for doubtful work once the page has answered. */
+export const SECOND_MS = 1000;
+/** The wait for doubtful work while there is nothing else to show. */
+export const LONG_MS = 2500;
+/** A timer of more than this is an expiry, and no part of the action. */
+export const HORIZON_MS = 10_000;
+/** A chain of more rounds than this is a loop. One that shows nothing on the way gets three times as many. */
+export const STEPS = 2;
+/** An action that starts timers of this many lengths has set off the housekeeping of a large app. */
+export const MANY_DELAYS = 4;
 
-const answered = (): boolean => (progress.loading ? contentShown() !== Content.None : progress.changed);
-const loadedInFull = (): boolean => progress.loading && contentShown() === Content.Full;
-
-/** Whether a repeating piece of work is polling or drawing, as opposed to ticking. */
-const advances = (work: Work): boolean => work.cause.requested || progress.advancedAt >= work.series.lastRan - BRIEF_MS;
-
-const tidying = new WeakMap<Work, boolean>();
-
-/** Whether a timer only takes a ripple away, being exactly as long as one. A round length could be chance. */
-function tidiesUp(work: Work): boolean {
-  const delay = Math.round(work.due - work.started);
-  if (delay <= SHORT_MS || delay % 100 === 0 || work.label !== 'a timer') return false;
-  if (!tidying.has(work)) tidying.set(work, orElse(rippleLengths, []).includes(delay));
-  return tidying.get(work)!;
+export interface Facts {
+  /** How much a loading page shows. Undefined after an action. */
+  content: Content | undefined;
+  parsedAt: number;
+  /** The action has changed something besides ornaments. */
+  touched: boolean;
+  /** The action has changed text or controls, or a loading page shows some. */
+  answered: boolean;
+  /** When it last did. */
+  answeredAt: number;
+  /** The action has started timers of many lengths. */
+  crowded: boolean;
+  /** The action's last input put text in a field, which pages answer after a pause. */
+  typed: boolean;
+  sign: Sign;
+  /** A loop or a connection that was there before the action may pick its work up. */
+  hasCarrier: boolean;
+  isOwnSite(host: string): boolean;
+  /** The most that has come of timers of this length, if any has run for an earlier action on this document. */
+  fruitOf(delay: number): Fruit | undefined;
 }
 
-function timerLimit(work: Work): number {
-  const { since } = work.series;
-  if (tidiesUp(work)) return since;
-  if (loadedInFull()) return Math.max(progress.parsedAt, work.cause.requested ? since : 0) + BRIEF_MS;
-  // A frame may never come in a hidden document.
-  if (work.generation === 1) return work.due + LONG_MS;
-  // A spinner on a page that is loading may be part of it for good.
-  if (looksBusy() && (work.cause.requested || !progress.loading)) return since + CHAIN_MS;
-  if (advances(work)) return since + LONG_MS + (answered() ? 0 : SHORT_MS);
-  return answered() || work.generation > FRUITLESS_ROUNDS ? since + SHORT_MS : since + LONG_MS + SHORT_MS;
+export interface Budget {
+  /** The time after which the work is no longer waited for. */
+  until: number;
+  /** Whether it could still bring the result then, so that `pending` must name it. */
+  reported: boolean;
 }
 
-function chainLimit({ generation, series }: Work): number {
-  if (generation <= 2) return Infinity;
-  return series.since + (generation <= LONGEST_CHAIN || looksBusy() ? CHAIN_MS : LONG_MS);
+const IGNORED: Budget = { until: -Infinity, reported: false };
+const TO_THE_CAP: Budget = { until: Infinity, reported: true };
+
+const earlier = (one: number, other: number): number => (one < other ? one : other);
+const later = (one: number, other: number): number => (one > other ? one : other);
+export const isPause = (delay: number): boolean => delay > BRIEF_MS / 2;
+export const isLoop = ({ round, repeats }: Work): boolean => round > (repeats ? 1 : STEPS);
+
+/** Whether a large app has given its answer, so that what else it does is taken for housekeeping. */
+const tidiesUp = ({ content, crowded, answered, sign }: Facts): boolean =>
+  content === undefined && crowded && answered && sign === 'none';
+
+/** How long work gets that may never end: the less, the more the page has to show. */
+function allowance({ content, answered, sign }: Facts): number {
+  if (sign !== 'none') return Infinity;
+  return content === 'full' ? QUIET_MS : answered ? SECOND_MS : LONG_MS;
 }
 
-/** The time after which `work` is no longer waited for. */
-export function limitOf(work: Work): number {
-  const { since } = work.series;
+function forStep({ started, delay, repeats }: Work, facts: Facts): Budget {
+  // A hidden document is never painted.
+  const untilItRuns = { until: started + delay + SECOND_MS, reported: true };
+  if (facts.sign !== 'none') return untilItRuns;
+  const mayBeDebounce = facts.typed && !facts.crowded;
+  if (facts.answered && delay >= SECOND_MS && !mayBeDebounce) return IGNORED;
+  // An interval's first turn may be its only one, as with all of RxJS's timers. A slow one is mostly a caret.
+  if (facts.touched && repeats && delay > QUIET_MS && !mayBeDebounce) return IGNORED;
+  if (delay > SECOND_MS) return { until: -Infinity, reported: !facts.crowded };
+  const fruit = facts.fruitOf(delay);
+  if (!isPause(delay) || !facts.touched || facts.typed || fruit === 'text') return untilItRuns;
+  if (!tidiesUp(facts)) return fruit === 'none' ? IGNORED : untilItRuns;
+  return fruit === undefined && started + delay <= facts.answeredAt + QUIET_MS ? untilItRuns : IGNORED;
+}
+
+function forLoop(work: Work, facts: Facts): Budget {
+  const { since, last } = work.chain;
+  if (last.request >= since && isPause(work.delay)) return { until: since + allowance(facts), reported: true };
+  const isShort = !work.repeats && work.round <= 3 * STEPS;
+  if (isShort && !isPause(work.delay)) return forStep(work, facts);
+  const drewAt = later(last.style, last.ornament);
+  const isSlow = work.delay > QUIET_MS;
+  // What writes, or draws without a pause, is on its way somewhere.
+  const movedAt = isSlow ? last.text : later(last.text, drewAt);
+  const isMoving = movedAt >= work.started - QUIET_MS;
+  if (isMoving || facts.sign !== 'none')
+    return { until: since + LONG_MS, reported: isMoving || facts.sign === 'still' };
+  // A clock, or a blinking caret.
+  if (later(last.tick, drewAt) >= since) return IGNORED;
+  if (isShort) {
+    const step = forStep(work, facts);
+    return { until: earlier(step.until, since + LONG_MS), reported: step.reported };
+  }
+  const mayBeTheWay = !facts.touched && work.kind === 'timer';
+  return { until: later(since, movedAt) + (mayBeTheWay ? LONG_MS : QUIET_MS), reported: mayBeTheWay };
+}
+
+function forTimer(work: Work, facts: Facts): Budget {
+  if (facts.content !== 'full') return isLoop(work) ? forLoop(work, facts) : forStep(work, facts);
+  const from = work.exchange ? later(facts.parsedAt, work.chain.since) : facts.parsedAt;
+  return { until: from + BRIEF_MS, reported: work.chain.last.text >= work.chain.since };
+}
+
+function forRequest(work: Work, facts: Facts): Budget {
+  const { host, opaque, keepalive, stream } = work.exchange!;
+  const isOwn = facts.isOwnSite(host);
+  if (opaque && !isOwn) return IGNORED;
+  const loopEnd = isLoop(work) && facts.sign === 'none' ? work.chain.since + LONG_MS : Infinity;
+  if (isOwn && !keepalive && !stream)
+    return { until: earlier(loopEnd, facts.content === 'full' ? work.started + LONG_MS : Infinity), reported: true };
+  if (facts.content === 'none') return { until: loopEnd, reported: true };
+  const from = facts.content === 'full' ? earlier(work.started, facts.parsedAt) : work.started;
+  return {
+    until: earlier(loopEnd, from + allowance(facts)),
+    // What a page that has text fetches from other sites as it loads is for advertising and statistics.
+    reported: facts.content === undefined || facts.sign !== 'none',
+  };
+}
+
+function forMaybe({ started, round, chain }: Work, { sign, touched, answered, crowded }: Facts): Budget {
+  if (sign !== 'none' || !(touched || crowded)) return { until: started + LONG_MS, reported: true };
+  if (!answered) return { until: earlier(started + QUIET_MS, chain.since + LONG_MS), reported: false };
+  // A source that has said more than it was asked may be in the middle of a burst.
+  if (round === 1) return IGNORED;
+  const [gapEnd, loopEnd] = [started + BRIEF_MS / 4, chain.since + LONG_MS];
+  return { until: earlier(gapEnd, loopEnd), reported: started > loopEnd };
+}
+
+export function budgetOf(work: Work, facts: Facts): Budget {
+  const { started, delay, chain } = work;
   switch (work.kind) {
     case 'timer':
-      return timerLimit(work);
+    case 'paint':
+      return forTimer(work, facts);
+    case 'motion':
+      return { until: isLoop(work) ? chain.since + SECOND_MS : started + delay + SECOND_MS, reported: false };
     case 'request':
-      return Math.min(chainLimit(work), loadedInFull() ? work.started + FOREIGN_MS : Infinity);
-    case 'foreign request':
-      if (looksBusy()) return progress.loading ? since + CHAIN_MS : chainLimit(work);
-      if (!progress.loading) return since + (answered() ? LONG_MS : FOREIGN_MS);
-      if (!answered()) return chainLimit(work);
-      return loadedInFull() ? Math.min(since, progress.parsedAt) + SHORT_MS : since + LONG_MS;
-    case 'reply':
-      if (looksBusy()) return Math.min(chainLimit(work), work.started + CHAIN_MS);
-      return loadedInFull()
-        ? since + SHORT_MS
-        : Math.min(chainLimit(work), work.started + (answered() ? LONG_MS : FOREIGN_MS));
+      return forRequest(work, facts);
+    case 'reply': {
+      // Such apps acknowledge messages, and answer several in one.
+      if (tidiesUp(facts) && (work.overtaken || work.round > 1)) return { until: started + BRIEF_MS, reported: false };
+      const loopEnd = isLoop(work) && facts.sign === 'none' ? chain.since + LONG_MS : Infinity;
+      const from = facts.content === 'full' ? chain.since : started;
+      return { until: earlier(loopEnd, from + allowance(facts)), reported: facts.content !== 'full' };
+    }
     case 'maybe':
-      return answered() && !looksBusy() ? -Infinity : since + FOREIGN_MS;
-    case 'load event':
-      return progress.parsedAt + (loadedInFull() ? SHORT_MS : answered() ? LONG_MS : Infinity);
+      return forMaybe(work, facts);
     case 'task':
-      return Math.min(chainLimit(work), work.started + CHAIN_MS);
+      return { until: (isLoop(work) ? chain.since : started) + LONG_MS, reported: true };
+    case 'load':
+      return facts.content === 'none' ? TO_THE_CAP : { until: facts.parsedAt + allowance(facts), reported: false };
+    case 'sign':
+      if (facts.sign === 'running') return TO_THE_CAP;
+      return facts.sign === 'worded' && facts.hasCarrier ? { until: started + LONG_MS, reported: false } : IGNORED;
   }
-}
-
-/** Whether giving up on `work` may have left the page unfinished. */
-export function worthReporting(work: Work): boolean {
-  if (work.kind === 'request' || work.kind === 'task') return true;
-  if (work.kind === 'foreign request') return !progress.loading || looksBusy();
-  if (!progress.loading && looksBusy()) return true;
-  return (
-    work.kind === 'timer' &&
-    work.generation > 1 &&
-    (loadedInFull() ? progress.grewAt >= work.series.lastRan - BRIEF_MS : advances(work))
-  );
 }

@@ -1,36 +1,52 @@
-// What only the page's own world can see: click handlers and closed shadow roots.
+// What only the page's own world can see: listeners and closed shadow roots.
 
 import { Mark, type Channel } from '../channel';
 import { WeakList } from '../weak-list';
-import { frameworkClickables, frameworkHearsMotionEnd, noteFrameworkRoot } from './frameworks';
+import { isLoading } from './facts';
+import { findFrameworkClickables, frameworkHearsMotionEnd, keyStarting, noteFrameworkRoot } from './frameworks';
 import { keepInternals, reportInternals } from './internals';
-import { currentCause, ledger } from './ledger';
-import { apply, listen, orElse, wrap, type Passed } from './natives';
-import { progress } from './progress';
+import { isCaused, ledger } from './ledger';
+import {
+  each,
+  isElement,
+  List,
+  listen,
+  orElse,
+  own,
+  readyState,
+  selectAll,
+  Set,
+  WeakMap,
+  WeakSet,
+  type Passed,
+} from './natives';
 import { HOVER_EVENTS, mayReveal } from './reveals';
+import { afterCall } from './stand-ins';
 
-const POINTER_EVENTS = new Set([
-  'click',
-  'dblclick',
-  'mousedown',
-  'mouseup',
-  'pointerdown',
-  'pointerup',
-  'contextmenu',
-  'dragstart',
-  'drop',
-]);
-const MOTION_EVENTS = new Set(['transitionend', 'animationend']);
+/** The browser tells listeners apart by all three of these. */
+interface Listener {
+  type: string;
+  /** Or 'property' for an `on…` handler, of which there is one for each type. */
+  callback: unknown;
+  captures: boolean;
+}
+
+const POINTER_EVENTS = 'click dblclick mousedown mouseup pointerdown pointerup contextmenu dragstart drop'.split(' ');
+const pointerEvents = new Set(POINTER_EVENTS);
+const hoverEvents = new Set(HOVER_EVENTS);
+/** Most inline hover handlers only highlight a row. */
+const INLINE_HOVER = ':is([onmouseenter],[onmouseover]):is(:has(a,button),[aria-haspopup],nav *)';
 const MOST_HOVER_LISTENERS = 500;
-const [NativeElement, NativeSignal] = [Element, AbortSignal];
+const NativeSignal = AbortSignal;
+const isAborted = own<boolean>('AbortSignal', 'aborted');
+const parentOf = own<Element | null>('Node', 'parentElement');
 
-const handlers = new WeakMap<Element, Map<unknown, AbortSignal | undefined>>();
-const bySignal = new WeakMap<AbortSignal, WeakList<Element>>();
+const listeners = new WeakMap<Element, Listener[]>();
+const bySignal = new WeakMap<AbortSignal, { elements: WeakList<Element>; listeners: WeakSet<Listener> }>();
 const motionListeners = new WeakSet<Element>();
 const unreported = new WeakList<Element>();
 const hoverListeners = new WeakList<Element>();
 const unreportedRoots = new WeakList<ShadowRoot>();
-const roots = new WeakList<ShadowRoot>();
 let byFramework = new WeakSet<Element>();
 let loadHeard = false;
 let markupRead = false;
@@ -38,138 +54,124 @@ let markupRead = false;
 let allMotionHeardBy = -1;
 
 export const hearsLoad = (): boolean => loadHeard || window.onload !== null;
-export const shadowRoots = (most: number): ShadowRoot[] =>
-  roots
-    .list()
-    .filter((root: ShadowRoot): boolean => root.isConnected)
-    .slice(-most);
 
-export function hearsMotionEnd(target: Element): boolean {
-  for (let each: Passed = target, steps = 0; each && steps < 3; each = each.parentElement, steps++) {
-    if (motionListeners.has(each) || each.ontransitionend || each.onanimationend || frameworkHearsMotionEnd(each))
+function hearsMotionEnd(target: Passed): boolean {
+  for (let steps = 0; target && steps < 3; target = parentOf(target), steps++) {
+    if (
+      motionListeners.has(target) ||
+      target.ontransitionend ||
+      target.onanimationend ||
+      frameworkHearsMotionEnd(target)
+    )
       return true;
   }
   return allMotionHeardBy === ledger.action;
 }
 
-function noteHandler(element: Element, handler: unknown, present: boolean, signal?: AbortSignal): void {
-  let known = handlers.get(element);
-  if (!known) handlers.set(element, (known = new Map()));
-  const had = known.size > 0;
-  if (present) known.set(handler, signal);
-  else known.delete(handler);
-  if (had !== known.size > 0) unreported.add(element);
+function forget(element: Element, isGone: (listener: Listener) => boolean): void {
+  const known = listeners.get(element);
+  if (!known?.some(isGone)) return;
+  const left = known.filter((listener: Listener): boolean => !isGone(listener));
+  listeners.set(element, left);
+  if (left.length === 0) unreported.add(element);
 }
 
-function elementsUnder(signal: AbortSignal): WeakList<Element> {
-  const known = bySignal.get(signal);
-  if (known) return known;
-  const elements = new WeakList<Element>();
-  bySignal.set(signal, elements);
-  listen(
-    signal,
-    'abort',
-    (): void => {
-      for (const element of elements.take())
-        for (const [handler, its] of handlers.get(element)!) if (its === signal) noteHandler(element, handler, false);
-    },
-    true,
-  );
-  return elements;
+const sameAs =
+  ({ type, callback, captures }: Listener) =>
+  (other: Listener): boolean =>
+    other.type === type && other.callback === callback && other.captures === captures;
+
+function remember(element: Element, listener: Listener): void {
+  let known = listeners.get(element);
+  if (!known) listeners.set(element, (known = new List<Listener>()));
+  if (!known.some(sameAs(listener)) && known.push(listener) === 1) unreported.add(element);
 }
 
-function noteListener(element: Element, listener: unknown, signal: unknown): void {
-  if (!(signal instanceof NativeSignal)) return noteHandler(element, listener, true);
-  if (signal.aborted) return;
-  noteHandler(element, listener, true, signal);
-  elementsUnder(signal).add(element);
+function forgetOnAbort(signal: AbortSignal, element: Element, listener: Listener): void {
+  if (!bySignal.has(signal)) {
+    const under = { elements: new WeakList<Element>(), listeners: new WeakSet<Listener>() };
+    bySignal.set(signal, under);
+    const isUnder = (known: Listener): boolean => under.listeners.has(known);
+    listen(signal, 'abort', (): void => under.elements.drain((its: Element): void => forget(its, isUnder)), true);
+  }
+  bySignal.get(signal)!.elements.add(element);
+  bySignal.get(signal)!.listeners.add(listener);
 }
 
-/** Most inline hover handlers only highlight a row. */
-function readMarkup(): void {
-  markupRead = document.readyState !== 'loading';
-  for (const element of document.querySelectorAll(
-    ':is([onmouseenter],[onmouseover]):is(:has(a,button),[aria-haspopup],nav *)',
-  ))
-    hoverListeners.add(element);
+const listenerIn = (args: Passed[]): Listener => ({
+  type: args[0],
+  callback: args[1],
+  captures: !!(typeof args[2] === 'object' ? args[2]?.capture : args[2]),
+});
+
+function noteAdded(target: Passed, args: Passed[]): void {
+  const type = args[0];
+  if (pointerEvents.has(type)) {
+    noteFrameworkRoot(target, type);
+    const signal = args[2]?.signal;
+    if (!isElement(target) || !args[1] || (signal instanceof NativeSignal && isAborted(signal))) return;
+    const listener = listenerIn(args);
+    remember(target, listener);
+    if (signal instanceof NativeSignal) forgetOnAbort(signal, target, listener);
+  } else if (hoverEvents.has(type)) {
+    if (isElement(target)) hoverListeners.add(target);
+  } else if (type === 'load') loadHeard ||= (target ?? window) === window;
+  else if (type === 'transitionend' || type === 'animationend') {
+    if (target === document || (target ?? window) === window) {
+      if (!isLoading() && isCaused()) allMotionHeardBy = ledger.action;
+    }
+    // React's root listens for every event there is.
+    else if (isElement(target) && !keyStarting('_reactListening', target)) motionListeners.add(target);
+  }
+}
+
+function noteProperty(element: Element, type: string, handler: unknown): void {
+  const listener = { type, callback: 'property', captures: false };
+  if (hoverEvents.has(type)) {
+    if (handler) hoverListeners.add(element);
+  } else if (typeof handler === 'function') remember(element, listener);
+  else forget(element, sameAs(listener));
 }
 
 function report(channel: Channel): void {
-  for (const root of unreportedRoots.take()) channel.sendMark(root, Mark.ShadowRoot);
-  if (!markupRead) orElse(readMarkup, undefined);
-  for (const element of hoverListeners.take().slice(0, MOST_HOVER_LISTENERS))
-    if (orElse((): boolean => mayReveal(element), false)) noteHandler(element, 'hover', true);
+  const mark = (node: Node, what: Mark): void => void channel.sendNode('mark', node, what);
+  unreportedRoots.drain((root: ShadowRoot): void => mark(root, Mark.ShadowRoot));
+  if (!markupRead) each(selectAll(document, INLINE_HOVER), (element: Element): void => hoverListeners.add(element));
+  markupRead = readyState(document) !== 'loading';
+  let examined = 0;
+  hoverListeners.drain((element: Element): void => {
+    if (examined++ < MOST_HOVER_LISTENERS && orElse((): boolean => mayReveal(element), false))
+      remember(element, { type: 'hover', callback: undefined, captures: false });
+  });
   reportInternals(channel);
   const found = new WeakSet<Element>();
-  for (const element of orElse(frameworkClickables, [])) {
+  findFrameworkClickables((element: Element): void => {
     found.add(element);
-    if (!byFramework.has(element)) channel.sendMark(element, Mark.Handler);
-  }
+    if (!byFramework.has(element)) mark(element, Mark.Handler);
+  });
   byFramework = found;
-  for (const element of unreported.take())
-    channel.sendMark(element, handlers.get(element)!.size > 0 ? Mark.Handler : Mark.NoHandler);
+  unreported.drain((element: Element): void =>
+    mark(element, listeners.get(element)!.length > 0 || found.has(element) ? Mark.Handler : Mark.NoHandler),
+  );
 }
 
 export function keepMarks(channel: Channel): void {
-  wrap(EventTarget.prototype, 'addEventListener', (native: Passed, self: Passed, args: Passed[]): unknown => {
-    const type = args[0];
-    if (POINTER_EVENTS.has(type)) {
-      noteFrameworkRoot(self, type);
-      if (self instanceof NativeElement && args[1]) noteListener(self, args[1], args[2]?.signal);
-    } else if (HOVER_EVENTS.has(type) && self instanceof NativeElement) hoverListeners.add(self);
-    else if (type === 'load') loadHeard ||= (self ?? window) === window;
-    else if (
-      MOTION_EVENTS.has(type) &&
-      (self === document || (self ?? window) === window) &&
-      !progress.loading &&
-      currentCause()
-    )
-      allMotionHeardBy = ledger.action;
-    // A framework's root listens for every event there is.
-    else if (
-      MOTION_EVENTS.has(type) &&
-      self instanceof NativeElement &&
-      !Object.keys(self).some((key: string): boolean => key.startsWith('_reactListening'))
-    )
-      motionListeners.add(self);
-    return apply(native, self, args);
+  afterCall(EventTarget.prototype, 'addEventListener', noteAdded);
+  afterCall(EventTarget.prototype, 'removeEventListener', (target: Passed, args: Passed[]): void => {
+    if (pointerEvents.has(args[0])) forget(target, sameAs(listenerIn(args)));
   });
-  wrap(EventTarget.prototype, 'removeEventListener', (native: Passed, self: Passed, args: Passed[]): unknown => {
-    if (POINTER_EVENTS.has(args[0]) && handlers.has(self)) noteHandler(self, args[1], false);
-    return apply(native, self, args);
-  });
-  for (const owner of [HTMLElement.prototype, SVGElement.prototype]) {
-    for (const type of POINTER_EVENTS) {
-      wrap(
+  for (const owner of [HTMLElement.prototype, SVGElement.prototype])
+    for (const type of [...POINTER_EVENTS, ...HOVER_EVENTS])
+      afterCall(
         owner,
         `on${type}`,
-        (native: Passed, self: Element, args: Passed[]): unknown => {
-          const result: unknown = apply(native, self, args);
-          noteHandler(self, type, typeof args[0] === 'function');
-          return result;
-        },
+        (element: Element, args: Passed[]): void => noteProperty(element, type, args[0]),
         'set',
       );
-    }
-  }
-  for (const type of HOVER_EVENTS) {
-    wrap(
-      HTMLElement.prototype,
-      `on${type}`,
-      (native: Passed, self: Element, args: Passed[]): unknown => {
-        const result: unknown = apply(native, self, args);
-        if (args[0]) hoverListeners.add(self);
-        return result;
-      },
-      'set',
-    );
-  }
-  wrap(Element.prototype, 'attachShadow', (native: Passed, self: Element, args: Passed[]): unknown => {
-    const root: ShadowRoot = apply(native, self, args);
-    roots.add(root);
-    unreportedRoots.add(root);
-    return root;
-  });
+  afterCall(Element.prototype, 'attachShadow', (_: unknown, __: unknown, root: ShadowRoot): void =>
+    unreportedRoots.add(root),
+  );
   keepInternals();
   channel.on('marks', (): void => report(channel));
+  channel.onNode('hearsMotionEnd', hearsMotionEnd);
 }

@@ -2,13 +2,14 @@
 
 import { Channel } from '../channel';
 import { keepMarks } from './handlers';
-import { apply, wrap, type Passed } from './natives';
 import { warnOfLargeBodies } from './large-bodies';
+import { followExceptions } from './mishaps';
 import { declinePrompts } from './prompts';
 import { followReplies } from './replies';
 import { followRequests } from './requests';
 import { followScrolling } from './scrolling';
 import { answerSettling } from './settle';
+import { afterCall } from './stand-ins';
 import { followTasks } from './tasks';
 import { followTimers } from './timers';
 
@@ -24,9 +25,9 @@ if (!channel.send('load') && (window === top || location.protocol !== 'chrome-er
   followReplies();
   followTasks();
   followScrolling();
+  followExceptions();
   // A loop that only calls the browser passes no point at which the engine could stop it.
-  for (const name of ['alert', 'confirm', 'prompt'])
-    wrap(window, name, (native: Passed, self: unknown, args: unknown[]): unknown => apply(native, self, args));
+  for (const name of ['alert', 'confirm', 'prompt']) afterCall(window, name, (): void => {});
   warnOfLargeBodies();
   declinePrompts(channel, token);
   keepMarks(channel);

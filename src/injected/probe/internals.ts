@@ -2,39 +2,40 @@
 
 import { Mark, type Channel } from '../channel';
 import { WeakList } from '../weak-list';
-import { apply, wrap, type Passed } from './natives';
+import { each, own, WeakMap } from './natives';
+import { afterCall } from './stand-ins';
 
-const PROPERTIES = [
-  'role',
-  ...'Label Checked Pressed Selected Expanded Disabled ReadOnly Required Invalid ValueNow ValueMin ValueMax ValueText'
+const roleOf = own<string | null>('ElementInternals', 'role');
+const STATES =
+  'Label Checked Pressed Selected Expanded Disabled ReadOnly Required Invalid ValueNow ValueMin ValueMax ValueText'
     .split(' ')
-    .map((name: string): string => `aria${name}`),
-];
+    .map((name: string) => ({ name: `aria-${name.toLowerCase()}`, read: own('ElementInternals', `aria${name}`) }));
 
 const hosts = new WeakList<Element>();
-const kept = new WeakMap<Element, { internals: Passed; reported?: string }>();
+const kept = new WeakMap<Element, { internals: ElementInternals; reported?: string }>();
 
 export function keepInternals(): void {
-  wrap(HTMLElement.prototype, 'attachInternals', (native: Passed, self: Element, args: Passed[]): unknown => {
-    const internals: unknown = apply(native, self, args);
-    hosts.add(self);
-    kept.set(self, { internals });
-    return internals;
-  });
+  afterCall(
+    HTMLElement.prototype,
+    'attachInternals',
+    (host: Element, _: unknown, internals: ElementInternals): void => {
+      hosts.add(host);
+      kept.set(host, { internals });
+    },
+  );
 }
 
 export function reportInternals(channel: Channel): void {
-  for (const host of hosts.list()) {
+  hosts.forEach((host: Element): void => {
     const known = kept.get(host)!;
-    if (!known.internals.role && known.reported === undefined) continue;
-    const values: (string | null)[] = PROPERTIES.map((name: string): string | null => known.internals[name]);
-    if (known.reported === values.join('\n')) continue;
-    known.reported = values.join('\n');
-    const attributes: Record<string, string | null> = {};
-    PROPERTIES.forEach((name: string, at: number): void => {
-      attributes[name.toLowerCase().replace('aria', 'aria-')] = values[at];
-    });
+    const role = roleOf(known.internals);
+    if (!role && known.reported === undefined) return;
+    const attributes: Record<string, string | null> = { role };
+    let all = `${role}`;
+    each(STATES, ({ name, read }): void => void (all += `\n${(attributes[name] = read(known.internals))}`));
+    if (known.reported === all) return;
+    known.reported = all;
     channel.send('defaults', attributes);
-    channel.sendMark(host, Mark.Defaults);
-  }
+    channel.sendNode('mark', host, Mark.Defaults);
+  });
 }

@@ -1,16 +1,16 @@
 // The browser copies the whole body of an intercepted request to Rust, which is slow for a large one and ends the
 // connection for a huge one. So before such a body leaves, Rust is told to stop intercepting.
 
-import { apply, orElse, wrap, type Passed } from './natives';
+import { apply, orElse, URL, WeakMap, type Passed } from './natives';
+import { wrap } from './stand-ins';
 
 const LARGE = 1 << 20;
 /** Rust knows this path, and lets no request for it out. */
 const WARNING = '/.intentic-large-body';
 
-const { Blob, FormData, Request, URL, WeakMap, XMLHttpRequest } = window;
+const { Blob, FormData, Request, XMLHttpRequest } = window;
 const { open, send } = XMLHttpRequest.prototype;
 const { forEach } = FormData.prototype;
-const { get, set } = WeakMap.prototype;
 const addresses = new WeakMap<XMLHttpRequest, string>();
 let warned = false;
 
@@ -45,11 +45,11 @@ export function warnOfLargeBodies(): void {
   });
   wrap(XMLHttpRequest.prototype, 'open', (native: Passed, self: unknown, args: Passed[]): void => {
     apply(native, self, args);
-    apply(set, addresses, [self, args[1]]);
+    addresses.set(self as XMLHttpRequest, args[1]);
   });
   wrap(XMLHttpRequest.prototype, 'send', (native: Passed, self: unknown, args: Passed[]): unknown => {
     warn(
-      (): string => apply(get, addresses, [self]),
+      (): string => addresses.get(self as XMLHttpRequest)!,
       (): boolean => sizeOf(args[0]) > LARGE,
     );
     return apply(native, self, args);

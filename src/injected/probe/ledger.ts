@@ -1,74 +1,70 @@
-// Which unfinished work follows from the current action.
+// Which unfinished work follows from the current action, and from which other work.
 //
-// While armed, running code counts as caused unless it is known to be background. Entry points
-// that we cannot wrap (scripts, observers, input) so err towards waiting, never towards early.
+// While armed, running code counts as caused unless it is known to be background. Entry points that we cannot
+// wrap (scripts, observers, input) so err towards waiting, and are taken to continue the work that ran last.
 
-import { currentEvent, now } from './natives';
+import { currentEvent, now, own, Set, targetOf, WeakMap } from './natives';
+import type { Chain, Effect, Kind, Work } from './work';
 
-/** What the chain of work that led here has done. */
-export interface Cause {
-  readonly requested: boolean;
-  /** It reads an event stream: one that it subscribed to, or one that may be the answer to what it sent. */
-  readonly stream?: 'subscription' | 'answer';
-}
-
-/** A `maybe` is seldom what brings the result, so it counts only while there is no other. */
-export type Kind = 'timer' | 'request' | 'foreign request' | 'reply' | 'maybe' | 'load event' | 'task';
-
-/** All work of one signature: the same callback, or the same address. */
-export interface Series {
-  readonly since: number;
-  lastRan: number;
-  generation: number;
-}
-
-export interface Work {
-  readonly kind: Kind;
-  readonly label: string;
-  readonly action: number;
-  readonly series: Series;
-  cause: Cause;
-  started: number;
-  /** When a timer will run; for other work, when it started. */
-  due: number;
-  /** 1 for the first of its series, 2 for what is started after that one ran, and so on. */
-  generation: number;
-}
-
-const DIRECT: Cause = { requested: false };
-/** Promise chains deeper than this lose their cause and count as caused. */
-const MICROTASK_DEPTH = 64;
+/** How far up a lineage we look, and how many microtasks deep background code is still known as such. */
+const DEPTH = 64;
+const phaseOf = own<number>('Event', 'eventPhase');
+const typeOf = own<string>('Event', 'type');
 
 export const unfinished = new Set<Work>();
-const allSeries = new Map<string, Series>();
-const eventSources = new WeakMap<EventTarget, Work | undefined>();
-export const ledger = { armed: false, action: 0, activity: 0, onActivity: (): void => {} };
+export const ledger = {
+  armed: false,
+  action: 0,
+  activity: 0,
+  onActivity: (): void => {},
+  /** Hears of work as it ends. Returns false if what it starts is no longer the action's. */
+  onFinished: (_work: Work): boolean => true,
+};
 
-/** The cause of the wrapped callback now running: null for background, undefined outside one. */
-let running: Cause | null | undefined;
-let microtasksLeft = 0;
+const eventSources = new WeakMap<EventTarget, Work | undefined>();
+/** `window.event` does not show this one while a message of ours is dispatched inside it. */
+let heardEvent: Event | undefined;
+/** Undefined until the action's input has started anything. */
+let latest: Work | undefined;
+let backgroundTurns = 0;
+let draining = false;
 
 export function reset(armed: boolean): void {
   ledger.armed = armed;
   ledger.action++;
   unfinished.clear();
-  allSeries.clear();
+  latest = heardEvent = undefined;
 }
 
-const causeOf = (work: Work | undefined): Cause | null => (work?.action === ledger.action ? work.cause : null);
-
-export function currentCause(): Cause | null {
-  if (!ledger.armed) return null;
-  if (running !== undefined) return running;
-  const event = currentEvent();
-  if (!event) return DIRECT;
-  if (eventSources.has(event.target!)) return causeOf(eventSources.get(event.target!));
-  return event.type === 'timeupdate' || event.type === 'animationiteration' ? null : DIRECT;
+/** What input starts has no parent, whatever has run before it. */
+export function noteInput(): void {
+  latest = undefined;
+  backgroundTurns = 0;
 }
+
+const isCurrent = (work: Work | undefined): work is Work => work?.action === ledger.action;
+
+/** The work that the running code is part of: null for background, undefined for the input itself. */
+export function runningWork(): Work | undefined | null {
+  if (!ledger.armed || backgroundTurns > 0) return null;
+  const event = heardEvent && phaseOf(heardEvent) !== 0 ? heardEvent : currentEvent();
+  if (!event) return latest;
+  if (!eventSources.has(targetOf(event)))
+    return typeOf(event) === 'timeupdate' || typeOf(event) === 'animationiteration' ? null : latest;
+  const work = eventSources.get(targetOf(event));
+  return isCurrent(work) ? (latest = work) : null;
+}
+
+export const isCaused = (): boolean => runningWork() !== null;
 
 /** Listeners on `source` run as part of `work`, or as background without one. */
 export function attribute(source: EventTarget, work: Work | undefined): void {
   eventSources.set(source, work);
+}
+
+/** For a listener that is ahead of the page's own, on a source that is attributed. */
+export function noteEvent(event: Event): void {
+  if (ledger.armed) heardEvent = event;
 }
 
 export function noteActivity(): void {
@@ -76,27 +72,56 @@ export function noteActivity(): void {
   ledger.onActivity();
 }
 
-/** Opens a piece of work, unless the code now running is background. */
+/** Credits `work` and its ancestors. */
+export function noteEffect(work: Work | undefined, effect: Effect): void {
+  const time = now();
+  for (let steps = 0; work && steps < DEPTH; work = work.parent, steps++) {
+    work.chain.last[effect] = time;
+    if (effect !== 'ornament' && work.fruit !== 'text') work.fruit = effect === 'text' ? 'text' : 'some';
+  }
+}
+
+function predecessor(work: Work | undefined, kind: Kind, likeness: string): Work | undefined {
+  for (let steps = 0; work && steps < DEPTH; work = work.parent, steps++) {
+    if (work.likeness === likeness) return work;
+    // A request to a new address is progress, so what follows it starts afresh.
+    if (kind !== 'request' && work.kind === 'request' && work.likeness && work.round === 1) break;
+    // A loop of requests or replies has a budget of its own, and may yield on each round.
+    if (likeness === 'yield' && (work.kind === 'request' || work.kind === 'reply')) break;
+  }
+  return undefined;
+}
+
+const newChain = (since: number): Chain => ({
+  since,
+  last: { ornament: -Infinity, style: -Infinity, tick: -Infinity, text: -Infinity, request: -Infinity },
+});
+
+/** Opens a piece of work, unless the code now running is background. With a null likeness it continues no chain. */
 export function begin(
   kind: Kind,
   label: string,
-  signature: string = label,
-  delayMs: number = 0,
-  cause: Cause | null = currentCause(),
+  likeness: string | null = label,
+  delay: number = 0,
+  parent: Work | undefined | null = runningWork(),
 ): Work | undefined {
-  if (!cause) return undefined;
+  if (parent === null) return undefined;
   const started = now();
-  let series = allSeries.get(signature);
-  if (!series) allSeries.set(signature, (series = { since: started, lastRan: Infinity, generation: 0 }));
+  const before = likeness === null ? undefined : predecessor(parent, kind, likeness);
   const work: Work = {
     kind,
     label,
     action: ledger.action,
-    series,
-    cause,
     started,
-    due: started + delayMs,
-    generation: series.generation + 1,
+    delay,
+    parent,
+    likeness: likeness ?? undefined,
+    chain: before?.chain ?? newChain(started),
+    round: (before?.round ?? 0) + 1,
+    repeats: false,
+    overtaken: false,
+    fruit: 'none',
+    exchange: parent?.exchange,
   };
   unfinished.add(work);
   ledger.activity++;
@@ -107,27 +132,26 @@ export function cancel(work: Work | undefined): void {
   if (work && unfinished.delete(work)) noteActivity();
 }
 
-export function finish(work: Work | undefined): void {
-  if (!work) return;
-  work.series.lastRan = now();
-  work.series.generation = Math.max(work.series.generation, work.generation);
+/** Returns whether what follows from `work` is the action's. */
+export function finish(work: Work | undefined): boolean {
+  if (!isCurrent(work)) return false;
+  const goesOn = !unfinished.has(work) || ledger.onFinished(work);
+  if (goesOn) latest = work;
   cancel(work);
+  return goesOn;
 }
 
-/** Finishes `work`, and makes it the cause of the callback about to run and of its microtasks. */
+/** Finishes `work`, and makes the callback that is about to run, with its microtasks, a part of it. */
 export function enter(work: Work | undefined): void {
   if (!ledger.armed) return;
-  finish(work);
-  running = causeOf(work);
-  const draining = microtasksLeft > 0;
-  // This is what code counts as anyway, so there is nothing to forget.
-  if (running === DIRECT && !draining) return void (running = undefined);
-  microtasksLeft = MICROTASK_DEPTH;
-  if (!draining) void forgetAfterMicrotasks();
+  backgroundTurns = finish(work) ? 0 : DEPTH;
+  if (backgroundTurns > 0 && !draining) void drain();
 }
 
-async function forgetAfterMicrotasks(): Promise<void> {
+async function drain(): Promise<void> {
+  draining = true;
   // Each await yields one turn of the microtask queue.
-  while (--microtasksLeft > 0) await undefined;
-  running = undefined;
+  for (; backgroundTurns > 0; backgroundTurns--) await undefined;
+  backgroundTurns = 0;
+  draining = false;
 }

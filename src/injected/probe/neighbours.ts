@@ -2,10 +2,24 @@
 // done, it sends a marker down the same line and waits for the answer: whatever it posted earlier has
 // arrived by then. The probes swallow the markers before any page hears them.
 
-import { listen, startTimer, stopTimer } from './natives';
+import { QUIET_MS } from './budget';
+import {
+  endsWith,
+  getPrototypeOf,
+  hasOwn,
+  listen,
+  orElse,
+  own,
+  Set,
+  startsWith,
+  startTimer,
+  stopTimer,
+  WeakSet,
+} from './natives';
 
-const ANSWER_WITHIN_MS = 250;
 const MOST_NEIGHBOURS = 50;
+const [dataOf, sourceOf] = [own('MessageEvent', 'data'), own<Window | null>('MessageEvent', 'source')];
+const swallow = own('Event', 'stopImmediatePropagation');
 
 /** Frames that are hung, or where scripts are forbidden. */
 const silent = new WeakSet<Window>();
@@ -16,7 +30,7 @@ let onAnswer: (news: boolean) => void = (): void => {};
 
 function isForeign(other: Window): boolean {
   // The prototype of another origin's window is hidden.
-  return Object.getPrototypeOf(other) === null;
+  return getPrototypeOf(other) === null;
 }
 
 export class Neighbours {
@@ -26,35 +40,35 @@ export class Neighbours {
     onMessage: () => void,
   ) {
     listen(window, 'message', (event: Event): void => {
-      const { data, source } = event as MessageEvent;
-      if (typeof data !== 'string' || !data.startsWith(marker)) return onMessage();
-      event.stopImmediatePropagation();
-      if (data === marker) return (source as Window | null)?.postMessage(`${marker} ${hasNews()}`, '*');
+      const data: unknown = orElse((): unknown => dataOf(event), undefined);
+      if (typeof data !== 'string' || !startsWith(data, marker)) return onMessage();
+      swallow(event);
+      const source = sourceOf(event);
+      if (data === marker) return source?.postMessage(`${marker} ${hasNews()}`, '*');
       silent.delete(source as Window);
-      if (awaited.delete(source as Window)) onAnswer(data.endsWith('true'));
+      if (awaited.delete(source as Window)) onAnswer(endsWith(data, 'true'));
     });
   }
 
   /** `done` learns whether any neighbour has done something that it has not yet reported. */
   flush(done: (news: boolean) => void): void {
-    const around: Window[] = [parentWindow];
-    for (let index = 0; index < MOST_NEIGHBOURS && Object.hasOwn(window, index); index++) around.push(window[index]);
-    const asked = (awaited = new Set(
-      around.filter((other: Window): boolean => isForeign(other) && !silent.has(other)),
-    ));
+    const asked = (awaited = new Set<Window>());
+    const include = (other: Window): void => void (isForeign(other) && !silent.has(other) && asked.add(other));
+    include(parentWindow);
+    for (let index = 0; index < MOST_NEIGHBOURS && hasOwn(window, index); index++) include(window[index]);
     if (asked.size === 0) return done(false);
     let news = false;
     const timer = startTimer((): void => {
-      for (const other of asked) silent.add(other);
+      asked.forEach((other: Window): void => void silent.add(other));
       asked.clear();
       done(news);
-    }, ANSWER_WITHIN_MS);
+    }, QUIET_MS);
     onAnswer = (theirs: boolean): void => {
       news ||= theirs;
       if (asked.size > 0) return;
       stopTimer(timer);
       done(news);
     };
-    for (const other of asked) other.postMessage(this.marker, '*');
+    asked.forEach((other: Window): void => other.postMessage(this.marker, '*'));
   }
 }

@@ -1,12 +1,12 @@
 // Declines what would put up a prompt of the browser that blocks all input, and that the protocol cannot answer.
 
 import type { Channel } from '../channel';
-import { apply, listen, prototypeOf, wrap, type Passed } from './natives';
+import { apply, execute, listen, prototypeOf, type Passed } from './natives';
+import { wrap } from './stand-ins';
 
 const { DOMException, Promise } = window;
 const reject = Promise.reject.bind(Promise);
 const { debug } = console;
-const { test } = RegExp.prototype;
 /** The browser opens these itself, or hands them on without asking. */
 const NEEDS_NO_PROMPT = /^(?:https?|about|blob|data|file|filesystem|javascript|mailto|chrome[\w-]*):/;
 
@@ -45,7 +45,7 @@ export function declinePrompts(channel: Channel, token: string): void {
   if (!navigation || /\bElectron\//.test(navigator.userAgent)) return;
   listen(navigation, 'navigate', (event: Passed): void => {
     const { url } = event.destination;
-    if (isAttended || apply(test, NEEDS_NO_PROMPT, [url])) return;
+    if (isAttended || execute(NEEDS_NO_PROMPT, url)) return;
     event.preventDefault();
     debug(token, 'application');
   });

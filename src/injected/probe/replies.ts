@@ -1,118 +1,149 @@
 // Follows work that ends in an event: sockets, workers, message ports, IndexedDB, files, history.
 
-import { attribute, begin, finish, ledger, noteActivity, type Kind, type Work } from './ledger';
-import { apply, listen, nextTask, onConstruct, prototypeOf, startTimer, wrap, type Passed } from './natives';
+import { BRIEF_MS, SECOND_MS } from './budget';
+import { noteConnection } from './facts';
+import { attribute, begin, cancel, finish, ledger, noteActivity, noteEffect, noteEvent, unfinished } from './ledger';
+import {
+  each,
+  firstPort,
+  List,
+  listen,
+  nextTask,
+  now,
+  own,
+  prototypeOf,
+  secondPort,
+  soon,
+  startTimer,
+  WeakMap,
+} from './natives';
+import { afterCall, onConstruct } from './stand-ins';
+import { finishOn } from './tasks';
+import type { Work } from './work';
 
-/** Going back tells nothing until the browser has looked at its history. */
-const TRAVERSAL_MS = 100;
+/** What a source of messages owes the page. */
+interface Conversation {
+  /** Oldest first. */
+  readonly questions: Work[];
+  /** What else it may have to say, once it has answered them all. */
+  sequel?: Work;
+  /** What `pending` calls that. A source without it says only what it is asked. */
+  readonly sequelLabel?: string;
+  spokeUnaskedAt: number;
+}
 
-const awaited = new WeakMap<EventTarget, (Work | undefined)[]>();
-let connected = false;
+const conversations = new WeakMap<EventTarget, Conversation>();
 
-/** Whether a server or a worker can tell this page something unasked. */
-export const mayBeTold = (): boolean => connected;
+function nextQuestion({ questions }: Conversation): Work | undefined {
+  while (questions.length > 0 && !unfinished.has(questions[0])) questions.shift();
+  return questions[0];
+}
 
-/** Each message from `source` answers the oldest question; one that nobody asked for is background. */
-function questionsTo(source: EventTarget): (Work | undefined)[] {
-  const known = awaited.get(source);
+/** Each message answers the oldest question, or goes on from the last answer. Any other is background. */
+function hear(source: EventTarget, conversation: Conversation): void {
+  const work = nextQuestion(conversation) ?? conversation.sequel;
+  const isCaused = finish(work);
+  attribute(source, isCaused ? work : undefined);
+  conversation.sequel = undefined;
+  if (conversation.sequelLabel) conversation.questions.forEach((left: Work): void => void (left.overtaken = true));
+  if (!isCaused) conversation.spokeUnaskedAt = now();
+  // What a source that chatters says next is no more ours than what it said before.
+  else if (conversation.sequelLabel && !nextQuestion(conversation) && now() - conversation.spokeUnaskedAt > SECOND_MS)
+    conversation.sequel = begin('maybe', conversation.sequelLabel, undefined, 0, work);
+}
+
+function conversationWith(source: EventTarget, sequelLabel?: string): Conversation {
+  const known = conversations.get(source);
   if (known) return known;
-  const questions: (Work | undefined)[] = [];
-  awaited.set(source, questions);
+  const conversation: Conversation = { questions: new List<Work>(), sequelLabel, spokeUnaskedAt: -Infinity };
+  conversations.set(source, conversation);
   attribute(source, undefined);
-  listen(source, 'message', (): void => {
-    const answered = questions.shift();
-    finish(answered);
-    if (questions.length > 0) attribute(source, questions[0]);
-    // The page's listeners for this message are still to run.
-    else if (answered) nextTask((): void => attribute(source, questions[0]));
+  listen(source, 'message', (event: Event): void => {
+    noteEvent(event);
+    hear(source, conversation);
   });
-  for (const type of ['error', 'close']) listen(source, type, (): void => questions.splice(0).forEach(finish));
-  return questions;
+  const ended = (): void => {
+    conversation.questions.forEach(finish);
+    cancel(conversation.sequel);
+  };
+  each(['error', 'close'], (type: string): void => listen(source, type, ended));
+  return conversation;
 }
 
 function expectReply(source: EventTarget, work: Work | undefined): void {
-  const questions = questionsTo(source);
+  const conversation = conversationWith(source);
   if (!work) return;
-  if (questions[0]?.action !== work.action) questions.length = 0;
-  if (questions.push(work) === 1) attribute(source, work);
+  cancel(conversation.sequel);
+  // Its other events, such as `open`, are part of the same work.
+  if (!nextQuestion(conversation)) attribute(source, work);
+  conversation.questions.push(work);
 }
 
 function followPosting(owner: string, method: string, label: string): void {
-  wrap(prototypeOf(owner), method, (native: Passed, self: EventTarget, args: Passed[]): unknown => {
-    const result: unknown = apply(native, self, args);
-    expectReply(self, begin('reply', label));
-    return result;
+  afterCall(prototypeOf(owner), method, (source: EventTarget): void => {
+    const work = begin('reply', label);
+    noteEffect(work?.parent, 'request');
+    expectReply(source, work);
   });
 }
 
 /** A port whose twin is in this document is a scheduler's; any other leads to a worker or a frame. */
 function followPorts(): void {
   const twins = new WeakMap<MessagePort, MessagePort>();
-  onConstruct('MessageChannel', ({ port1, port2 }: MessageChannel): void => {
-    twins.set(port1, port2).set(port2, port1);
+  onConstruct('MessageChannel', (channel: MessageChannel): void => {
+    twins.set(firstPort(channel), secondPort(channel)).set(secondPort(channel), firstPort(channel));
+    // Our listeners have to be ahead of the page's.
+    conversationWith(firstPort(channel));
+    conversationWith(secondPort(channel));
   });
-  wrap(MessagePort.prototype, 'postMessage', (native: Passed, self: MessagePort, args: Passed[]): unknown => {
-    const result: unknown = apply(native, self, args);
-    const twin = twins.get(self);
-    const work = ledger.armed ? begin('reply', 'a scheduled task') : undefined;
+  afterCall(MessagePort.prototype, 'postMessage', (port: MessagePort): void => {
+    const twin = twins.get(port);
+    const work = ledger.armed ? begin('reply', 'a reply on a message port') : undefined;
     // A twin that was sent away answers through this port.
-    expectReply(self, work);
+    expectReply(port, work);
     if (twin) expectReply(twin, work);
-    return result;
   });
 }
 
-function followUntil(source: EventTarget, kind: Kind, label: string, endings: string[]): void {
-  const work = begin(kind, label);
-  if (work) for (const type of endings) listen(source, type, (): void => finish(work), true);
+function followConnections(): void {
+  onConstruct('WebSocket', (socket: WebSocket): void => {
+    noteConnection();
+    const { questions } = conversationWith(socket, 'a further message on a WebSocket');
+    // Whatever is sent on opening, or else the server's greeting, is the first exchange.
+    const greeting = begin('reply', 'a WebSocket');
+    expectReply(socket, greeting);
+    listen(socket, 'open', (): void => nextTask((): void => void (questions.length > 1 && cancel(greeting))), true);
+  });
+  onConstruct('Worker', (worker: Worker): void => {
+    noteConnection();
+    const { questions } = conversationWith(worker, 'a further message from a worker');
+    // A new worker may speak first; if it is spoken to, that exchange is the one to wait for.
+    soon((): void => void (questions.length === 0 && expectReply(worker, begin('maybe', 'a new worker'))));
+  });
+  onConstruct('EventSource', (stream: EventSource): void => {
+    noteConnection();
+    expectReply(stream, begin('maybe', 'an event stream'));
+  });
+  onConstruct('BroadcastChannel', conversationWith);
+  // Reading it throws in a sandboxed frame.
+  const containerOf = prototypeOf('ServiceWorker') && own<EventTarget>('Navigator', 'serviceWorker');
+  const browser = navigator;
+  afterCall(prototypeOf('ServiceWorker'), 'postMessage', (): void =>
+    expectReply(containerOf!(browser), begin('maybe', 'a reply from a service worker')),
+  );
 }
 
 function followCall(owner: string, method: string, label: string, endings: string[]): void {
-  wrap(prototypeOf(owner), method, (native: Passed, self: EventTarget, args: Passed[]): unknown => {
-    const result: EventTarget | undefined = apply(native, self, args);
-    followUntil(result ?? self, 'task', label, endings);
-    return result;
-  });
+  afterCall(prototypeOf(owner), method, (self: EventTarget, _: unknown, result: EventTarget | undefined): void =>
+    finishOn(result ?? self, endings, begin('task', label)),
+  );
 }
 
 export function followReplies(): void {
   followPosting('WebSocket', 'send', 'a reply on a WebSocket');
   followPosting('Worker', 'postMessage', 'a reply from a worker');
   followPorts();
-  onConstruct('WebSocket', (socket: WebSocket): void => {
-    connected = true;
-    // Whatever is sent on opening, or else the server's greeting, is the first exchange.
-    const greeting = begin('reply', 'a WebSocket');
-    expectReply(socket, greeting);
-    const questions = questionsTo(socket);
-    listen(
-      socket,
-      'open',
-      (): void =>
-        nextTask((): void => {
-          if (questions.length > 1 && questions[0] === greeting) finish(questions.shift());
-        }),
-      true,
-    );
-  });
-  onConstruct('Worker', (worker: Worker): void => {
-    connected = true;
-    // A new worker may speak first; if it is spoken to, that exchange is the one to wait for.
-    questionsTo(worker);
-    queueMicrotask((): void => {
-      if (questionsTo(worker).length === 0) expectReply(worker, begin('reply', 'a new worker'));
-    });
-  });
-  onConstruct('EventSource', (stream: EventSource): void => {
-    connected = true;
-    expectReply(stream, begin('maybe', 'an event stream'));
-  });
-  onConstruct('BroadcastChannel', (source: EventTarget): void => attribute(source, undefined));
-  wrap(prototypeOf('ServiceWorker'), 'postMessage', (native: Passed, self: unknown, args: Passed[]): unknown => {
-    const result: unknown = apply(native, self, args);
-    expectReply(navigator.serviceWorker, begin('maybe', 'a reply from a service worker'));
-    return result;
-  });
+  followConnections();
 
   followCall('IDBFactory', 'open', 'a database', ['success', 'error', 'blocked']);
   followCall('IDBFactory', 'deleteDatabase', 'a database', ['success', 'error', 'blocked']);
@@ -121,11 +152,11 @@ export function followReplies(): void {
     followCall('FileReader', `readAs${form}`, 'reading a file', ['loadend']);
 
   for (const method of ['back', 'forward', 'go']) {
-    wrap(History.prototype, method, (native: Passed, self: unknown, args: Passed[]): unknown => {
+    afterCall(History.prototype, method, (): void => {
       const work = begin('task', 'a step through history');
-      listen(window, 'popstate', (): void => finish(work), true);
-      startTimer((): void => finish(work), TRAVERSAL_MS);
-      return apply(native, self, args);
+      finishOn(window, ['popstate'], work);
+      // Going back tells nothing until the browser has looked at its history.
+      if (work) startTimer((): void => void finish(work), BRIEF_MS);
     });
   }
   listen(window, 'hashchange', noteActivity);

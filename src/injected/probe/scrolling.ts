@@ -1,36 +1,32 @@
-// A script that scrolls is heard by listeners and observers only in the next rendered frame.
+// A script that scrolls is heard by listeners and observers only when the page is next painted.
 
-import { currentCause } from './ledger';
-import { apply, orElse, wrap, type Passed } from './natives';
-import { progress } from './progress';
+import { isLoading } from './facts';
+import { isCaused } from './ledger';
+import { apply, ofWindow, orElse, own, type Passed } from './natives';
+import { wrap } from './stand-ins';
 import { expectPaint } from './timers';
 
-const ofWindow = (): string => `${scrollX} ${scrollY}`;
-const ofPane = ({ scrollLeft, scrollTop }: Element): string => `${scrollLeft} ${scrollTop}`;
-const ofTarget = (element: Element): number => element.getBoundingClientRect().top;
+const [windowLeft, windowTop] = [ofWindow('scrollX'), ofWindow('scrollY')];
+const [paneLeft, paneTop] = [own('Element', 'scrollLeft'), own('Element', 'scrollTop')];
+const [boxOf, topOf] = [own('Element', 'getBoundingClientRect'), own('DOMRectReadOnly', 'top')];
 
 function followMoves(owner: object, names: string[], positionOf: (self: Passed) => unknown, part?: 'set'): void {
-  for (const name of names) {
-    wrap(
-      owner,
-      name,
-      (native: Passed, self: Passed, args: Passed[]): unknown => {
-        if (progress.loading || !currentCause()) return apply(native, self, args);
-        const position = (): unknown => orElse((): unknown => positionOf(self), undefined);
-        const before = position();
-        const result: unknown = apply(native, self, args);
-        if (position() !== before) expectPaint();
-        return result;
-      },
-      part,
-    );
-  }
+  const trap = (native: Passed, self: Passed, args: Passed[]): unknown => {
+    if (isLoading() || !isCaused()) return apply(native, self, args);
+    const position = (): unknown => orElse((): unknown => positionOf(self), undefined);
+    const before = position();
+    const result: unknown = apply(native, self, args);
+    if (position() !== before) expectPaint();
+    return result;
+  };
+  for (const name of names) wrap(owner, name, trap, part);
 }
 
 export function followScrolling(): void {
   const methods = ['scroll', 'scrollTo', 'scrollBy'];
-  followMoves(window, methods, ofWindow);
+  const ofPane = (pane: Element): string => `${paneLeft(pane)} ${paneTop(pane)}`;
+  followMoves(window, methods, (): string => `${windowLeft()} ${windowTop()}`);
   followMoves(Element.prototype, methods, ofPane);
   followMoves(Element.prototype, ['scrollTop', 'scrollLeft'], ofPane, 'set');
-  followMoves(Element.prototype, ['scrollIntoView'], ofTarget);
+  followMoves(Element.prototype, ['scrollIntoView'], (target: Element): number => topOf(boxOf(target)));
 }

@@ -1,212 +1,233 @@
-// Answers "is the page done?" at the moment the last caused work ends.
+// Answers "is the page done?" at the moment that the last work worth waiting for ends.
 
-import type { Channel, SettleRequest } from '../channel';
-import { limitOf, worthReporting } from './budget';
-import { Sign } from './busy';
-import { hearsLoad } from './handlers';
-import { begin, currentCause, finish, ledger, noteActivity, reset, unfinished, type Work } from './ledger';
-import { causedMotion, ignoreCurrentMotion } from './motion';
-import { apply, listen, nextTask, now, orElse, startTimer, stopTimer, wrap, type Passed } from './natives';
+import type { Change, Channel } from '../channel';
+import type { Question } from '../generated/calls';
+import { BRIEF_MS, budgetOf, HORIZON_MS, isLoop, LONG_MS } from './budget';
+import {
+  facts,
+  forgetAction,
+  isLoading,
+  learnFromPauses,
+  noteBackgroundTimer,
+  noteChange,
+  notePause,
+  noteSites,
+} from './facts';
+import {
+  begin,
+  finish,
+  isCaused,
+  ledger,
+  noteActivity,
+  noteEffect,
+  noteInput,
+  reset,
+  runningWork,
+  unfinished,
+} from './ledger';
+import { followLoading, isParsing, isStatic } from './loading';
+import { takeMishaps } from './mishaps';
+import { apply, ceil, List, min, nextTask, now, readyState, Set, startTimer, stopTimer, type Passed } from './natives';
 import { Neighbours } from './neighbours';
-import { Content, contentShown, looksBusy, progress, stopWatchingProgress, watchProgress } from './progress';
-import { mayBeTold } from './replies';
+import { wrap } from './stand-ins';
+import { lineFor, noteEnd, startTimeline, takeTimeline } from './timeline';
 import { expectPaint } from './timers';
+import type { Work } from './work';
 
-/** A document that nobody asks about stops keeping books. */
-const EXPIRY_MS = 20_000;
-const EXPIRY_GRACE_MS = 2000;
+const MOST_PENDING = 5;
 
-interface Question {
+interface Asked {
+  question: Question;
   capAt: number;
   lingerUntil: number;
-  askedAtActivity: number;
+  atActivity: number;
+  checkedAtActivity: number;
   flush: 'owed' | 'under way' | 'done';
 }
 
-const REFRESH = 'meta[http-equiv=refresh i]';
-const REDIRECTS_SOON = /^\s*1\s*[;,]\s*\S/;
-const WORK_OF_ITS_OWN = `script,object,embed,iframe[loading=lazy],${REFRESH},[onload],[onerror]`;
-
-/** Whether this is a parsed document that has nothing with which to go on by itself. */
-function isStatic(): boolean {
-  if (!progress.loading || progress.parsedAt === Infinity || unfinished.size > 0) return false;
-  return !document.querySelector(WORK_OF_ITS_OWN);
+/** The time until which `work` is waited for, if that is still to come. Nothing is waited for that is due later. */
+function limitOf(work: Work, time: number, capAt: number): number | undefined {
+  const { until } = budgetOf(work, facts);
+  return until > time && work.started + work.delay <= min(until, capAt) ? until : undefined;
 }
 
 export function answerSettling(channel: Channel, marker: string): void {
-  let question: Question | undefined;
+  let asked: Asked | undefined;
   let checkQueued = false;
   let wakeTimer = 0;
   let expiryTimer = 0;
   let reportedActivity = 0;
   let printed = false;
-  let awaitsNews = false;
+  let sign: Work | undefined;
+  /** Both worlds number them alike. */
+  const motions = new List<Work | undefined>();
+  /** Loops that ran past their budget, and are background from then on. */
+  const outrun = new List<Work>();
   const neighbours = new Neighbours(marker, (): boolean => reportedActivity !== ledger.activity, noteActivity);
-  const followedMotion = new WeakSet<Animation>();
 
   function release(): void {
+    if (ledger.armed) channel.send('released');
+    unfinished.forEach(({ kind, delay }: Work): void => void (kind === 'timer' && noteBackgroundTimer(delay)));
     reset(false);
-    progress.loading = false;
-    stopWatchingProgress();
+    forgetAction();
     stopTimer(expiryTimer);
     stopTimer(wakeTimer);
-    question = undefined;
+    asked = sign = undefined;
+    motions.length = outrun.length = 0;
   }
 
   function arm(): void {
     release();
     reset(true);
-    printed = awaitsNews = false;
+    startTimeline();
+    printed = false;
     reportedActivity = ledger.activity;
-    // In two steps, because an open dialog makes the first one overdue.
+    // A document that nobody asks about stops keeping books: in two steps, as an open dialog makes the first overdue.
     expiryTimer = startTimer((): void => {
-      expiryTimer = startTimer((): void => {
-        if (!question) release();
-      }, EXPIRY_GRACE_MS);
-    }, EXPIRY_MS);
+      expiryTimer = startTimer((): void => void (asked || release()), LONG_MS);
+    }, 2 * HORIZON_MS);
   }
 
   function queueCheck(): void {
     // Waiting for a later task would let the browser paint first, which takes as long as the listing.
-    if (question && orElse(isStatic, false)) return check(question, true);
-    if (!question || checkQueued) return;
+    if (asked && isStatic()) return check(asked);
+    if (!asked || checkQueued) return;
     checkQueued = true;
-    const activity = ledger.activity;
     nextTask((): void => {
       checkQueued = false;
-      // What has just run may have queued tasks that we cannot see; they get their turn first.
-      if (question) check(question, activity === ledger.activity);
+      if (!asked) return;
+      // What has just run may have queued tasks that we cannot see, as a rejection does. They get their turn first.
+      const quiet = asked.checkedAtActivity === ledger.activity;
+      asked.checkedAtActivity = ledger.activity;
+      if (quiet || now() >= asked.capAt) check(asked);
+      else queueCheck();
     });
   }
 
-  function followMotion(): void {
-    for (const animation of causedMotion(progress.loading && contentShown() === Content.Full)) {
-      if (followedMotion.has(animation)) continue;
-      followedMotion.add(animation);
-      const left = Number(animation.effect!.getComputedTiming().endTime) - Number(animation.currentTime);
-      const work = begin(
-        'timer',
-        'an animation',
-        `motion ${(animation as CSSAnimation).animationName ?? (animation as CSSTransition).transitionProperty}`,
-        left,
-      );
-      for (const type of ['finish', 'cancel']) listen(animation, type, (): void => finish(work), true);
-    }
+  function readContent(): void {
+    if (!isLoading() || isParsing()) return;
+    facts.content = channel.ask('content') ?? 'some';
+    facts.touched = facts.answered = facts.content !== 'none';
   }
 
-  /** The result of a job may be pushed to a page that says that it is waiting. */
-  function followNews(): void {
-    if (!awaitsNews && !progress.loading && mayBeTold() && looksBusy(Sign.Wait))
-      awaitsNews = !!begin('maybe', 'a message that the page is waiting for');
+  /** Looking costs a layout, and can only lengthen the wait. */
+  function look(): void {
+    const sight = channel.ask('sight', { loading: isLoading() });
+    if (!sight) return;
+    facts.sign = sight.sign;
+    if (sight.sign !== 'none') sign ??= begin('sign', 'the page, which shows that it is working', null);
+    if (sight.motionMs > 0) motions.push(begin('motion', 'a transition', undefined, sight.motionMs));
+    if (sight.entering) expectPaint(null);
   }
 
-  /** The earliest time at which waiting could end by itself, or undefined if nothing is worth waiting for. */
-  function nextLimit(time: number): number | undefined {
-    if (progress.loading && progress.parsedAt === Infinity) return Infinity;
-    for (const work of unfinished) {
-      const limit = limitOf(work);
-      if (limit > time && limit >= work.due) return limit;
-    }
-    return undefined;
+  /** A time before which waiting cannot end by itself, or undefined if nothing is worth waiting for. */
+  function nextLimit(time: number, capAt: number): number | undefined {
+    if (isParsing()) return Infinity;
+    let limit: number | undefined;
+    unfinished.forEach((work: Work): void => void (limit ??= limitOf(work, time, capAt)));
+    return limit;
   }
 
-  function check(asked: Question, quiet: boolean): void {
-    const { capAt, lingerUntil, askedAtActivity } = asked;
+  function check(current: Asked): void {
+    const { capAt, lingerUntil, atActivity } = current;
     const time = now();
-    let limit = nextLimit(time);
-    if (limit === undefined && ledger.armed) {
-      followMotion();
-      followNews();
-      limit = nextLimit(time);
+    readContent();
+    let limit = facts.sign === 'none' ? nextLimit(time, capAt) : undefined;
+    if (limit === undefined && ledger.armed && !isStatic()) {
+      look();
+      limit = nextLimit(time, capAt);
     }
-    if (limit === undefined && time < lingerUntil && askedAtActivity === ledger.activity) limit = lingerUntil;
+    // A sign can come down in ways that nothing tells us of.
+    if (limit !== undefined && facts.sign !== 'none') limit = min(limit, time + BRIEF_MS);
+    if (limit === undefined && time < lingerUntil && atActivity === ledger.activity) limit = lingerUntil;
     stopTimer(wakeTimer);
-    if (time < capAt && limit !== undefined)
-      wakeTimer = startTimer(queueCheck, Math.ceil(Math.min(limit, capAt) - time));
-    else if (time < capAt && !quiet) queueCheck();
-    else if (time >= capAt || asked.flush === 'done') answer(time);
-    else if (asked.flush === 'owed') flush(asked);
+    if (time < capAt && limit !== undefined) wakeTimer = startTimer(queueCheck, ceil(min(limit, capAt) - time));
+    else if (time >= capAt || current.flush === 'done') answer(current, time);
+    else if (current.flush === 'owed') flush(current);
   }
 
-  function flush(asked: Question): void {
-    asked.flush = 'under way';
+  function flush(current: Asked): void {
+    current.flush = 'under way';
     neighbours.flush((news: boolean): void => {
-      asked.flush = 'done';
+      current.flush = 'done';
       if (news) ledger.activity++;
       queueCheck();
     });
   }
 
-  function answer(time: number): void {
-    const left = [...unfinished].filter(
-      (work: Work): boolean => limitOf(work) > Math.max(time, work.due) || worthReporting(work),
-    );
-    const pending = [...new Set(left.map((work: Work): string => work.label))].slice(0, 5);
-    if (document.readyState === 'loading') pending.unshift('the rest of the document');
+  function answer({ question, capAt }: Asked, time: number): void {
+    const labels = new Set<string>();
+    const timeline = question.traced ? takeTimeline() : new List<string>();
+    if (readyState(document) === 'loading') labels.add('the rest of the document');
+    const giveUp = (work: Work): void => {
+      const { until, reported } = budgetOf(work, facts);
+      const isCut = time >= capAt && until > time && work.kind !== 'sign';
+      if ((reported || isCut) && labels.size < MOST_PENDING) labels.add(work.label);
+      if (question.traced)
+        timeline.push(lineFor(work, isCut ? 'cut short by the cap' : reported ? 'given up' : 'not worth waiting for'));
+    };
+    unfinished.forEach(giveUp);
+    outrun.forEach(giveUp);
+    const pending = new List<string>();
+    labels.forEach((label: string): void => void pending.push(label));
+    if (time < capAt) learnFromPauses();
     const worked = reportedActivity !== ledger.activity;
     reportedActivity = ledger.activity;
-    question = undefined;
-    channel.send('settled', {
-      pending,
-      worked,
-      printed,
-      hasContent: !progress.loading || contentShown() !== Content.None,
-    });
+    asked = undefined;
+    const mishaps = takeMishaps(3 * question.max);
+    channel.send('settled', { pending, worked, printed, mishaps, timeline, hasContent: facts.content !== 'none' });
   }
 
+  ledger.onActivity = queueCheck;
+  ledger.onFinished = (work: Work): boolean => {
+    noteEnd(work);
+    notePause(work);
+    // Its offshoots would otherwise keep the wait going. Until we are asked, the facts are not all in.
+    if (!asked || !isLoop(work) || work.kind !== 'timer' || budgetOf(work, facts).until > now()) return true;
+    outrun.push(work);
+    return false;
+  };
   // The browser's print dialog would block the page, and nothing in the protocol can answer it.
   wrap(window, 'print', (native: Passed, self: unknown, args: unknown[]): void => {
-    if (currentCause()) printed = true;
+    if (isCaused()) printed = true;
     else apply(native, self, args);
   });
-  ledger.onActivity = queueCheck;
+  channel.on('arm', arm);
   channel.on('release', release);
-  channel.on('caused', (): boolean => currentCause() !== null);
-  channel.on('arm', (): void => {
-    arm();
-    ignoreCurrentMotion();
-    watchProgress();
+  channel.on('caused', isCaused);
+  channel.on('input', ({ typed }): void => {
+    noteInput();
+    facts.typed = typed;
   });
-  channel.on('settle', ({ capMs, lingerMs, paint, flush: owed }: SettleRequest): void => {
-    question = {
-      capAt: now() + capMs,
-      lingerUntil: now() + lingerMs,
-      askedAtActivity: ledger.activity,
-      flush: owed ? 'owed' : 'done',
+  channel.on('changed', (change: Change): boolean => {
+    const work = runningWork();
+    const { touched, answered } = facts;
+    if (work !== null) {
+      noteEffect(work, change);
+      noteChange(change);
+    }
+    // Whatever takes a sign down ends the wait for it, and a loading page may have more to show.
+    if (touched !== facts.touched || answered !== facts.answered) noteActivity();
+    else if (facts.sign !== 'none' || isLoading() || change === 'tick') queueCheck();
+    return work !== null;
+  });
+  channel.on('motionEnded', (index: number): void => void finish(motions[index]));
+  channel.on('settle', (question: Question): void => {
+    noteSites(question.sites);
+    asked = {
+      question,
+      capAt: now() + question.capMs,
+      lingerUntil: now() + question.lingerMs,
+      atActivity: ledger.activity,
+      checkedAtActivity: ledger.activity,
+      flush: question.flush ? 'owed' : 'done',
     };
-    if (paint) expectPaint();
+    if (question.paint) expectPaint(null);
     queueCheck();
   });
-
-  function parsed(): void {
-    if (progress.loading && progress.parsedAt === Infinity) {
-      progress.parsedAt = now();
-      // Watching the parser itself would slow large pages down.
-      watchProgress();
-      nextTask((): void => {
-        if (REDIRECTS_SOON.test(document.querySelector<HTMLMetaElement>(REFRESH)?.content ?? ''))
-          begin('timer', 'a redirect', 'a redirect', 1000);
-        // Objects and lazy frames only begin to load once they have been laid out.
-        if (document.querySelector('iframe[loading=lazy]')) expectPaint();
-        const work =
-          (hearsLoad() || document.querySelector('object[data],embed[src]')) && document.readyState !== 'complete'
-            ? begin('load event', 'images and frames')
-            : undefined;
-        listen(window, 'load', (): void => finish(work), true);
-      });
-    }
-    noteActivity();
-  }
-
   channel.on('load', (): void => {
-    if (document.readyState !== 'loading') return;
+    if (readyState(document) !== 'loading') return;
     arm();
-    progress.loading = true;
-    progress.parsedAt = Infinity;
-    listen(document, 'DOMContentLoaded', parsed, true);
-    // A load that is stopped goes straight to "complete".
-    listen(document, 'readystatechange', (): void => {
-      if (document.readyState === 'complete') parsed();
-    });
+    followLoading();
   });
 }

@@ -1,10 +1,16 @@
 // Follows work that the browser does off the page's thread, and that ends in a promise or a callback.
 
-import { begin, cancel, currentCause, enter, finish, ledger, type Kind, type Work } from './ledger';
-import { apply, listen, prototypeOf, then, wrap, type Passed } from './natives';
-import { progress } from './progress';
+import { isLoading } from './facts';
+import { begin, cancel, enter, finish, isCaused, ledger } from './ledger';
+import { apply, each, listen, own, prototypeOf, soon, startsWith, whenSettled, type Passed } from './natives';
+import { afterCall, wrap } from './stand-ins';
+import { entering } from './timers';
+import type { Kind, Work } from './work';
 
 const NativePromise = Promise;
+const isConnected = own<boolean>('Node', 'isConnected');
+const sourceOf = own<string>('HTMLImageElement', 'src');
+const isComplete = own<boolean>('HTMLImageElement', 'complete');
 const PROMISED: Record<string, string[]> = {
   Blob: ['text', 'arrayBuffer', 'bytes'],
   Cache: ['match', 'matchAll', 'put', 'keys', 'delete'],
@@ -37,21 +43,23 @@ const PROMISED: Record<string, string[]> = {
 export function follow(
   promise: unknown,
   work: Work | undefined,
-  inspect?: (value: Passed, work: Work) => void,
+  fulfilled?: (value: Passed) => void,
+  rejected?: (reason: Passed) => void,
 ): unknown {
   if (!(promise instanceof NativePromise)) {
     cancel(work);
     return promise;
   }
-  return then(
+  return whenSettled(
     promise,
     (value: unknown): unknown => {
-      if (work) inspect?.(value, work);
       enter(work);
+      fulfilled?.(value);
       return value;
     },
     (reason: unknown): never => {
       enter(work);
+      rejected?.(reason);
       throw reason;
     },
   );
@@ -65,46 +73,27 @@ export function followPromised(owner: object | undefined, name: string, start: (
 
 function followCallback(owner: string, name: string, kind: Kind): void {
   wrap(prototypeOf(owner), name, (native: Passed, self: unknown, args: Passed[]): unknown => {
-    const at = args.findIndex((each: unknown): boolean => typeof each === 'function');
-    const callback = args[at];
-    if (callback) {
-      args[at] = function (this: unknown): unknown {
-        enter(work);
-        return apply(callback, this, arguments);
-      };
-    }
+    each(args, (given: unknown, at: number): void => {
+      if (typeof given === 'function') args[at] = entering(given, (): Work | undefined => work);
+    });
     const result: unknown = apply(native, self, args);
-    const work: Work | undefined = callback && begin(kind, `${owner}.${name}`);
+    const work: Work | undefined = begin(kind, `${owner}.${name}`);
     return result;
   });
 }
 
+/** Finishes `work` at the first of these events. */
+export function finishOn(source: EventTarget, endings: string[], work: Work | undefined): void {
+  if (work) each(endings, (type: string): void => listen(source, type, (): void => void finish(work), true));
+}
+
 /** An image that a script loads out of sight is a step in its work, as in making the preview of an upload. */
-function followImages(): void {
-  wrap(
-    HTMLImageElement.prototype,
-    'src',
-    (native: Passed, self: HTMLImageElement, args: Passed[]): unknown => {
-      const result: unknown = apply(native, self, args);
-      if (progress.loading || !currentCause()) return result;
-      void then(
-        NativePromise.resolve(),
-        (): void => {
-          const local = /^(blob|data):/.test(self.src);
-          const work =
-            !self.isConnected &&
-            !self.complete &&
-            (local || (self.onload && self.src.startsWith(`${location.origin}/`)))
-              ? begin(local ? 'task' : 'maybe', 'an image')
-              : undefined;
-          if (work) for (const type of ['load', 'error']) listen(self, type, (): void => finish(work), true);
-        },
-        (): void => {},
-      );
-      return result;
-    },
-    'set',
-  );
+function followImage(image: HTMLImageElement): void {
+  if (isConnected(image) || isComplete(image)) return;
+  const source = sourceOf(image);
+  const isLocal = startsWith(source, 'blob:') || startsWith(source, 'data:');
+  if (isLocal || (image.onload && startsWith(source, `${location.origin}/`)))
+    finishOn(image, ['load', 'error'], begin(isLocal ? 'task' : 'maybe', 'an image'));
 }
 
 export function followTasks(): void {
@@ -123,5 +112,8 @@ export function followTasks(): void {
   followCallback('HTMLCanvasElement', 'toBlob', 'task');
   // Another tab may hold the lock for good.
   followCallback('LockManager', 'request', 'reply');
-  followImages();
+  const sourceSet = (image: HTMLImageElement): void => {
+    if (!isLoading() && isCaused()) soon((): void => followImage(image));
+  };
+  afterCall(HTMLImageElement.prototype, 'src', sourceSet, 'set');
 }

@@ -23,7 +23,7 @@ const POPUP_ROLES = new Set(['dialog', 'alertdialog', 'menu', 'listbox']);
 
 export const HANDLER_ATTRIBUTES =
   '[onclick],[ondblclick],[onmousedown],[onmouseup],[onpointerdown],[oncontextmenu],[ondrop],[draggable=true]';
-export const NATIVE_CONTROLS = 'a[href],button,input,select,textarea,summary';
+export { NATIVE_CONTROLS } from '../selectors';
 export const FRAMES = 'iframe,frame,object,embed';
 /** Everything that markup alone can make worth listing. */
 export const NOTABLE = `a,area,button,input,select,textarea,summary,h1,h2,h3,h4,h5,h6,dialog,video,audio,${FRAMES},[role],[contenteditable],[popover],[inert],${HANDLER_ATTRIBUTES}`;

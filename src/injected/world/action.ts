@@ -2,12 +2,13 @@
 
 import { commitFill, endFill, keptInstead, needsRetyping } from '../act/fill';
 import { isPressAwaited, takeMiss } from '../act/landing';
-import { Channel, Mark, type SettleReport, type SettleRequest } from '../channel';
+import { Channel, Mark, type SettleReport } from '../channel';
 import { noteCustomRole, noteMark } from '../dom/marks';
 import type { Question, Settled, ViewRequest } from '../generated/calls';
 import { awaitsSheet } from '../see/arriving';
 import { startListening, stopListening } from '../see/messages';
 import { view } from '../see/view';
+import { answerProbe, watchAction } from './sight';
 
 /** The parameter of the function that this bundle is the body of. */
 declare const token: string;
@@ -22,9 +23,10 @@ let defaults: Record<string, string | null> = {};
 channel.on('defaults', (given: typeof defaults): void => {
   defaults = given;
 });
-channel.onMark((node: Node, mark: Mark): void =>
+channel.onNode('mark', (node: Node, mark: Mark): void =>
   mark === Mark.Defaults ? noteCustomRole(node as Element, defaults) : noteMark(node, mark),
 );
+answerProbe(channel);
 channel.on('settled', (report: SettleReport): void => answer(report));
 // The browser announces a download link's click only once the server has answered.
 (window as { navigation?: EventTarget }).navigation?.addEventListener('navigate', (event: Event): void => {
@@ -61,7 +63,7 @@ export function refreshMarks(): void {
 export function begin(): void {
   downloading = false;
   input = Promise.withResolvers();
-  channel.send('arm');
+  if (channel.send('arm')) watchAction(channel);
   answer(undefined);
   startListening((): boolean => channel.send('caused'));
 }
@@ -75,7 +77,7 @@ export function end(): void {
   answer(undefined);
 }
 
-function askProbe(request: SettleRequest): Promise<SettleReport | undefined> {
+function askProbe(request: Question): Promise<SettleReport | undefined> {
   return new Promise((done: (report: SettleReport | undefined) => void): void => {
     waiting.push(done);
     // Where scripts are forbidden there is no probe, and nothing to wait for.
@@ -91,7 +93,14 @@ export async function settle(request: Question, look: ViewRequest | null): Promi
   const report = unseen ? undefined : await askProbe(request);
   if (look && request.navigates && awaitsSheet()) look = null;
   if (look) refreshMarks();
-  const silence: SettleReport = { pending: [], worked: false, hasContent: false, printed: false };
+  const silence: SettleReport = {
+    pending: [],
+    worked: false,
+    hasContent: false,
+    printed: false,
+    mishaps: [],
+    timeline: [],
+  };
   return {
     done: {
       ...(report ?? silence),

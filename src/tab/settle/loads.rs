@@ -1,7 +1,7 @@
 //! Scripts and frames that are loading, and how long each is worth waiting for.
 
 use super::Action;
-use crate::policy::same_site;
+use crate::policy::site_of;
 use crate::tab::limits::{FRAME_PATIENCE, NAVIGATION_START};
 use crate::tab::state::State;
 use crate::tab::world::World;
@@ -11,6 +11,16 @@ use url::Url;
 
 const FOREIGN_ON_LOAD: Duration = Duration::from_millis(600);
 const FOREIGN_ON_ACTION: Duration = Duration::from_millis(2000);
+
+fn site(url: &str) -> Option<String> {
+    site_of(&Url::parse(url).ok().filter(|url| url.scheme().starts_with("http"))?)
+}
+
+/// The sites of the main frame and of `frame`.
+pub(super) fn own_sites(state: &State, frame: Option<&str>) -> Vec<String> {
+    let own = [state.frames.main(), frame.and_then(|id| state.frames.get(id))];
+    own.into_iter().flatten().filter_map(|frame| site(&frame.url)).collect()
+}
 
 impl Action<'_> {
     pub(super) fn limit_for_frame(&self, world: &World, cap: Instant) -> Instant {
@@ -26,11 +36,7 @@ impl Action<'_> {
 
     /// Other sites get a short budget, counted once for them all, when the page has content.
     fn limit_for(&self, state: &State, url: &str, cap: Instant, has_content: bool) -> Instant {
-        let web = |url: &str| Url::parse(url).ok().filter(|url| url.scheme().starts_with("http"));
-        let own = [state.frames.main(), self.frame.as_ref().and_then(|id| state.frames.get(id))];
-        let foreign = web(url).is_some_and(|url| {
-            !own.iter().flatten().any(|frame| web(&frame.url).is_some_and(|own| same_site(&own, &url)))
-        });
+        let foreign = site(url).is_some_and(|site| !own_sites(state, self.frame.as_deref()).contains(&site));
         match self.arrived(state) {
             _ if !foreign || !has_content => cap,
             Some(at) => cap.min(state.parsed_at.unwrap_or(at) + FOREIGN_ON_LOAD),
@@ -41,8 +47,11 @@ impl Action<'_> {
     /// The scripts and frames that have started loading since the action, each with its limit.
     pub(super) fn loads(&self, state: &State, cap: Instant, has_content: bool) -> Vec<(String, Instant)> {
         let limit = |url: &str| self.limit_for(state, url, cap, has_content);
-        let scripts =
-            state.loads.values().filter(|load| load.since >= self.since).map(|load| (&load.url, limit(&load.url)));
+        let scripts = state
+            .loads
+            .values()
+            .filter(|load| load.since >= self.loads_since)
+            .map(|load| (&load.url, limit(&load.url)));
         let frames = state
             .frames
             .all()
@@ -56,7 +65,8 @@ impl Action<'_> {
                 if let Some(at) = frame.renewed.filter(|at| *at >= self.since && is_starting(at)) {
                     return Some((&frame.url, cap.min(at + FRAME_PATIENCE)));
                 }
-                let navigation = frame.navigation.as_ref().filter(|it| it.since >= self.since && it.error.is_none())?;
+                let navigation =
+                    frame.navigation.as_ref().filter(|it| it.since >= self.loads_since && it.error.is_none())?;
                 let limit = if self.frame.as_ref() == Some(id) { cap } else { limit(&navigation.url) };
                 Some((
                     &navigation.url,

@@ -42,6 +42,8 @@ pub enum Deed {
 pub struct Action<'a> {
     tab: &'a Tab,
     pub since: Instant,
+    /// Earlier than `since` where it goes on from a script that was evaluated.
+    loads_since: Instant,
     /// The frame acted on, which is waited for in full whatever its site.
     frame: Option<String>,
     deed: Deed,
@@ -53,6 +55,7 @@ pub struct Action<'a> {
 impl Drop for Action<'_> {
     fn drop(&mut self) {
         if !self.left_open {
+            *self.tab.open_since.lock() = None;
             self.tab.worlds().iter().for_each(|world| world.notify(calls::End {}));
         }
     }
@@ -62,7 +65,7 @@ impl Tab {
     /// An action whose work is already being followed, or is a new document's.
     pub(in crate::tab) fn resume_action(&self) -> Action<'_> {
         let (since, deed) = (Instant::now(), Deed::Input);
-        Action { tab: self, since, frame: None, deed, input_on_its_way: false, left_open: false }
+        Action { tab: self, since, loads_since: since, frame: None, deed, input_on_its_way: false, left_open: false }
     }
 
     /// Starts following work in every frame but `acted_on`, which starts as it prepares the action.
@@ -89,7 +92,7 @@ impl Tab {
     /// Also waits for the loads and downloads that began at or after `since`.
     pub async fn settle_since(&self, op: &Op, since: Instant) -> Result<PageState> {
         let mut action = self.resume_action();
-        action.since = since;
+        (action.since, action.loads_since) = (since, self.open_since.lock().map_or(since, |at| at.min(since)));
         action.page(op, Deed::Input).await
     }
 
@@ -125,6 +128,7 @@ impl Tab {
 impl Action<'_> {
     /// The probes go on following this action, for a later `settle`.
     pub fn leave_open(mut self) {
+        self.tab.open_since.lock().get_or_insert(self.since);
         self.left_open = true;
     }
 

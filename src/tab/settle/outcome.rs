@@ -1,20 +1,45 @@
-//! What a settled action has to say besides the page: pending work, a changed value, a download.
+//! What a settled action has to say besides the page: pending work, what went wrong, a changed value, a download.
 
 use super::{Action, Deed};
 use crate::tab::limits::LONGEST_NAME;
 use crate::tab::notice::Notice;
 use crate::tab::page::PageState;
 use crate::tab::shared::DownloadActivity;
-use crate::tab::world::shapes::{Kept, Report};
+use crate::tab::world::shapes::{FailedRequest, Kept, Mishap, Report};
 use std::time::Duration;
 use tokio::time::{Instant, timeout_at};
+use url::Url;
 
 const DOWNLOAD_START: Duration = Duration::from_millis(2000);
 /// The browser announces a download just after it drops the navigation that led to it.
 const DOWNLOAD_AFTER_NAVIGATION: Duration = Duration::from_millis(100);
 const DOWNLOAD_END: Duration = Duration::from_millis(1000);
+/// Of requests that failed, and of exceptions, in one report.
+const MOST_MISHAPS: usize = 3;
 
 impl Action<'_> {
+    /// Takes from a round's reports what the probes tell only once.
+    pub(super) fn hear(&self, reports: &mut [Report]) {
+        for (frame, report) in reports.iter().enumerate() {
+            report.timeline.iter().for_each(|line| self.trace(format_args!("frame {frame}: {}", line.escape_debug())));
+        }
+        let origin = Url::parse(&self.tab.url()).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
+        let (mut requests, mut exceptions) = (Vec::new(), Vec::new());
+        for Mishap { request, text } in reports.iter_mut().flat_map(|report| report.mishaps.drain(..)) {
+            let (told, notice) = match request {
+                Some(FailedRequest { method, place, status }) => {
+                    let path = place.strip_prefix(&origin).filter(|path| path.starts_with('/')).unwrap_or(&place);
+                    (&mut requests, Notice::RequestFailed { method, place: path.into(), status, body: text })
+                }
+                None => (&mut exceptions, Notice::Thrown { text }),
+            };
+            if told.len() < MOST_MISHAPS && !told.contains(&notice) {
+                told.push(notice);
+            }
+        }
+        requests.into_iter().chain(exceptions).for_each(|notice| self.tab.around.notices.announce(notice));
+    }
+
     pub(super) async fn conclude(
         &self,
         page: &mut PageState,

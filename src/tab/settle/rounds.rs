@@ -1,5 +1,6 @@
 //! Asking every frame's probe, round after round, until no frame and no load has anything left.
 
+use super::loads::own_sites;
 use super::{Action, Deed};
 use crate::op::Op;
 use crate::tab::limits::{BETWEEN_DOCUMENTS, FRAME_PATIENCE, NAVIGATION_START};
@@ -9,6 +10,7 @@ use crate::tab::world::{Attempt, Fault, World, calls};
 use futures_util::future::join_all;
 use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout_at};
+use tracing::{Level, debug, enabled};
 
 const MOST_ROUNDS_BETWEEN_FRAMES: u32 = 5;
 
@@ -27,10 +29,13 @@ impl Action<'_> {
     pub(super) async fn wait(&mut self, op: &Op) -> Attempt<Option<PageState>> {
         let tab = self.tab;
         let cap = tab.cap(op);
-        let (mut rounds, mut lingered_at, mut linger) = (0, self.since, Duration::ZERO);
+        let (mut rounds, mut lingered_at, mut linger) = (0, self.loads_since, Duration::ZERO);
         loop {
             op.waiting_for("the page to load");
-            let Some(main) = tab.arrival(cap).await? else { return Ok(Some(tab.stalled_page())) };
+            let Some(main) = tab.arrival(cap).await? else {
+                self.trace("ended at the cap, with no new document");
+                return Ok(Some(tab.stalled_page()));
+            };
             let request = tab.view_request(Some(!self.navigates() && self.arrived(&tab.state.borrow()).is_some()));
             let moves = tab.state.borrow().moves;
             op.waiting_for("the page to finish");
@@ -44,6 +49,7 @@ impl Action<'_> {
             }
             let reports = match reports {
                 Err(Fault::Gone) => {
+                    self.trace("the document gave way to another");
                     sleep(BETWEEN_DOCUMENTS).await;
                     continue;
                 }
@@ -54,11 +60,13 @@ impl Action<'_> {
                 self.deed = Deed::Input;
             }
             rounds += 1;
+            self.hear(&mut reports);
 
             let has_content = reports[0].has_content;
             let loads = self.loads(&tab.state.borrow(), cap, has_content);
             if Instant::now() < cap {
                 if let Some(limit) = loads.iter().filter(|load| !is_given_up(load)).map(|(_, limit)| *limit).min() {
+                    self.trace(format_args!("{} scripts, style sheets or frames are loading", loads.len()));
                     let fewer = tab.until(|state| {
                         (state.moves != moves || self.loads(state, cap, has_content) != loads).then_some(())
                     });
@@ -83,10 +91,18 @@ impl Action<'_> {
                 Err(Fault::Gone) => continue,
                 other => other?,
             };
-            let capped = loads.into_iter().filter(|(_, limit)| *limit >= cap).map(|(label, _)| label);
-            self.conclude(&mut page, &mut reports, capped, cap).await;
+            // What a new page loads from other sites is for advertising and statistics.
+            let is_new = self.navigates() || self.arrived(&tab.state.borrow()).is_some();
+            let left = loads.into_iter().filter(|(_, limit)| !is_new || *limit >= cap).map(|(label, _)| label);
+            self.conclude(&mut page, &mut reports, left, cap).await;
+            let why = if Instant::now() < cap { "as nothing more was worth waiting for" } else { "at the cap" };
+            self.trace(format_args!("ended {why}, with {} pending", page.pending.len()));
             return Ok(Some(page));
         }
+    }
+
+    pub(super) fn trace(&self, what: impl std::fmt::Display) {
+        debug!(target: "wait", "{} ms: {what}", self.since.elapsed().as_millis());
     }
 
     fn is_leaving(&self, main: &World) -> bool {
@@ -119,6 +135,8 @@ impl Action<'_> {
                 after_input: self.input_on_its_way && world.frame == main.frame,
                 may_retype: matches!(self.deed, Deed::Fill { may_retype: true, .. }),
                 navigates: self.navigates(),
+                sites: own_sites(&tab.state.borrow(), Some(&world.frame)),
+                traced: enabled!(target: "wait", Level::DEBUG),
                 max: tab.name_length(),
             };
             world.call(calls::Settle { question, look: look.cloned() })
@@ -131,7 +149,7 @@ impl Action<'_> {
             async move {
                 match report.await {
                     Ok(Ok(settled)) if limit < cap && self.navigates() => {
-                        report_in(settled).map(|report| Report { pending: Vec::new(), ..report })
+                        report_in(settled).map(|report| Report { pending: Vec::new(), mishaps: Vec::new(), ..report })
                     }
                     Ok(Ok(settled)) => report_in(settled),
                     Ok(Err(_)) => Some(Report { worked: true, ..Report::default() }),

@@ -29,6 +29,7 @@ enum Answer<T> {
 
 impl World {
     fn send<C: PageCall>(&self, call: C, node: Option<String>) -> Reply<Evaluated> {
+        tracing::trace!(target: "wire", "page call {}", C::NAME);
         self.session.send(CallFunction {
             function_declaration: CALL,
             unique_context_id: node.is_none().then(|| self.document.id.clone()),

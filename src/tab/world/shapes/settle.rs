@@ -16,7 +16,20 @@ shapes! {
         may_retype: bool,
         /// The caller asked for a new page.
         navigates: bool,
+        /// The registrable domains, or the addresses, that are the page's own.
+        sites: Vec<String>,
+        /// Whether the report is to tell what was followed.
+        traced: bool,
         max: usize,
+    }
+    /// A request that failed, with the start of its body, or else what was thrown.
+    Mishap { request: Option<FailedRequest>, text: String }
+    FailedRequest {
+        method: String,
+        /// The address, without its query.
+        place: String,
+        /// 0 if no reply came.
+        status: u16,
     }
     #[derive(Default)]
     Report {
@@ -28,6 +41,9 @@ shapes! {
         parsing: bool,
         downloading: bool,
         printed: bool,
+        mishaps: Vec<Mishap>,
+        /// Lines for the log.
+        timeline: Vec<String>,
         kept: Option<Kept>,
         view: Option<View>,
     }

@@ -1,0 +1,126 @@
+// The transitions and animations that the action started, and which of them can change what is on show.
+
+import type { Sight } from '../../channel';
+import { shadowRoots } from '../../dom/roots';
+import { boxOf, matches, textContent } from '../../dom/tree';
+import { NATIVE_CONTROLS } from '../../selectors';
+
+/** Slower motion than this is decoration, whether it ends or goes round. */
+const LONGEST_MS = 2000;
+const COSMETIC = /color$|shadow$|^(background|border|outline|fill|stroke|filter|text-decoration)/;
+const PRESSED = 'button,a,label';
+const AT_REST = /^(none|(translate\w*\((0(px|%)?,? ?)+\) ?|scale\w*\((1,? ?)+\) ?)+)$/;
+const ENTRANCE_FIELDS = new Set(['offset', 'computedOffset', 'easing', 'composite', 'opacity', 'transform']);
+
+interface Watcher {
+  inViewOnly: boolean;
+  /** Whether the page listens for the end of this element's motion. */
+  isHeard(target: Element): boolean;
+  ended(index: number): void;
+}
+
+let earlier = new WeakSet<Animation>();
+let followed = new WeakSet<Animation>();
+let sighted = 0;
+
+const running = (): Animation[] =>
+  [Document.prototype.getAnimations.call(document), ...shadowRoots().map((root) => root.getAnimations())]
+    .flat()
+    .filter((animation: Animation): boolean => animation.playState === 'running');
+
+export function forgetMotion(): void {
+  [earlier, followed, sighted] = [new WeakSet(), new WeakSet(), 0];
+}
+
+export function ignoreCurrentMotion(): void {
+  earlier = new WeakSet(running());
+}
+
+export const newMotion = (): Animation[] => running().filter((each: Animation): boolean => !earlier.has(each));
+export const targetOf = ({ effect }: Animation): Element | null => (effect as KeyframeEffect | null)?.target ?? null;
+
+/** With `inAnyWay`, a pulse or a shimmer counts too. By itself that may be a badge or a caret. */
+export function turnsEndlessly({ effect }: Animation, inAnyWay: boolean): boolean {
+  const { endTime, duration } = effect!.getComputedTiming();
+  if (endTime !== Infinity || Number(duration) > LONGEST_MS) return false;
+  const turns = ({ rotate, transform, strokeDashoffset }: ComputedKeyframe): boolean =>
+    !!(rotate ?? strokeDashoffset) || /rotate/.test(String(transform));
+  return inAnyWay || (effect as KeyframeEffect).getKeyframes().some(turns);
+}
+
+/** Whether it only fades, grows or shakes its element into the place where it stays. */
+function isEntrance(effect: KeyframeEffect): boolean {
+  const keyframes = effect.getKeyframes();
+  const last = keyframes.findLast(({ computedOffset }: ComputedKeyframe): boolean => computedOffset === 1);
+  const rests = Number(last?.opacity ?? 1) === 1 && AT_REST.test(String(last?.transform ?? 'none'));
+  return (
+    rests &&
+    effect.getTiming().direction === 'normal' &&
+    keyframes.flatMap(Object.keys).every((key: string): boolean => ENTRANCE_FIELDS.has(key))
+  );
+}
+
+function isInSight(target: Element): boolean {
+  const { left, top, right, bottom, width, height } = boxOf(target);
+  const inFlow = target instanceof HTMLElement && getComputedStyle(target).position === 'static';
+  const whole = left >= 0 && right <= innerWidth && (inFlow || (top >= 0 && bottom <= innerHeight));
+  return (
+    whole &&
+    width >= (target as HTMLElement).offsetWidth / 2 &&
+    height > 1 &&
+    Element.prototype.checkVisibility.call(target, { checkOpacity: true, checkVisibilityCSS: true })
+  );
+}
+
+/** Ripples, knobs and arrows hold nothing to read or click. */
+function isOrnament(effect: KeyframeEffect, target: Element): boolean {
+  const usable = `${NATIVE_CONTROLS},slot,iframe`;
+  if (effect.pseudoElement || target instanceof SVGElement) return true;
+  if (textContent(target).trim() === '' && !matches(target, `${usable},:has(${usable})`)) return true;
+  const showsOrHides = ({ opacity, visibility }: ComputedKeyframe): boolean =>
+    opacity === '0' || visibility === 'hidden';
+  return matches(target, PRESSED) ? !effect.getKeyframes().some(showsOrHides) : matches(target, `:is(${PRESSED}) *`);
+}
+
+const isRipple = (target: Element): boolean =>
+  matches(target, ':empty') &&
+  (matches(target, `:is(${PRESSED}) *`) || getComputedStyle(target).pointerEvents === 'none');
+
+/** What has come into sight can be read and clicked before it comes to rest. */
+function needOf(animation: Animation, { inViewOnly, isHeard }: Watcher): 'nothing' | 'sight' | 'end' {
+  const [effect, target] = [animation.effect as KeyframeEffect, targetOf(animation)];
+  const length = target && effect.getComputedTiming().endTime;
+  if (!target || typeof length !== 'number' || length > LONGEST_MS) return 'nothing';
+  const isScripted = !(animation instanceof CSSTransition || animation instanceof CSSAnimation);
+  // A ripple's end is listened for only to take it away.
+  if (!isScripted && textContent(target) === '' && isRipple(target)) return 'nothing';
+  if (isScripted || effect.pseudoElement?.startsWith('::view-transition') || isHeard(target)) return 'end';
+  if (animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty)) return 'nothing';
+  if (isOrnament(effect, target)) return 'nothing';
+  if (inViewOnly && (boxOf(target).bottom <= 0 || boxOf(target).top >= innerHeight)) return 'nothing';
+  if (animation instanceof CSSAnimation && isEntrance(effect)) return isInSight(target) ? 'nothing' : 'sight';
+  return 'end';
+}
+
+const timeLeft = ({ effect, currentTime }: Animation): number =>
+  Number(effect!.getComputedTiming().endTime) - Number(currentTime);
+
+export function followMotion(animations: Animation[], watcher: Watcher): Omit<Sight, 'sign'> {
+  const fresh = animations.filter((each: Animation): boolean => !followed.has(each));
+  const needs = Map.groupBy(fresh, (each: Animation): string => needOf(each, watcher));
+  const awaited = needs.get('end') ?? [];
+  // A view transition spends its first paints taking pictures, with no animation to show for it.
+  const root = document.documentElement;
+  const isCapturing = animations.length === 0 && !!root && matches(root, ':is(:active-view-transition)');
+  const entering = needs.has('sight') || isCapturing;
+  if (awaited.length === 0) return { motionMs: 0, entering };
+
+  const [index, ofThisAction] = [sighted++, followed];
+  const ends = awaited.map((animation: Animation): Promise<unknown> => {
+    followed.add(animation);
+    // Unlike its promise, these come with the events that the page listens for.
+    return new Promise((ended) => ['finish', 'cancel'].forEach((type) => animation.addEventListener(type, ended)));
+  });
+  void Promise.all(ends).then((): void => void (ofThisAction === followed && watcher.ended(index)));
+  return { motionMs: awaited.reduce((most: number, each: Animation) => Math.max(most, timeLeft(each)), 1), entering };
+}
