@@ -27,6 +27,7 @@ const files = {
   'src/injected/generated/probe.js': `/* ${NOTICE} */${bundle('probe/index')}\n`,
   'src/injected/generated/world.js': `/* ${NOTICE} */${bundle('world/index')}\n`,
   'src/injected/generated/to-json.js': `/* ${NOTICE} */function (max) { ${bundle('to-json', 'bundled')} return bundled.toJson(this, max) }\n`,
+  'src/injected/generated/pdf-viewer.js': `/* ${NOTICE} */${bundle('pdf-viewer', 'bundled')}\n`,
   'src/injected/generated/panel.js': `/* ${NOTICE.replace('injected', 'panel/page')} */${bundle('../panel/page/index')}\n`,
   'src/js/generated/snapshot-script.ts': `// ${NOTICE}\nexport const script: string = ${JSON.stringify(`(() => { ${bundle('standalone', 'bundled')} return bundled.snapshot() })()`)};\n`,
 };

@@ -21,7 +21,7 @@ const LAYERS = {
     'aria',
     'see',
     'act',
-    'world standalone to-json',
+    'world standalone to-json pdf-viewer',
   ],
 };
 

@@ -120,17 +120,19 @@ impl PdfOptions {
 impl Tab {
     pub async fn pdf(&self, op: &Op, options: PdfOptions) -> Result<Vec<u8>> {
         let command = options.into_command()?;
-        let printed = async {
+        let made = async {
+            if let Some(world) = self.pdf_in_tab().filter(|_| command.page_ranges.is_none()) {
+                return self.original_pdf(op, &world, LARGEST_PDF).await;
+            }
             let stage = self.stage().await;
             stage.mask_secrets(op).await?;
             op.waiting_for("the page to be printed");
-            self.unless_blocked(async { Ok(self.session.send(command).await?) }).await
+            let printed = self.unless_blocked(async { Ok(self.session.send(command).await?) }).await?;
+            Ok(Some(decode(&printed.data)?).filter(|pdf| pdf.len() <= LARGEST_PDF))
         };
-        let pdf = decode(&printed.await.map_err(|fault| self.explain(fault, "The page"))?.data)?;
-        if pdf.len() > LARGEST_PDF {
+        made.await.map_err(|fault| self.explain(fault, "The page"))?.ok_or_else(|| {
             let message = format!("The PDF is larger than {} MiB.", LARGEST_PDF >> 20);
-            return Err(Error::new(Code::LimitExceeded, message, "Print part of it with pageRanges."));
-        }
-        Ok(pdf)
+            Error::new(Code::LimitExceeded, message, "Print part of it with pageRanges.")
+        })
     }
 }

@@ -82,6 +82,7 @@ impl Tab {
 
     async fn capture(&self, op: &Op, handle: Option<&Handle>, options: &ScreenshotOptions) -> Attempt<Screenshot> {
         let labelled = if options.annotate == Some(true) { self.listed_handles(op).await? } else { Vec::new() };
+        self.until_pdf_is_open(op).await;
         let stage = self.stage().await;
         let whole_page = handle.is_none() && (options.full_page == Some(true) || options.part.is_some());
         let element = match handle {

@@ -77,6 +77,9 @@ impl Tab {
             }
         };
         async move {
+            if let Some(text) = self.pdf_text(op, world, max).await? {
+                return Ok(text);
+            }
             let Reading { parts, secrets } =
                 self.read_informed(op, world, calls::Read { id: root, markdown, max }).await?;
             self.track_secrets(&secrets);
