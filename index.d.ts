@@ -63,6 +63,8 @@ export interface Browser {
   answerDialog(accept: boolean, call: CallOptions): Promise<PageState>;
   /** Waits for something that no action caused, until the deadline. */
   waitFor(options: WaitForOptions & CallOptions, call?: CallOptions): Promise<PageState>;
+  /** Shows `message` to a person, in the panel or the window, and waits up to ten minutes for them to hand the browser back. */
+  askPerson(message: string, call?: CallOptions): Promise<PageState>;
   /** Does several actions in order, each settled before the next. Stops at the first that fails, and says which. */
   run(steps: Array<Step>, call?: CallOptions): Promise<PageState>;
   /** Lists what can be clicked or typed into. */
@@ -128,7 +130,8 @@ export type Step =
   | { action: 'upload'; target: Target; paths: OneOrMany }
   | { action: 'scroll' } & ScrollOptions
   | { action: 'answerDialog'; accept: boolean; text?: string }
-  | { action: 'waitFor' } & WaitForOptions;
+  | { action: 'waitFor' } & WaitForOptions
+  | { action: 'askPerson'; message: string };
 
 /**
  * Where a tab is.

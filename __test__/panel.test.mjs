@@ -203,10 +203,11 @@ describe('a person at the panel', () => {
   });
 
   test('Take over holds the agent and not the person, and Hand back lets it go on', async () => {
-    await t.load('<button onclick=saw(1)>Agent</button><button onclick=saw(2)>Person</button>');
+    const page = await t.load('<button onclick=saw(1)>Agent</button><button onclick=saw(2)>Person</button>');
     await press('Take over');
     await shows('#status', 'You have control');
-    const held = t.web.click({ name: 'Agent' });
+    const held = t.web.click(refOf(page, 'Agent'));
+    await shows('#held', 'click e');
     await clickInView('Person');
     await saw('2');
     assert.deepEqual(t.site.seen, ['2']);
@@ -342,7 +343,7 @@ describe('the server', () => {
     const { send, heard, socket } = await connect(panel);
     const first = t.web.click(refOf(page, 'Slow'));
     await eventually(() => release);
-    const second = t.web.press('a');
+    const second = failure(t.web.press('a'), 'STALE_REF');
     await t.web.tabs();
     send({ takeOver: true });
     await eventually(() => heard.some(({ takenOver }) => takenOver));

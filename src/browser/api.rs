@@ -103,6 +103,8 @@ methods! {
     Action "answerDialog" + panel => answer_dialog(accept: bool, text: Option<String>) -> PageState;
     /// Waits for something that no action caused, until the deadline.
     Action "waitFor" => wait_for(options: WaitForOptions) -> PageState;
+    /// Shows `message` to a person, in the panel or the window, and waits up to ten minutes for them to hand the browser back.
+    Action "askPerson" => ask_person(message: String) -> PageState;
     /// Does several actions in order, each settled before the next. Stops at the first that fails, and says which.
     Batch "run" => run(steps: Vec<Step>) -> PageState;
     /// Takes steps as a model writes them, and reports each look, the page and any failure.

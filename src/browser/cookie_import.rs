@@ -32,18 +32,21 @@ pub struct SyncedCookies {
     cookie_import_domains: Vec<String>,
 }
 
-fn attached_target(url: &Url, consent: Option<&str>) -> Result<String> {
-    let place = format!("{}:{}", url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
-    let target = format!("cdp:{place}");
-    let on_this_machine = match url.host() {
+pub(super) fn is_on_this_machine(url: &Url) -> bool {
+    match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
         name => name == Some(Host::Domain("localhost")),
-    };
+    }
+}
+
+fn attached_target(url: &Url, consent: Option<&str>) -> Result<String> {
+    let place = format!("{}:{}", url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
+    let target = format!("cdp:{place}");
     let names_it = |given: &str| {
         [&target, &place].iter().any(|name| name.eq_ignore_ascii_case(given)) || Url::parse(given).as_ref() == Ok(url)
     };
-    if on_this_machine || consent.map(str::trim).is_some_and(names_it) {
+    if is_on_this_machine(url) || consent.map(str::trim).is_some_and(names_it) {
         return Ok(target);
     }
     Err(Error::new(

@@ -107,10 +107,7 @@ impl Browser {
         let page_url = self.url_now(call.bound().as_deref());
         let work = async {
             let _floor = self.share_floor(call, method).await;
-            if matches!(method.kind, Kind::Action | Kind::Host) {
-                self.unpaused(call).await;
-            }
-            (method.run)(self, call, args).await
+            self.in_agents_hands(call, method, args, target.as_deref()).await
         };
         // Each step of a batch answers for the deadline itself, and so can say which one ran out.
         let is_batch = matches!(method.kind, Kind::Batch | Kind::Tools);
@@ -123,17 +120,6 @@ impl Browser {
             self.record(&call.source, deed, started, &outcome);
         }
         outcome
-    }
-
-    pub(super) fn holds(&self, call: &Call) -> bool {
-        !call.by_person && *self.paused.borrow()
-    }
-
-    pub(super) async fn unpaused(&self, call: &Call) {
-        if self.holds(call) {
-            call.op.waiting_for("the person who has taken over the browser to hand it back");
-            let _ = self.paused.subscribe().wait_for(|paused| !paused).await;
-        }
     }
 
     /// The tab with this id, or else the current one. Starts and sets up nothing.

@@ -13,6 +13,7 @@ mod files;
 mod floor;
 mod gate;
 mod guest;
+mod handover;
 mod hook;
 mod hosted;
 mod keyring;
@@ -61,6 +62,7 @@ pub struct Browser {
     linking: Mutex<()>,
     link: watch::Sender<Option<Arc<Link>>>,
     paused: watch::Sender<bool>,
+    pub handover: handover::Handover,
     /// For the calls that follow the current tab.
     floor: link::Floor,
     /// Each audit entry, for observers. One that falls behind loses entries.
@@ -81,6 +83,7 @@ impl Browser {
             linking: Mutex::default(),
             link: watch::Sender::default(),
             paused: watch::Sender::default(),
+            handover: Default::default(),
             floor: Default::default(),
             activity: broadcast::Sender::new(ACTIVITY_BACKLOG),
             stop: CancellationToken::new(),
@@ -89,13 +92,6 @@ impl Browser {
 
     pub fn track_secret(&self, secret: &str) {
         self.around.redactor.declare(secret);
-    }
-
-    pub fn set_paused(&self, paused: bool) {
-        self.paused.send_replace(paused);
-        if let Some(link) = &*self.link.borrow() {
-            link.driven().iter().for_each(|tab| tab.hand_over(paused));
-        }
     }
 
     pub fn paused(&self) -> watch::Receiver<bool> {

@@ -54,6 +54,7 @@ commands! {
     AllowPrerendering = "Page.setPrerenderingAllowed" { is_allowed: bool } -> Done;
     Navigate = "Page.navigate" { url: String } -> Navigated;
     Reload = "Page.reload" {} -> Done;
+    BringToFront = "Page.bringToFront" {} -> Done;
     StopLoading = "Page.stopLoading" {} -> Done;
     GetHistory = "Page.getNavigationHistory" {} -> History;
     GoToHistoryEntry = "Page.navigateToHistoryEntry" { entry_id: i64 } -> Done;

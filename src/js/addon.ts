@@ -28,6 +28,7 @@ export interface Engine {
   call(id: number, method: string, args: string, aborted: boolean): Promise<Answer>;
   abort(id: number): void;
   abortAll(): void;
+  isWatched(): boolean;
   trackSecret(secret: string): void;
   setPaused(paused: boolean): void;
 }

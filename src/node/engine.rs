@@ -71,6 +71,12 @@ impl Engine {
         self.calls.lock().get(&id).inspect(|cancel| cancel.cancel());
     }
 
+    /// Whether a person has a panel open.
+    #[napi]
+    pub fn is_watched(&self) -> bool {
+        self.browser.handover.panels.borrow().visits > 0
+    }
+
     #[napi]
     pub fn abort_all(&self) {
         self.browser.stop.cancel();

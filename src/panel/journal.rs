@@ -1,4 +1,4 @@
-//! The newest audit entries, kept so that a page which opens late still sees what happened.
+//! The newest entries of a log, kept so that a page which opens late still sees what happened.
 
 use serde_json::Value;
 use std::collections::VecDeque;
@@ -17,14 +17,18 @@ struct Entries {
 pub struct Journal(watch::Sender<Entries>);
 
 impl Journal {
+    pub fn add(&self, entry: Value) {
+        self.0.send_modify(|entries| {
+            entries.total += 1;
+            entries.newest.push_back(entry);
+            entries.newest.drain(..entries.newest.len().saturating_sub(KEPT));
+        });
+    }
+
     pub async fn keep(&self, mut activity: broadcast::Receiver<Value>) {
         loop {
             match activity.recv().await {
-                Ok(entry) => self.0.send_modify(|entries| {
-                    entries.total += 1;
-                    entries.newest.push_back(entry);
-                    entries.newest.drain(..entries.newest.len().saturating_sub(KEPT));
-                }),
+                Ok(entry) => self.add(entry),
                 Err(RecvError::Lagged(_)) => {}
                 Err(RecvError::Closed) => return,
             }

@@ -13,7 +13,7 @@ mod shared;
 mod state;
 mod world;
 
-pub use act::{Address, ClickOptions, Gesture, LoginForm, ScrollOptions};
+pub use act::{Address, ClickOptions, Echo, Gesture, LoginForm, ScrollOptions};
 pub use capture::{PdfOptions, Screenshot, ScreenshotOptions, Viewer};
 pub use notice::{DownloadOutcome, Notice};
 pub use page::PageState;
@@ -24,7 +24,7 @@ pub use retries::Retries;
 pub use session::ConsoleLog;
 pub use shared::{Notices, Submission, Surroundings};
 pub use world::LOOK_AGAIN;
-pub use world::shapes::Asks;
+pub use world::shapes::{Asks, Point};
 
 use crate::cdp::Session;
 use crate::cdp::commands::{GetFrameTree, InterceptFileChooser};

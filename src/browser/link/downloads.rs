@@ -152,6 +152,7 @@ impl Link {
                 let name = self.around.redactor.redact(&download.name).into_owned();
                 let moved = files::move_in(file, folder.clone(), name).await;
                 moved.iter().for_each(|path| self.around.redactor.spare(path));
+                moved.iter().for_each(|path| drop(self.around.saved.send(path.clone())));
                 moved.map_or_else(DownloadOutcome::Failed, DownloadOutcome::Saved)
             }
         };

@@ -62,6 +62,12 @@ export interface Calls {
   fillPassword: (args: { origin: string; secret: string }, node: Node) => Answer<void>;
   fillCode: (args: { origin: string; code: string }, node: Node) => Answer<void>;
   isPastLogin: (args: { origin: string }, node: Node) => Answer<boolean>;
+  takePicker: (args: object, node: Node) => Answer<Picker | undefined>;
+  pick: (args: { value: string }, node: Node) => Answer<void>;
+  selectedText: (args: object, node: Node) => Answer<string>;
+  objectsToLeaving: (args: object, node: Node) => Answer<boolean>;
+  showRequest: (args: { message: string }, node: Node) => Answer<boolean>;
+  withdrawRequest: (args: object, node: Node) => Answer<void>;
   placeForPicture: (args: { id: number; max: number }, node: Node) => Answer<Placed>;
   unfoldPage: (args: object, node: Node) => Answer<Metrics>;
   visit: (args: { top: number; bottom: number }, node: Node) => Answer<void>;
@@ -162,6 +168,13 @@ export type Outline = { ref: string, from: Point, to: Point, };
  * Text, the number of a link, or a frame whose text belongs here.
  */
 export type Part = string | number | { frame: string, };
+
+/**
+ * `type` is the field's.
+ */
+export type Picker = { type: string, value: string, min: string, max: string, options: Array<PickerOption>, };
+
+export type PickerOption = { label: string, group: string, disabled: boolean, hidden: boolean, };
 
 /**
  * An element with its opposite corners.

@@ -41,6 +41,9 @@ import { begin, end, inputDelivered, refreshMarks, settle } from './action';
 import { describeDisplay, timeFrames } from './frame-rate';
 import { fillCode, fillPassword, fillUsername, findLogin } from './login/fill';
 import { isPastLogin } from './login/watch';
+import { objectsToLeaving, selectedText } from './person/belongings';
+import { pick, takePicker } from './person/picker';
+import { showRequest, withdrawRequest } from './person/request';
 
 /** Begins an action on the element numbered `id`. */
 function use(id: number): Element {
@@ -159,6 +162,13 @@ export const calls: Calls = {
   fillPassword: ({ origin, secret }) => fillPassword(origin, secret),
   fillCode: ({ origin, code }) => fillCode(origin, code),
   isPastLogin: ({ origin }) => isPastLogin(origin),
+
+  takePicker,
+  pick: ({ value }) => pick(value),
+  selectedText,
+  objectsToLeaving,
+  showRequest: ({ message }) => showRequest(message),
+  withdrawRequest,
 
   placeForPicture: ({ id, max }) => placeForPicture(elementFor(id), max),
   drawRefs: ({ listed, wholePage }) => drawRefs(listed, wholePage),

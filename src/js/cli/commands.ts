@@ -49,6 +49,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   dismiss: step('answerDialog', [], 'Dismiss it', { accept: false }),
   wait: step('waitFor', ['text'], 'Wait until the page shows this text'),
   waitgone: step('waitFor', ['gone'], 'Wait until it no longer does'),
+  ask: step('askPerson', ['message'], 'Ask a person to do something in the panel or the window, and wait'),
   back: step('back', [], 'Go one page back'),
   forward: step('forward', [], 'Go one page forward'),
   reload: step('reload', [], 'Load the page again'),
@@ -69,6 +70,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
 /** The names that the library and the tools use for the same things. */
 const SYNONYMS: Readonly<Record<string, string>> = {
   navigate: 'open',
+  askperson: 'ask',
   fillcredential: 'login',
   key: 'press',
   text: 'read',

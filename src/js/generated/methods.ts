@@ -25,6 +25,7 @@ export const METHODS: Readonly<Record<string, MethodSchema>> = {
   scroll: {"step":"scroll","order":["direction?","target?"],"fields":{"direction":{"type":"string","enum":["up","down","left","right","top","bottom"]},"target":{"type":"string"}}},
   answerDialog: {"step":"answerDialog","order":["accept","text?"],"fields":{"accept":{"type":"boolean"},"text":{"type":"string"}}},
   waitFor: {"step":"waitFor","order":["text?","gone?","url?","target?"],"fields":{"text":{"type":"string"},"gone":{"type":"string"},"url":{"type":"string"},"target":{"type":"string"}}},
+  askPerson: {"step":"askPerson","order":["message"],"fields":{"message":{"type":"string"}}},
   run: {"step":null,"order":["steps"],"fields":{"steps":{"type":"array","items":{"type":"object"}}}},
   report: {"step":null,"order":["steps","find"],"fields":{"steps":{"type":"array","items":{"type":"object"}},"find":{"type":"object"}}},
   snapshot: {"step":"find","order":[],"fields":{"find":{"type":"string"},"within":{"type":"string"},"offset":{"type":"integer"},"limit":{"type":"integer"}}},

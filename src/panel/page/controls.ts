@@ -1,20 +1,30 @@
-// The tabs, the toolbar, and a page's dialog.
+// The tabs, the toolbar, and who has control.
 
-import { byId, onEnter } from './dom';
-import { call, send, type Overview, type Standing, type Tab } from './socket';
+import { byId, notify } from './dom';
+import { pose } from './question';
+import { ask, call, perform, send, type Needs, type Overview, type Tab } from './socket';
 
 const address = byId<HTMLInputElement>('address');
-const answer = byId<HTMLInputElement>('dialog-text');
 const rows = new Map<string, HTMLElement>();
 let currentUrl = '';
 /** What the person is writing in the address bar is not overwritten. */
 let editing = false;
-let shownDialog = 'null';
+
+async function closeTab(id: string): Promise<unknown> {
+  if (!(await ask('unsaved', { tab: id }))?.unsaved) return call('closeTab', id);
+  const answered = (accepted: boolean): unknown => accepted && call('closeTab', id);
+  return pose('closing', {
+    title: 'Close this tab?',
+    message: 'Changes may not be saved.',
+    buttons: ['Cancel', 'Close'],
+    answered,
+  });
+}
 
 function rowFor(id: string): HTMLElement {
   const row = byId<HTMLTemplateElement>('tab').content.firstElementChild!.cloneNode(true) as HTMLElement;
-  row.children[0].addEventListener('click', (): void => call('selectTab', id));
-  row.children[1].addEventListener('click', (): void => call('closeTab', id));
+  row.children[0].addEventListener('click', (): unknown => call('selectTab', id));
+  row.children[1].addEventListener('click', (): unknown => closeTab(id));
   rows.set(id, row);
   return byId('tabs').appendChild(row);
 }
@@ -37,18 +47,6 @@ function showTabs(tabs: Tab[]): void {
   }
 }
 
-function showDialog(dialog: Standing['dialog']): void {
-  if (shownDialog === JSON.stringify(dialog)) return;
-  shownDialog = JSON.stringify(dialog);
-  const wasUsingPage = byId('stage').contains(document.activeElement);
-  byId('dialog').hidden = !dialog;
-  byId('dialog-message').textContent =
-    dialog?.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : (dialog?.message ?? '');
-  answer.hidden = dialog?.type !== 'prompt' && dialog?.type !== 'auth';
-  answer.value = dialog?.defaultValue ?? '';
-  if (wasUsingPage) (dialog ? (answer.hidden ? byId('dismiss') : answer) : byId('picture')).focus();
-}
-
 function showAddress(): void {
   editing = false;
   if (address.value === currentUrl) return;
@@ -59,12 +57,12 @@ function showAddress(): void {
 
 export function showOverview({ tabs, current }: Overview): void {
   showTabs(tabs);
-  showDialog(current?.dialog ?? null);
   currentUrl = tabs.find(({ active, url }: Tab): boolean => active && url !== 'about:blank')?.url ?? '';
   if (!editing) showAddress();
   byId('back').disabled = !current?.canGoBack;
   byId('forward').disabled = !current?.canGoForward;
   byId('reload').disabled = byId('screenshot').disabled = !current;
+  byId('stop').hidden = !current?.loading;
   document.body.classList.toggle('loading', !!current?.loading);
 }
 
@@ -74,24 +72,30 @@ export function showControl(takenOver: boolean): void {
   byId('status').textContent = takenOver ? 'You have control' : 'Agent has control';
 }
 
+export function showNeeds({ request, held }: Needs): void {
+  byId('held').textContent = held.length ? `The agent waits with: ${held.join(', ')}` : '';
+  byId('needs').textContent = request ? `The agent asks: ${request} Press Hand back when you are done.` : '';
+}
+
+/** The address on show may have had a secret taken out. */
+function go(): void {
+  editing = false;
+  if (!address.value.includes('[redacted]')) return void (address.value.trim() && call('navigate', address.value));
+  if (address.value === currentUrl) void call('reload');
+  else notify('A part of that address is hidden, as [redacted]. Enter the whole address.');
+}
+
 export function wireControls(): void {
   const onClick = (id: string, act: () => unknown): void => byId(id).addEventListener('click', act);
-  const accept = (): void => call('answerDialog', true, answer.hidden ? null : answer.value);
-  for (const method of ['back', 'forward', 'reload']) onClick(method, (): void => call(method));
-  onClick('screenshot', (): void => call('screenshot', { save: true }));
+  for (const method of ['back', 'forward', 'reload']) onClick(method, (): unknown => call(method));
+  onClick('stop', (): boolean => perform('stop'));
+  onClick('screenshot', (): unknown => call('screenshot', { save: true }));
   onClick('take-over', (): boolean => send({ takeOver: !document.body.classList.contains('taken-over') }));
   onClick('new-tab', (): void => {
-    call('open', 'about:blank');
+    void call('open', 'about:blank');
     address.focus();
   });
-  onClick('dismiss', (): void => call('answerDialog', false));
-  onClick('accept', accept);
-  onEnter(answer, accept);
 
-  onEnter(address, (): void => {
-    editing = false;
-    if (address.value.trim()) call('navigate', address.value);
-  });
   address.addEventListener('input', (): void => {
     editing = true;
   });
@@ -99,7 +103,8 @@ export function wireControls(): void {
   address.addEventListener('blur', (): void => {
     if (document.hasFocus()) showAddress();
   });
-  address.addEventListener('keydown', ({ key }: KeyboardEvent): void => {
+  address.addEventListener('keydown', ({ key, isComposing }: KeyboardEvent): void => {
+    if (key === 'Enter' && !isComposing) go();
     if (key === 'Escape') showAddress();
   });
 }

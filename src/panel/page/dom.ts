@@ -16,10 +16,3 @@ export function notify(text: string): void {
   clearTimeout(noticeTimer);
   noticeTimer = setTimeout((): void => byId('notice').replaceChildren(), NOTICE_MS);
 }
-
-/** For Enter in a field. A form would not do: a host's frame may forbid forms. */
-export function onEnter(field: HTMLElement, act: () => void): void {
-  field.addEventListener('keydown', ({ key, isComposing }: KeyboardEvent): void => {
-    if (key === 'Enter' && !isComposing) act();
-  });
-}

@@ -40,7 +40,7 @@ function point(ref: string | undefined): void {
 /** Without a sight, there is no page to list. */
 export function showRefs(sight?: Sight): void {
   byId('outlines').replaceChildren(
-    ...(sight?.outlines ?? []).map((outline: Outline): HTMLElement => outlineFor(outline, sight!.viewport)),
+    ...(sight?.outlines ?? []).map((outline: Outline): HTMLElement => outlineFor(outline, sight!.viewport!)),
   );
   point(pointedRef);
   const text = sight ? (sight.page ? renderPage(sight.page) : shownText) : '';

@@ -1,9 +1,11 @@
 // The live view: the newest picture, or why there is none.
 
 import { byId } from './dom';
+import type { Point } from './socket';
 
 const picture = byId<HTMLCanvasElement>('picture');
 let newest: Blob | undefined;
+let viewport: Point | undefined;
 let drawing = false;
 let hasPicture = false;
 let vacancy: [title: string, reason: string] | undefined;
@@ -15,6 +17,24 @@ function show(): void {
   byId('vacant').hidden = live;
   byId('vacant-title').textContent = title;
   byId('vacant-reason').textContent = reason;
+}
+
+export function setViewport(size: Point): void {
+  viewport = size;
+}
+
+/** The point of the page that is shown under a pointer or a finger. */
+export function inPage({ clientX, clientY }: MouseEvent | Touch): Point {
+  const box = picture.getBoundingClientRect();
+  const size = viewport ?? { x: picture.width, y: picture.height };
+  return {
+    x: ((clientX - box.left) / (box.width || 1)) * size.x,
+    y: ((clientY - box.top) / (box.height || 1)) * size.y,
+  };
+}
+
+export function clearPicture(): void {
+  picture.getContext('2d')!.clearRect(0, 0, picture.width, picture.height);
 }
 
 export function showVacancy(why: typeof vacancy): void {

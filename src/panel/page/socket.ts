@@ -18,11 +18,14 @@ export interface Standing {
   canGoForward: boolean;
   loading: boolean;
   dialog: PageState['dialog'] | null;
+  alert: { at: number; message: string } | null;
+  chooser: { at: number; multiple: boolean } | null;
   withheld: string | null;
 }
 export interface Overview {
   tabs: Tab[];
   current: Standing | null;
+  isLost?: boolean;
 }
 export interface Outline {
   ref: string;
@@ -30,7 +33,7 @@ export interface Outline {
   to: Point;
 }
 export interface Sight {
-  viewport: Point;
+  viewport: Point | null;
   page: PageState | null;
   outlines: Outline[];
 }
@@ -43,6 +46,21 @@ export interface LogEntry {
   outcome: string;
   durationMs: number;
 }
+export interface Picker {
+  type: string;
+  value: string;
+  min: string;
+  max: string;
+  options: { label: string; group: string; disabled: boolean; hidden: boolean }[];
+}
+export interface Needs {
+  request: string | null;
+  held: string[];
+}
+export interface SavedFile {
+  number: number;
+  name: string;
+}
 interface Failure {
   message: string;
   hint: string;
@@ -50,6 +68,7 @@ interface Failure {
 interface Answer {
   id: number;
   path?: string;
+  unsaved?: boolean;
   error?: Failure;
 }
 export interface News {
@@ -57,6 +76,12 @@ export interface News {
   sight?: Sight;
   log?: LogEntry[];
   takenOver?: boolean;
+  needs?: Needs;
+  saved?: SavedFile[];
+  picker?: Picker;
+  copied?: string;
+  hasSwitched?: boolean;
+  isClosed?: boolean;
   answer?: Answer;
   refusal?: Failure;
 }
@@ -69,7 +94,7 @@ export interface Listener {
 }
 
 const RETRY_MS = 2000;
-const unanswered = new Set<number>();
+const unanswered = new Map<number, (answer?: Answer) => void>();
 let socket: WebSocket;
 let lastCall = 0;
 
@@ -80,14 +105,23 @@ export function send(message: object): boolean {
   return socket.readyState === WebSocket.OPEN;
 }
 
-export function call(method: string, ...args: unknown[]): void {
-  if (send({ call: { id: ++lastCall, method, args } })) unanswered.add(lastCall);
-  showBusy();
+export const perform = (kind: string, details: object = {}): boolean => send({ gesture: { kind, ...details } });
+
+/** Resolves to nothing if the line is cut. */
+export function ask(what: 'call' | 'unsaved', details: object): Promise<Answer | undefined> {
+  return new Promise((answered: (answer?: Answer) => void): void => {
+    if (send({ [what]: { id: ++lastCall, ...details } })) unanswered.set(lastCall, answered);
+    else answered();
+    showBusy();
+  });
 }
+
+export const call = (method: string, ...args: unknown[]): Promise<unknown> => ask('call', { method, args });
 
 function report({ answer, refusal }: News): void {
   if (refusal) notify(`${refusal.message} ${refusal.hint}`);
   if (!answer) return;
+  unanswered.get(answer.id)?.(answer);
   unanswered.delete(answer.id);
   showBusy();
   // The hints of calls are written for a program.
@@ -105,6 +139,7 @@ export function connect(listener: Listener): void {
     listener.news(news);
   });
   socket.addEventListener('close', (): void => {
+    for (const giveUp of unanswered.values()) giveUp();
     unanswered.clear();
     showBusy();
     listener.closed();

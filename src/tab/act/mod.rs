@@ -14,7 +14,7 @@ mod upload;
 mod write;
 
 pub use click::ClickOptions;
-pub use gesture::Gesture;
+pub use gesture::{Echo, Gesture};
 pub use login::{LoginForm, Typing};
 pub use navigate::Address;
 pub use scroll::ScrollOptions;

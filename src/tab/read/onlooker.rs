@@ -10,8 +10,12 @@ use crate::tab::world::{Attempt, Handle, World, calls};
 use futures_util::future::join_all;
 use serde::Serialize;
 use std::time::Duration;
+use tokio::time::Instant;
 
+const LONGEST_ALERT: usize = 2000;
 const HISTORY_PATIENCE: Duration = Duration::from_secs(1);
+/// How long after a gesture a chooser or a sign-in is taken to come from it, and how long an alert is news.
+const RECENT: Duration = Duration::from_secs(5);
 
 /// What the browser knows without asking the page.
 #[derive(Serialize)]
@@ -21,25 +25,52 @@ pub struct Standing {
     can_go_forward: bool,
     loading: bool,
     dialog: Option<Dialog>,
+    alert: Option<Alert>,
+    chooser: Option<Choosing>,
     /// Why the page is not shown.
     withheld: Option<String>,
 }
 
+/// It has been accepted already. `at` tells two that say the same apart, as it does two choosers.
+#[derive(Serialize)]
+struct Alert {
+    at: f64,
+    message: String,
+}
+
+#[derive(Serialize)]
+struct Choosing {
+    at: f64,
+    multiple: bool,
+}
+
 #[derive(Serialize)]
 pub struct Sight {
-    /// In CSS pixels, as input and outlines count.
-    viewport: Point,
+    /// In CSS pixels, as input and outlines count. Unknown behind a dialog.
+    viewport: Option<Point>,
     page: Option<PageState>,
     outlines: Vec<Outline>,
 }
 
 impl Tab {
+    /// Whether a person at the panel has caused what happened `at`.
+    pub(in crate::tab) fn follows_gesture(&self, at: Instant) -> bool {
+        self.state.borrow().by_hand_at.is_some_and(|gesture| gesture <= at && at - gesture < RECENT)
+    }
+
     pub async fn standing(&self) -> Standing {
         let history = tokio::time::timeout(HISTORY_PATIENCE, self.session.send(GetHistory {})).await;
         let (at, length) = history.ok().and_then(Result::ok).map_or((0, 0), |it| (it.current_index, it.entries.len()));
         let crashed = self.state.borrow().crashed.then(|| "The tab has crashed. Reload it.".to_owned());
         let loading = self.state.borrow().main_navigation().is_some();
+        let (alert, chooser) = (self.state.borrow().alert.clone(), self.state.borrow().chooser.clone());
+        let age = |at: Instant| (at - self.attached_at).as_secs_f64();
+        let alert = alert.filter(|(at, _)| at.elapsed() < RECENT);
+        let chooser = chooser.filter(|chooser| self.follows_gesture(chooser.at));
         Standing {
+            alert: alert
+                .map(|(at, said)| Alert { at: age(at), message: self.around.redactor.clip(&said, LONGEST_ALERT) }),
+            chooser: chooser.map(|chooser| Choosing { at: age(chooser.at), multiple: chooser.multiple }),
             can_go_back: at > 0,
             can_go_forward: at + 1 < length as i64,
             loading,
@@ -51,8 +82,11 @@ impl Tab {
     /// `None` while the page cannot be asked. It is not listed while an action is at work on it.
     pub async fn sight(&self, op: &Op, with_refs: bool) -> Option<Sight> {
         self.around.fence.check_address(&self.url()).ok()?;
+        if self.state.borrow().dialog.is_some() {
+            return Some(Sight { viewport: None, page: Some(self.dialog_page()), outlines: Vec::new() });
+        }
         let main = self.main_world(op).await.ok()?;
-        let viewport = self.ask(op, &main, calls::ViewportSize {}).await.ok()?;
+        let viewport = Some(self.ask(op, &main, calls::ViewportSize {}).await.ok()?);
         if !with_refs || self.turn.try_lock().is_err() {
             return Some(Sight { viewport, page: None, outlines: Vec::new() });
         }

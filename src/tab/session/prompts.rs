@@ -35,9 +35,9 @@ impl Tab {
         self.around.notices.announce(Notice::PromptDeclined { wish });
     }
 
-    /// Otherwise a navigation may be a person's, who gets the browser's prompt.
+    /// Otherwise a navigation may be that of a person at the window, who gets the browser's prompt.
     fn is_acting(&self) -> bool {
-        self.turn.try_lock().is_err()
+        self.turn.try_lock().is_err() || self.follows_gesture(tokio::time::Instant::now())
     }
 
     pub(super) fn is_main_document(&self, resource_type: &str, frame: &str) -> bool {

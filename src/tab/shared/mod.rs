@@ -10,11 +10,14 @@ pub use notices::Notices;
 
 use crate::policy::Policy;
 use crate::redact::Redactor;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
-use tokio::sync::watch;
+use tokio::sync::{broadcast, watch};
 use tokio::time::Instant;
+
+const SAVED_BACKLOG: usize = 16;
 
 #[derive(Default)]
 pub struct DownloadActivity {
@@ -39,6 +42,8 @@ pub struct Surroundings {
     pub redactor: Arc<Redactor>,
     pub logins: Arc<Logins>,
     pub downloads: watch::Sender<DownloadActivity>,
+    /// Each download that is saved in our own folder.
+    pub saved: broadcast::Sender<PathBuf>,
     pub platform: Arc<Platform>,
     /// The longest that an action waits for the work it caused.
     pub settle_cap: Duration,
@@ -56,6 +61,7 @@ impl Surroundings {
             redactor: Arc::default(),
             logins: Arc::default(),
             downloads: watch::Sender::default(),
+            saved: broadcast::Sender::new(SAVED_BACKLOG),
             platform: Arc::default(),
             settle_cap,
             next_ref: Arc::default(),

@@ -78,6 +78,10 @@ pub struct State {
     pub handed_over: bool,
     pub sends_large_bodies: bool,
     pub chooser: Option<Chooser>,
+    /// The latest alert, for a person who looks on.
+    pub alert: Option<(Instant, String)>,
+    /// When a person at the panel last pressed a button or a key.
+    pub by_hand_at: Option<Instant>,
     pub drag: Option<Value>,
     pub windows_asked_for: (u64, String),
     /// Counts changes of address and of document, in any frame.
@@ -240,6 +244,9 @@ impl State {
             Event::DialogOpening(events::DialogOpening { r#type, message, default_prompt }) => {
                 let follows = self.dialogs.closed_at.is_some_and(|at| now - at < AT_ONCE);
                 self.dialogs.in_a_row = if follows { self.dialogs.in_a_row + 1 } else { 1 };
+                if r#type == "alert" {
+                    self.alert = Some((now, message.clone()));
+                }
                 self.dialog = (r#type != "alert").then_some(Dialog { r#type, message, default_value: default_prompt });
             }
             Event::DialogClosed(closed) => {

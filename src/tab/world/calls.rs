@@ -124,6 +124,15 @@ calls! {
     FillCode = "fillCode" { origin: String, code: String } -> ();
     IsPastLogin = "isPastLogin" { origin: String } -> bool;
 
+    // A person's own use of the page.
+    TakePicker = "takePicker" {} -> Option<Picker>;
+    Pick = "pick" { value: String } -> ();
+    SelectedText = "selectedText" {} -> String;
+    ObjectsToLeaving = "objectsToLeaving" {} -> bool;
+    /// Answers whether the person has pressed Done.
+    ShowRequest = "showRequest" { message: String } -> bool;
+    WithdrawRequest = "withdrawRequest" {} -> ();
+
     // Pictures.
     PlaceForPicture = "placeForPicture" { id: u64, max: usize } -> Placed;
     UnfoldPage = "unfoldPage" {} -> Metrics;

@@ -99,7 +99,7 @@ async function serve({ name, flags }: Start): Promise<void> {
   }
   keepRules(name, flags);
   stopSignal().addEventListener('abort', end);
-  idle = setTimeout((): unknown => (answering.size ? idle!.refresh() : end()), idleMs);
+  idle = setTimeout((): unknown => (answering.size || session.isWatched ? idle!.refresh() : end()), idleMs);
 }
 
 void once(process, 'message').then(async ([start]: Start[]): Promise<void> => {

@@ -1,7 +1,7 @@
 // A session's browser, and what it does for each command line, one at a time.
 
 import type { Browser, BrowserOptions, TabInfo } from '../../../../index.js';
-import { browser } from '../../browser';
+import { browser, engineOf } from '../../browser';
 import { startPanel, type Panel } from '../../panel';
 import { Driver } from '../driver';
 import { browserOptions, numberOf, type Flags } from '../flags';
@@ -42,6 +42,11 @@ export class Session {
     this.#options = options;
     this.#web = browser({ ...options, signal: this.#stop.signal, vault: vaultIfWanted(flags) });
     this.#driver = new Driver(this.#web, flags);
+  }
+
+  /** A person at the panel is using it, though no command comes. */
+  get isWatched(): boolean {
+    return engineOf(this.#web).isWatched();
   }
 
   /** Starts the browser, or attaches to it. */

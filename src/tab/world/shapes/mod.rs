@@ -23,10 +23,12 @@ macro_rules! words {
 
 mod act;
 mod capture;
+mod person;
 mod read;
 mod settle;
 
 pub use act::*;
 pub use capture::*;
+pub use person::*;
 pub use read::*;
 pub use settle::*;
