@@ -15,6 +15,7 @@
     pickBrowser,
     profileDir,
     refIndex,
+    rememberPage,
     renderChanges,
     renderPage,
     SNAPSHOT_SCRIPT,

@@ -67,10 +67,14 @@ export interface Browser {
   askPerson(message: string, call?: CallOptions): Promise<PageState>;
   /** Does several actions in order, each settled before the next. Stops at the first that fails, and says which. */
   run(steps: Array<Step>, call?: CallOptions): Promise<PageState>;
-  /** Lists what can be clicked or typed into. */
+  /** Shows the page: its text, and refs for what can be clicked or typed into. */
   snapshot(options?: SnapshotOptions & CallOptions, call?: CallOptions): Promise<PageState>;
   /** The text that a person could read, frames included: 20,000 characters, then how to go on. */
   text(options?: TextOptions & CallOptions, call?: CallOptions): Promise<string>;
+  /** A table, a grid or a list of cards as columns and cells, whole. By default the largest on the page. */
+  rows(target?: Target, call?: CallOptions): Promise<Table>;
+  /** A table, a grid or a list of cards as columns and cells, whole. By default the largest on the page. */
+  rows(call: CallOptions): Promise<Table>;
   /** A PNG of the visible page, of the whole page, or of one element. A string is a CSS selector or a ref. */
   screenshot(options?: string | ScreenshotOptions & CallOptions, call?: CallOptions): Promise<Screenshot>;
   /** Prints the page. */
@@ -774,13 +778,13 @@ direction?: ScrollDirection,
 target?: Target, };
 
 /**
- * Which elements to list. By default, the 150 nearest to where a person would be looking.
+ * What to show. By default, what is on the screen and a little around it.
  */
 export type SnapshotOptions = {
 /**
- * Only those whose name, value or context holds this text, in any case and with or without accents.
+ * Only the rows that hold this phrase, or one of these, in any case and with or without accents.
  */
-find?: string,
+find?: OneOrMany,
 /**
  * Only this element and those inside it.
  */
@@ -790,7 +794,7 @@ within?: Target,
  */
 offset?: number,
 /**
- * How many to list, up to 10,000.
+ * How many elements to list, up to 10,000, in place of the usual budget.
  */
 limit?: number, };
 
@@ -866,10 +870,45 @@ url: string,
 active: boolean, };
 
 /**
- * An element: a ref from a snapshot, a CSS selector, or an exact name with an optional role.
- * Several matches are an error that lists them.
+ * A table, a grid or a list of cards.
  */
-export type Target = string | { ref: string } | { selector: string } | { name: string; role?: string };
+export type Table = {
+/**
+ * Its headings. The columns of cards are named by their classes. Empty if it has none.
+ */
+columns: Array<string>,
+/**
+ * Every row that the page has drawn.
+ */
+rows: Array<TableRow>,
+/**
+ * How many more rows a grid says that it has. It draws them as it is scrolled.
+ */
+undrawn?: number, };
+
+/**
+ * One row or card.
+ */
+export type TableRow = {
+/**
+ * The text of each column.
+ */
+cells: Array<string>,
+/**
+ * The addresses of its links.
+ */
+links: Array<string>,
+/**
+ * If the row itself can be clicked.
+ */
+ref?: string, };
+
+/**
+ * An element: a ref from a snapshot, a CSS selector, or a name with an optional role. A whole name wins over one
+ * that only holds those words. `in` is a text of its row, card, section or dialog, and `nth` picks among equals,
+ * from 1, or from -1 for the last. Several matches are an error that lists them.
+ */
+export type Target = string | { ref: string } | { selector: string; in?: string; nth?: number } | { name: string; role?: string; in?: string; nth?: number };
 
 /**
  * Which text to read.

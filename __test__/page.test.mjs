@@ -41,7 +41,7 @@ test('a page that is blocked, loading or listed in part is not called empty', ()
       /Dialog \(prompt\): "Name\?" = "Ada"\. Answer it/,
     ],
     [{ pending: ['a request', 'a timer'] }, /pending: a request, a timer/],
-    [{ omitted: { above: 3, below: 0 } }, /3 above, 0 below.*find, within, offset or scroll/],
+    [{ omitted: { above: 3, below: 0 } }, /Not shown: 3 elements above\. Scroll, or read the page/],
   ]) {
     assert.match(renderPage(page([], rest)), expected);
     assert.doesNotMatch(renderPage(page([], rest)), /Nothing on this page/);
@@ -66,7 +66,7 @@ test('changes are what was added, changed and removed', () => {
 
 test('an element that leaves a partial list is not said to be removed', () => {
   const after = page(buttons(10).slice(1), { omitted: { above: 1, below: 0 } });
-  assert.match(renderChanges(page(buttons(10)), after), /^No longer listed: e0\nNot listed: 1 above/);
+  assert.match(renderChanges(page(buttons(10)), after), /^No longer listed: e0\nNot shown: 1 element above/);
 });
 
 test('changes give a new address, and say when there are none', () => {
@@ -75,7 +75,7 @@ test('changes give a new address, and say when there are none', () => {
     renderChanges(before, page(buttons(5), { url: 'https://shop.test/#a' })),
     'Page: Shop\nhttps://shop.test/#a',
   );
-  assert.equal(renderChanges(before, before), 'Event: Downloaded a.csv\nNo change in the listed elements.');
+  assert.equal(renderChanges(before, before), 'Event: Downloaded a.csv\nNo change in what is shown.');
 });
 
 test('a dialog does not remove the elements behind it', () => {
@@ -85,7 +85,8 @@ test('a dialog does not remove the elements behind it', () => {
 
 test('changes give way to the whole page when it is shorter', () => {
   const after = page([{ ref: 'e99', role: 'link', name: 'Home' }]);
-  assert.equal(renderChanges(page(buttons(40)), after), renderPage(after));
+  assert.equal(renderChanges(page(buttons(40)), after), 'Added:\n[e99] link "Home"\nRemoved: e0-e39');
+  assert.equal(renderChanges(page(buttons(40).filter((_, at) => at % 2)), after), renderPage(after));
 });
 
 test('refIndex reads refs and nothing else', () => {
@@ -139,7 +140,6 @@ test('page text never forges a line or closes a quote', () => {
     'Event: .*',
     'Still pending: .*',
     String.raw`Dialog \(\w*\): ${quote} = ${quote}\. [^"]*`,
-    '',
     String.raw`\[e0\] \w* ${quote} = ${quote} \(\w*\) options: ${quote} in ${quote}`,
   ].map((shape) => new RegExp(`^${shape}$`));
 
@@ -164,14 +164,14 @@ test('page text never forges a line or closes a quote', () => {
       dialog,
     };
     for (const rendered of [renderPage(state), renderChanges(page([]), state)]) {
-      const lines = rendered.replace('\nAdded:\n', '\n\n').split(/[\p{Cc}\u2028\u2029]/u);
+      const lines = rendered.replace('\n\n', '\n').split(/[\p{Cc}\u2028\u2029]/u);
       assert.equal(lines.length, shapes.length, rendered);
       lines.forEach((line, at) => assert.match(line, shapes[at]));
     }
   }
 });
 
-test('what an extension needs bundles to under 2,000 bytes', () => {
+test('what an extension needs bundles to under 3,000 bytes', () => {
   const { outputFiles } = buildSync({
     stdin: {
       contents: "export { renderPage, refIndex, toPageState } from '@intentic/browser/page'",
@@ -182,5 +182,5 @@ test('what an extension needs bundles to under 2,000 bytes', () => {
     format: 'esm',
     write: false,
   });
-  assert.ok(outputFiles[0].contents.length < 2000, `${outputFiles[0].contents.length} bytes`);
+  assert.ok(outputFiles[0].contents.length < 3000, `${outputFiles[0].contents.length} bytes`);
 });

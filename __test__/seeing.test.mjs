@@ -54,10 +54,7 @@ describe('what is listed', () => {
     'not a row that hovering only highlights': ['<table><tr onmouseover=1><td>A</table>', []],
     'not a delegating root': [`<main><p>Text</p><button>A</button></main>${listen('main,body')}`, ['A']],
     'the items of a delegating list': [`<ul><li>A<li>B<li><a href=#>C</a></ul>${listen('ul')}`, ['A', 'B', 'C']],
-    'a card and the button in it': [
-      '<div style=cursor:pointer>Card <button>Star</button></div>',
-      ['Card Star', 'Star'],
-    ],
+    'a card and the button in it': ['<div style=cursor:pointer>Card <button>Star</button></div>', ['Card', 'Star']],
     "React's handlers, not its root": [
       `${REACT}<script>const h = React.createElement; ReactDOM.createRoot(root).render([h('p', { onClick() {} }, 'A'), h('p', { onDoubleClick() {} }, 'B'), h('p', null, 'C')])</script>`,
       ['A', 'B'],
@@ -119,7 +116,7 @@ describe('what is listed', () => {
     test(what, async () => assert.deepEqual(namesOf(await t.load(html)), names));
 });
 
-test('renders values, states, options, sizes, panes and context', async () => {
+test('renders values, states, options, sizes, panes and rows', async () => {
   const page =
     await t.load(`<title>Shop</title><input aria-label=Mail required aria-invalid=true value=a><button disabled>Pay</button><select aria-label=Size><option>S<option selected>M</select>
     <canvas width=300 height=200 aria-label=Chart></canvas><div style="height:60px;overflow:auto" aria-label=Log><p style=height:300px>Text</div>
@@ -135,8 +132,9 @@ test('renders values, states, options, sizes, panes and context', async () => {
       'combobox "Size" = "M" options: "S", "M"',
       'canvas "Chart" 300x200',
       'scrollable "Log" = "0% scrolled"',
-      'button "Delete" in "Ada, Lunch on Friday?"',
-      'button "Delete" in "Bob, Taxes"',
+      '"Text"',
+      '"Ada | Lunch on Friday?" button "Delete"',
+      '"Bob | Taxes" button "Delete"',
     ],
   );
 });
@@ -160,16 +158,14 @@ test('a frame in design mode is a text box', async () => {
 });
 
 describe('a long page', () => {
-  test('lists the 150 nearest and counts the rest', async () => {
+  test('shows what is nearest and counts the rest', async () => {
     const top = await t.load(links(1000));
-    assert.deepEqual(
-      [top.elements[0].name, top.elements.length, top.omitted],
-      ['Link 0', 150, { above: 0, below: 850 }],
-    );
+    assert.ok(top.elements.length > 40 && renderPage(top).length < 3000);
+    assert.deepEqual([top.elements[0].name, top.omitted], ['Link 0', { above: 0, below: 1000 - top.elements.length }]);
     const middle = await t.web.scroll({ target: { name: 'Link 500' } });
     assert.ok(namesOf(middle).includes('Link 500'));
     assert.equal(middle.elements[0].name, `Link ${middle.omitted.above}`);
-    assert.equal(middle.omitted.above + middle.omitted.below, 850);
+    assert.equal(middle.omitted.above + middle.omitted.below, 1000 - middle.elements.length);
   });
 
   test('offset, find and within reach everything', async () => {
@@ -181,7 +177,12 @@ describe('a long page', () => {
       [last.elements[0].name, last.elements.length, last.omitted],
       ['Link 300', 104, { above: 300, below: 0 }],
     );
-    assert.deepEqual(namesOf(await t.web.snapshot({ find: 'creme BRULEE' })), ['Crème Brûlée']);
+    assert.deepEqual(namesOf(await t.web.snapshot({ find: 'creme BRULEE' })), [
+      'Crème Brûlée',
+      'Far card',
+      'Edit',
+      'Edit',
+    ]);
     assert.deepEqual(
       (await t.web.snapshot({ find: 'bob edit' })).elements.map(({ context }) => context),
       ['Bob'],
@@ -349,7 +350,7 @@ describe('messages', () => {
 
   test('are bounded', async () => {
     const page = await t.load(
-      `<button onclick="document.body.insertAdjacentHTML('beforeend', Array.from({ length: 999 }, (_, i) => '<p>' + i + ' long'.repeat(999)).join(''))">Go</button>`,
+      `<button onclick="document.body.insertAdjacentHTML('beforeend', Array.from({ length: 999 }, (_, i) => '<p role=alert>' + i + ' long'.repeat(99)).join(''))">Go</button>`,
     );
     const { messages } = await t.web.click(refOf(page, 'Go'));
     assert.deepEqual([messages.length, messages[0].length], [5, 300]);

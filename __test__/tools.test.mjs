@@ -128,7 +128,7 @@ describe('tools', () => {
   test('a filtered snapshot does not make the rest look new', async () => {
     const { snapshot, key } = await shown('<button>Apples</button><button>Pears</button>');
     assert.doesNotMatch(await snapshot.run({ find: 'pear' }), /Apples/);
-    assert.equal(await key.run({ key: 'F9' }), 'No change in the listed elements.');
+    assert.equal(await key.run({ key: 'F9' }), 'No change in what is shown.');
   });
 
   test('a dialog is shown, and the elements behind it are not listed again', async () => {

@@ -5,7 +5,7 @@ import { importsOf, sources } from './imports.mjs';
 /** The parts of each folder, lowest first. A part may use its own layer and those before it. */
 const LAYERS = {
   '': [
-    'error log op suffix wording',
+    'error log one_or_many op suffix wording',
     'cdp policy audit redact vault cookies keys',
     'guard launch',
     'tab',
@@ -13,7 +13,7 @@ const LAYERS = {
     'panel',
     'node',
   ],
-  'tab/': ['limits notice page retries', 'state shared', 'world', 'settle', 'read session', 'act capture'],
+  'tab/': ['limits notice page retries views', 'state shared', 'world', 'settle', 'read session', 'act capture'],
   'injected/': [
     'generated channel selectors weak-list',
     'dom',

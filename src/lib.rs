@@ -2,6 +2,7 @@
 
 pub mod error;
 pub mod log;
+pub mod one_or_many;
 pub mod op;
 pub mod suffix;
 pub mod wording;

@@ -39,16 +39,18 @@ export function isolated(site, options = {}) {
   };
 }
 
-/** The ref of the one element whose rendered line matches. */
+/** The ref of the one element that matches, as it is rendered by itself. */
 export function refOf(page, pattern) {
-  const lines = renderPage(page)
-    .split('\n')
-    .filter(
-      (line) =>
-        line.startsWith('[') && (pattern instanceof RegExp ? pattern.test(line) : line.includes(`"${pattern}"`)),
-    );
-  assert.equal(lines.length, 1, `${lines.length} elements match ${pattern} in:\n${renderPage(page)}`);
-  return /^\[(e\d+)\]/.exec(lines[0])[1];
+  const fits = (line) => (pattern instanceof RegExp ? pattern.test(line) : line.includes(`"${pattern}"`));
+  const found = page.elements.filter((element) =>
+    fits(
+      renderPage({ elements: [pattern instanceof RegExp ? element : { ...element, context: '' }] })
+        .split('\n')
+        .at(-1),
+    ),
+  );
+  assert.equal(found.length, 1, `${found.length} elements match ${pattern} in:\n${renderPage(page)}`);
+  return found[0].ref;
 }
 
 export const namesOf = (page) => page.elements.map(({ name }) => name);

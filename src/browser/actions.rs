@@ -5,30 +5,13 @@ use super::call::Call;
 use super::link::Link;
 use super::options::Endpoint;
 use crate::error::{Code, Result};
+use crate::one_or_many::OneOrMany;
 use crate::policy;
 use crate::tab::{ClickOptions, PageState, ScrollOptions, Tab, Target, WaitForOptions};
 use serde::Deserialize;
 use std::sync::Arc;
 use tokio::time::Instant;
 use url::Url;
-
-/// One string or several.
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(untagged, expecting = "expected a string or an array of strings")]
-pub enum OneOrMany {
-    One(String),
-    Many(Vec<String>),
-}
-
-impl From<OneOrMany> for Vec<String> {
-    fn from(given: OneOrMany) -> Self {
-        match given {
-            OneOrMany::One(one) => vec![one],
-            OneOrMany::Many(many) => many,
-        }
-    }
-}
 
 /// Where to open a tab.
 #[derive(Deserialize)]

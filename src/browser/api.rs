@@ -1,7 +1,7 @@
 //! The table of a `Browser`'s asynchronous methods. The JavaScript methods, `index.d.ts`, the steps of
 //! `run` and the tools' schemas all come from it. `+ panel` marks what the panel's controls may call.
 
-use super::actions::{OneOrMany, OpenOptions};
+use super::actions::OpenOptions;
 use super::arguments::parse;
 use super::call::{LastLook, Step};
 use super::cookie_import::SyncedCookies;
@@ -11,6 +11,7 @@ use super::output::{Bytes, Output, Report};
 use super::reading::ScreenshotSubject;
 use crate::cookies::SyncCookiesOptions;
 use crate::error::{Error, Result};
+use crate::one_or_many::OneOrMany;
 use crate::tab::*;
 use crate::wording::camel_case;
 use futures_util::FutureExt;
@@ -26,7 +27,7 @@ macro_rules! plain_outputs {
     )*};
 }
 
-plain_outputs!((), String, Address, ConsoleLog, RawFrames, Vec<TabInfo>, SyncedCookies);
+plain_outputs!((), String, Address, Table, ConsoleLog, RawFrames, Vec<TabInfo>, SyncedCookies);
 
 macro_rules! methods {
     ($($(#[doc = $doc:literal])+ $kind:ident $name:literal $(+ $panel:ident)? => $function:ident($($param:ident: $type:ty),*) -> $output:ty;)*) => {
@@ -110,10 +111,12 @@ methods! {
     /// Takes steps as a model writes them, and reports each look, the page and any failure.
     Tools "report" => report(steps: Vec<Step>, find: LastLook) -> Report;
 
-    /// Lists what can be clicked or typed into.
+    /// Shows the page: its text, and refs for what can be clicked or typed into.
     Reading "snapshot" => snapshot(options: Option<SnapshotOptions>) -> PageState;
     /// The text that a person could read, frames included: 20,000 characters, then how to go on.
     Reading "text" => text(options: Option<TextOptions>) -> String;
+    /// A table, a grid or a list of cards as columns and cells, whole. By default the largest on the page.
+    Reading "rows" => rows(target: Option<Target>) -> Table;
     /// A PNG of the visible page, of the whole page, or of one element. A string is a CSS selector or a ref.
     Reading "screenshot" + panel => screenshot(options: Option<ScreenshotSubject>) -> Screenshot;
     /// Prints the page.

@@ -29,11 +29,15 @@ impl Browser {
         self.tab(call).await?.text(&call.op, options.unwrap_or_default()).await
     }
 
+    pub(super) async fn rows(&self, call: &Call, target: Option<Target>) -> Result<Table> {
+        self.tab(call).await?.rows(&call.op, target.as_ref()).await
+    }
+
     pub(super) async fn screenshot(&self, call: &Call, subject: Option<ScreenshotSubject>) -> Result<Screenshot> {
         let options = match subject {
             Some(ScreenshotSubject::Options(options)) => super::arguments::parse("screenshot", "options", options)?,
             Some(ScreenshotSubject::Selector(selector)) if !selector.trim().is_empty() => {
-                let target = Target::parse_ref(&selector).unwrap_or(Target::Selector { selector });
+                let target = Target::parse_ref(&selector).unwrap_or(Target::selector(selector));
                 ScreenshotOptions { target: Some(target), ..Default::default() }
             }
             _ => ScreenshotOptions::default(),

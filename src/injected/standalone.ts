@@ -1,9 +1,10 @@
 // SNAPSHOT_SCRIPT: a snapshot of one document, for hosts that have no Rust behind them.
 
-import type { Candidate } from './see/candidate';
-import type { Named } from './see/context';
-import { describe } from './see/describe';
+import { describer } from './see/describe';
+import { controlsOf, type Control } from './see/lines';
 import { list } from './see/listing';
+import { secretValues } from './see/secrets';
+import { isListed } from './see/survey';
 
 const MAX_ELEMENTS = 150;
 const MAX_TEXT = 120;
@@ -12,12 +13,24 @@ const clip = (_: string, value: unknown): unknown =>
   typeof value === 'string' && value.length > MAX_TEXT ? `${value.slice(0, MAX_TEXT - 1)}…` : value;
 
 export function snapshot(): object {
-  const { chosen, above, below } = list({ limit: MAX_ELEMENTS, max: MAX_TEXT });
-  const listed = chosen.filter((entry: [Candidate, Named | undefined]): entry is [Candidate, Named] => !!entry[1]);
+  const extent = { limit: MAX_ELEMENTS, nearLength: Infinity, mostLength: Infinity };
+  const listing = list({ extent, max: MAX_TEXT, find: [] }, secretValues());
+  const all = controlsOf(listing.lines).filter(({ candidate }: Control): boolean => isListed(candidate));
+  const listed = all.slice(0, MAX_ELEMENTS);
+  const [above, below, describe] = [
+    listing.above,
+    listing.below + all.length - listed.length,
+    describer(listed, MAX_TEXT),
+  ];
   // The host acts on `e3` through `__intenticRefs[3]`.
-  Object.assign(globalThis, { __intenticRefs: listed.map(([{ element }]: [Candidate, Named]): Element => element) });
-  const elements = listed.map(([{ reason, box }, named]: [Candidate, Named], index: number): unknown =>
-    JSON.parse(JSON.stringify({ ref: `e${index}`, ...describe(named, reason, box, MAX_TEXT) }, clip)),
+  Object.assign(globalThis, { __intenticRefs: listed.map(({ element }: Control): Element => element) });
+  const elements = listed.map((control: Control, index: number): unknown =>
+    JSON.parse(
+      JSON.stringify(
+        { ref: `e${index}`, ...describe(control), captioned: undefined, uncut: undefined, href: undefined },
+        clip,
+      ),
+    ),
   );
   const truncated = above + below > 0;
   return {

@@ -9,16 +9,31 @@ export interface PageElement {
   /** Its accessible name, or a guess at one. May be empty. */
   name: string;
   /** What a field holds. Secret fields show only `filled` or `empty`. */
-  value?: string;
+  value?: string | undefined;
   /** Such as `disabled`, `required`, `expanded` or `focused`. */
-  states?: string[];
+  states?: string[] | undefined;
   /** Nearby text that tells it from elements of the same role and name. */
-  context?: string;
-  /** The size of a canvas or image, in CSS pixels. */
-  size?: [width: number, height: number];
+  context?: string | undefined;
+  /** The size of a canvas or image, in CSS pixels. A listing made elsewhere may spell it out. */
+  size?: [width: number, height: number] | string | undefined;
   /** The first choices of a `select`, then a count of the rest. */
-  options?: string[];
+  options?: string[] | undefined;
+  /** The placeholder of an empty field, if it shows how to write the value. */
+  placeholder?: string | undefined;
+  /** Where a link leads. It is rendered only on request. */
+  href?: string | undefined;
 }
+
+/** A piece of a line: the page's own text, or one of `elements`. */
+export type PagePart =
+  | string
+  | {
+      ref: string;
+      /** The rest of the line says its name. */
+      bare?: boolean;
+      /** Every row reveals such a control on hover, so it is named once, in the page's `onHover`. */
+      onHover?: boolean;
+    };
 
 /** A page at one moment. */
 export interface PageState {
@@ -26,41 +41,53 @@ export interface PageState {
   url: string;
   /** Its title. May be empty. */
   title: string;
-  /** Its HTTP status, unless that is a success. */
-  status?: number;
+  /** The HTTP status of its document, unless that is a success. */
+  status?: number | undefined;
   /** The id of its tab, for `tab(id)` and the `tab` option. */
-  tab?: string;
+  tab?: string | undefined;
   /** The listed elements, in document order. */
   elements: PageElement[];
+  /** The page's text among its elements, in reading order. A row, card or list item is one line. */
+  lines?: PagePart[][] | undefined;
+  /** The names of the controls that each row reveals on hover. */
+  onHover?: string[] | undefined;
+  /** A dialog is in front, and the page behind it is not shown. */
+  modal?: boolean | undefined;
+  /** This is the part of the page that `find`, `within` or `offset` asked for. */
+  filtered?: boolean | undefined;
+  /** The page has more text than is shown. */
+  moreText?: boolean | undefined;
+  /** The first headings of what is not shown below. */
+  headingsBelow?: string[] | undefined;
   /** The page has more elements than are listed. */
-  truncated?: boolean;
+  truncated?: boolean | undefined;
   /** How many unlisted elements come before and after the listed ones. */
-  omitted?: { above: number; below: number };
+  omitted?: { above: number; below: number } | undefined;
   /** Text that appeared because of the action: alerts, validation errors, toasts. */
-  messages?: string[];
+  messages?: string[] | undefined;
   /** What else happened: a download, a new tab, a refused request. */
-  events?: string[];
-  /** A dialog that blocks the page until it is answered. */
-  dialog?: { type: 'confirm' | 'prompt' | 'beforeunload' | 'auth'; message: string; defaultValue?: string };
+  events?: string[] | undefined;
+  /** A JavaScript dialog that blocks the page until it is answered. */
+  dialog?: { type: 'confirm' | 'prompt' | 'beforeunload' | 'auth'; message: string; defaultValue?: string } | undefined;
   /** Work that the action caused and that had not ended when the wait did. */
-  pending?: string[];
+  pending?: string[] | undefined;
 }
 
 /** What the snapshot script gives back. It comes from a page, so any part may be missing. */
 export interface RawSnapshot {
   /** The page's address. */
-  url?: string;
+  url?: string | undefined;
   /** The page's title. */
-  title?: string;
+  title?: string | undefined;
   /** The elements that the script listed. */
-  elements?: readonly Partial<PageElement>[];
+  elements?: readonly Partial<PageElement>[] | undefined;
   /** The script left some elements out. */
-  truncated?: boolean;
+  truncated?: boolean | undefined;
   /** How many it left out, before and after those it listed. */
-  omitted?: { above: number; below: number };
+  omitted?: { above: number; below: number } | undefined;
 }
 
-/** The most elements that a snapshot lists by default. */
+/** The most elements that the snapshot script lists. */
 export const MAX_ELEMENTS = 150;
 
 const text = (value: unknown): string => (typeof value === 'string' ? value : '');
@@ -72,20 +99,62 @@ const flat = (value: unknown): string => text(value).replace(/[\p{Cc}\u2028\u202
 const quoted = (value: unknown): string => flat(JSON.stringify(text(value)));
 const word = (value: unknown): string => text(value).replace(/[^\w-]/g, '');
 
-function renderElement({ ref, role, name, value, states, context, size, options }: PageElement): string {
+function renderElement(element: PageElement, bare?: boolean, withHref?: boolean): string {
+  const { ref, role, name, value, states, size, options, placeholder, href } = element;
   let line = `[${word(ref)}] ${word(role)}`;
-  if (name) line += ` ${quoted(name)}`;
+  if (name && !bare) line += ` ${quoted(name)}`;
   if (value !== undefined) line += ` = ${quoted(value)}`;
   if (list(states).length) line += ` (${list(states).map(word).join(', ')})`;
-  if (size) line += ` ${list(size).map(Math.round).join('x')}`;
+  if (size)
+    line += ` ${
+      text(size).replace(/[^\d×x]/g, '') ||
+      list(size as number[])
+        .map(Math.round)
+        .join('x')
+    }`;
   if (list(options).length) line += ` options: ${list(options).map(quoted).join(', ')}`;
-  return context ? `${line} in ${quoted(context)}` : line;
+  if (placeholder) line += ` like ${quoted(placeholder)}`;
+  return withHref && href ? `${line} to ${quoted(href)}` : line;
 }
 
-const renderTitle = (page: PageState): string => `Page: ${flat(page.title).trim() || '(untitled)'}`;
+/** One rendered line. */
+interface Line {
+  text: string;
+  refs: string[];
+  /** Its text and names, without refs, values and states. */
+  words: string[];
+}
+
+/** A page with no `lines` gives one line for each element. Text that is among the `told` is not said again. */
+function linesOf({ lines, elements }: PageState, told: readonly string[] = [], withHref?: boolean): Line[] {
+  const byRef = new Map(elements.map((element) => [element.ref, element]));
+  return (lines ?? elements.map(({ ref }): PagePart[] => [{ ref }])).flatMap((parts): Line | [] => {
+    const line: Line = { text: '', refs: [], words: [] };
+    for (const part of parts) {
+      if (typeof part === 'string') {
+        if (!told.includes(part)) line.text += ` ${quoted(part)}`;
+        line.words.push(part);
+        continue;
+      }
+      const element = !part.onHover && byRef.get(part.ref);
+      if (!element) continue;
+      line.text += ` ${renderElement(element, part.bare, withHref)}`;
+      if (element.context && !lines) line.text += ` in ${quoted(element.context)}`;
+      line.refs.push(element.ref);
+      if (element.name && !part.bare) line.words.push(element.name);
+    }
+    return line.text ? { ...line, text: line.text.slice(1) } : [];
+  });
+}
+
+const textOf = (line: Line): string => line.text;
 
 // The address has a line to itself, so it must not be able to look like any other line.
-const renderUrl = (page: PageState): string => flat(page.url).replace(/^\[|[\s"]/g, encodeURIComponent);
+const renderHeading = ({ title, url, status }: PageState): string[] => [
+  `Page: ${flat(title).trim() || '(untitled)'}`,
+  flat(url).replace(/^\[|[\s"]/g, encodeURIComponent),
+  ...(count(status) ? [`HTTP status ${status}.`] : []),
+];
 
 function renderNotices({ dialog, messages, events, pending }: PageState): string[] {
   const lines = [
@@ -102,53 +171,169 @@ function renderNotices({ dialog, messages, events, pending }: PageState): string
   return lines;
 }
 
-function renderOmitted({ omitted }: PageState, truncated?: boolean): string {
+const MODAL = 'In a dialog, in front of the page:';
+
+const renderHover = ({ onHover }: PageState): string =>
+  list(onHover).length ? `Each row also has, on hover: ${list(onHover).map(quoted).join(', ')}.` : '';
+
+function renderOmitted({ omitted, moreText, headingsBelow }: PageState, truncated?: boolean): string {
   const [above, below] = [count(omitted?.above), count(omitted?.below)];
-  const reach = 'Use find, within, offset or scroll.';
-  if (above + below) return `Not listed: ${above} above, ${below} below. ${reach}`;
-  return truncated ? `More elements exist; only the first ${MAX_ELEMENTS} are listed. ${reach}` : '';
+  const counts = [above && `${above} above`, below && `${below} below`]
+    .filter(Boolean)
+    .join(' and ')
+    .replace(' ', (above || below) === 1 ? ' element ' : ' elements ');
+  const under = list(headingsBelow).length ? `, with ${list(headingsBelow).map(quoted).join(', ')}` : '';
+  if (counts || moreText) return `Not shown: ${counts || 'more text'}${under}. Scroll, or read the page.`;
+  return truncated ? `More elements exist; only the first ${MAX_ELEMENTS} are listed.` : '';
 }
 
-/** The page as text: its title and address, what just happened, then one line for each element. */
-export function renderPage(page: PageState, truncated: boolean | undefined = page.truncated): string {
-  const lines = page.elements.map(renderElement);
-  const omitted = renderOmitted(page, truncated);
-  if (omitted) lines.push(omitted);
-  if (!lines.length && !page.dialog && !list(page.pending).length) {
-    lines.push('Nothing on this page can be clicked or typed into. Read its text instead.');
+/** How to render. */
+export interface RenderOptions {
+  /** Also give the address of each link. */
+  href?: boolean | undefined;
+}
+
+/** The page as text: its title and address, what just happened, then its text and elements in reading order. */
+export function renderPage(
+  page: PageState,
+  truncated: boolean | undefined = page.truncated,
+  options?: RenderOptions,
+): string {
+  const lines = [
+    ...linesOf(page, list(page.messages), options?.href).map(textOf),
+    renderHover(page),
+    renderOmitted(page, truncated),
+  ].filter(Boolean);
+  if (page.modal) lines.unshift(MODAL);
+  if (!lines.length && !page.dialog && !list(page.pending).length && !page.lines?.length) {
+    lines.push(
+      page.filtered ? 'Nothing matches.' : 'Nothing on this page can be clicked or typed into; read its text instead.',
+    );
   }
-  return [renderTitle(page), renderUrl(page), ...renderNotices(page), '', ...lines].join('\n').trimEnd();
+  return [...renderHeading(page), ...renderNotices(page), '', ...lines].join('\n').trimEnd();
+}
+
+/** Where a dialog is in front, also the page that was last seen behind it. */
+export type SeenPage = PageState & { behind?: PageState | undefined };
+
+/** What a reader has seen once it is shown `page`, having seen `before`: the `before` for the next `renderChanges`. */
+export function rememberPage(before: SeenPage | undefined, page: PageState): SeenPage {
+  // A part says nothing about the rest, and what is behind a dialog has not gone.
+  if (before?.url === page.url && (page.filtered || page.dialog)) return before;
+  return page.modal ? { ...page, behind: before?.modal ? before.behind : before } : page;
+}
+
+const MOST_NAMED_AS_GONE = 3;
+const LONGEST_GONE = 40;
+
+const unfocused = (text: string): string => text.replace(/ \(focused\)|, focused(?=\))/, '');
+const titleOf = ({ words }: Line): string => words.find((each) => /\p{L}{2}/u.test(each))?.split(' | ')[0] ?? '';
+
+/** `e4, e5, e6` as `e4-e6`. */
+function renderRefs(refs: string[]): string {
+  const follows = (at: number): boolean => refIndex(refs[at] ?? '') === refIndex(refs[at - 1] ?? '') + 1 && at > 0;
+  return refs
+    .map((ref, at) => (follows(at) ? (follows(at + 1) ? '' : `-${word(ref)}`) : `, ${word(ref)}`))
+    .join('')
+    .slice(2);
+}
+
+/** Tells the lines of `after` that a reader of `before` knows from those that it does not. */
+function matchLines(before: PageState, after: PageState): { old: Line[]; lines: Line[]; was: (number | undefined)[] } {
+  const [old, lines] = [linesOf(before), linesOf(after)];
+  const unmatched = new Map<string, number[]>();
+  // A row that has only lost the controls which the pointer revealed has not changed.
+  const hovering = new Set(list(after.onHover));
+  const isHoverControl = ({ name }: PageElement): boolean => hovering.has(name);
+  const atRest = linesOf({
+    ...before,
+    lines: before.lines,
+    elements: before.elements.filter((each) => !isHoverControl(each)),
+  });
+  old.forEach((line, at) => {
+    const resting = atRest.length === old.length ? atRest[at].text : line.text;
+    for (const key of new Set([line.text, resting].map(unfocused)))
+      unmatched.set(key, [...(unmatched.get(key) ?? []), at]);
+  });
+  return { old, lines, was: lines.map(({ text }) => unmatched.get(unfocused(text))?.shift()) };
 }
 
 function renderDifferences(before: PageState, after: PageState): string[] {
-  const old = new Map(before.elements.map((element) => [element.ref, renderElement(element)]));
-  const added: string[] = [];
-  const changed: string[] = [];
-  for (const element of after.elements) {
-    const line = renderElement(element);
-    if (old.get(element.ref) !== line) (old.has(element.ref) ? changed : added).push(line);
-    old.delete(element.ref);
-  }
-  const omitted = renderOmitted(after, after.truncated);
-  const lines: string[] = [];
-  if (added.length) lines.push('Added:', ...added);
-  if (changed.length) lines.push('Changed:', ...changed);
+  const { old, lines, was } = matchLines(before, after);
+  const kept = new Set(was);
+  const gone = old.filter((_, at) => !kept.has(at));
+  const [oldRefs, goneTitles] = [new Set(gone.flatMap(({ refs }) => refs)), new Set(gone.map(titleOf).filter(Boolean))];
+  const matched = was.filter((at) => at !== undefined);
+  const sorted = matched.toSorted((a, b) => a - b);
+  const moved = matched.filter((at, place) => at !== sorted[place]);
+  const [firstMoved, lastMoved] =
+    moved.length && after.lines ? [was.indexOf(moved[0]), was.indexOf(moved.at(-1))] : [-1, -1];
+
+  const sections = new Map<string, string[]>(['Added:', 'Changed:', 'In a new order:'].map((title) => [title, []]));
+  const unsaid = (line: Line): string =>
+    list(after.messages)
+      .reduce((text, message) => text.replace(quoted(message), ''), line.text)
+      .trim();
+  lines.forEach((line, at) => {
+    const isKnown = line.refs.some((ref) => oldRefs.has(ref)) || (!!after.lines && goneTitles.has(titleOf(line)));
+    const section =
+      at >= firstMoved && at <= lastMoved
+        ? 'In a new order:'
+        : was[at] === undefined && (isKnown ? 'Changed:' : 'Added:');
+    if (section && unsaid(line)) sections.get(section)!.push(unsaid(line));
+  });
+  const differences = [...sections].flatMap(([title, texts]) => (texts.length ? [title, ...texts] : []));
+
+  const [listed, titles] = [new Set(after.elements.map(({ ref }) => ref)), new Set(lines.map(titleOf))];
+  const refs = [...oldRefs].filter((ref) => !listed.has(ref));
+  const isRewritten = lines.some((line, at) => was[at] === undefined && !line.refs.length);
+  const lost = gone.filter(
+    (line) =>
+      (line.refs.length ? !line.refs.some((ref) => listed.has(ref)) : !isRewritten) && !titles.has(titleOf(line)),
+  );
+  const names =
+    after.lines && lost.length <= MOST_NAMED_AS_GONE
+      ? lost.map((line) => quoted(titleOf(line).slice(0, LONGEST_GONE)))
+      : [];
+  const removed =
+    [renderRefs(refs), ...names.filter((name) => name !== '""')].filter(Boolean).join(', ') ||
+    (lost.length ? `${lost.length} lines of text` : '');
   // When the list is partial, an element that left it may only have scrolled away.
-  if (old.size) lines.push(`${omitted ? 'No longer listed' : 'Removed'}: ${[...old.keys()].map(word).join(', ')}`);
-  if (omitted && omitted !== renderOmitted(before, before.truncated)) lines.push(omitted);
-  return lines;
+  if (removed) differences.push(`${after.truncated || after.omitted ? 'No longer listed' : 'Removed'}: ${removed}`);
+  if (renderHover(after) !== renderHover(before) && sections.get('Added:')!.length)
+    differences.push(renderHover(after));
+  const omitted = renderOmitted(after, after.truncated);
+  if (differences.length && omitted !== renderOmitted(before, before.truncated)) differences.push(omitted);
+  return differences.filter(Boolean);
+}
+
+/** A line that has not changed otherwise need not be said again for the focus. */
+function renderFocus(before: PageState, after: PageState, said: string[]): string[] {
+  const focused = ({ elements }: PageState): PageElement | undefined =>
+    elements.find(({ states }) => list(states).includes('focused'));
+  const now = focused(after);
+  const isNews = now && now.ref !== focused(before)?.ref && !said.some((line) => line.includes(`[${now.ref}] `));
+  return isNews ? [`Focused: ${word(now.ref)}`] : [];
 }
 
 /**
- * What differs between two states of a page, by ref, with the messages, events, dialog and pending
+ * What a reader of `before` does not know of `after`, by content, with the messages, events, dialog and pending
  * work of `after`. Gives the whole of `after` when that is shorter.
  */
-export function renderChanges(before: PageState, after: PageState): string {
-  const moved = before.url !== after.url || before.title !== after.title;
+export function renderChanges(before: SeenPage, after: PageState): string {
+  const heading = renderHeading(after).join('\n');
+  const moved = renderHeading(before).join('\n') !== heading;
+  const closed = before.modal && !after.modal && !after.dialog;
+  const known = (closed && before.behind) || before;
+  let differences: string[];
   // A dialog hides the elements behind it; they have not gone.
-  const differences = after.dialog ? after.elements.map(renderElement) : renderDifferences(before, after);
-  const lines = [...(moved ? [renderTitle(after), renderUrl(after)] : []), ...renderNotices(after), ...differences];
-  if (!moved && !differences.length && !after.dialog) return [...lines, 'No change in the listed elements.'].join('\n');
+  if (after.dialog) differences = linesOf(after).map(textOf);
+  else if (after.modal && !before.modal) differences = renderPage(after).split('\n\n').slice(1);
+  else differences = [...(closed ? ['The dialog closed.'] : []), ...renderDifferences(known, after)];
+  const lines = [...(moved ? [heading] : []), ...renderNotices(after), ...differences];
+  if (!closed && !after.dialog) lines.push(...renderFocus(known, after, differences));
+  if (!moved && !differences.length && !after.dialog && !list(after.messages).length)
+    return [...lines, 'No change in what is shown.'].join('\n');
   const changes = lines.join('\n');
   const whole = renderPage(after);
   return whole.length < changes.length ? whole : changes;
@@ -159,16 +344,17 @@ export function refIndex(ref: string): number {
   return Number(/^e(\d{1,15})$/.exec(text(ref).trim())?.[1] ?? -1);
 }
 
-/** Makes a `PageState` of whatever the snapshot script gave back, with at most `MAX_ELEMENTS` elements. */
+/** Makes a `PageState` of whatever the snapshot script gave back, with at most `MAX_ELEMENTS` elements besides pictures. */
 export function toPageState(raw: RawSnapshot): PageState {
   const found = list(raw?.elements).filter((element) => text(element?.ref));
-  const excess = count(found.length - MAX_ELEMENTS);
+  const kept = found.filter(({ size }, at) => at < MAX_ELEMENTS || (size && at < 2 * MAX_ELEMENTS));
+  const excess = found.length - kept.length;
   const page: PageState = {
     url: text(raw?.url),
     title: text(raw?.title),
-    elements: found
-      .slice(0, MAX_ELEMENTS)
-      .map((element) => ({ ...element, role: text(element.role), name: text(element.name) }) as PageElement),
+    elements: kept.map(
+      (element) => ({ ...element, role: text(element.role), name: text(element.name) }) as PageElement,
+    ),
   };
   if (excess || raw?.truncated) page.truncated = true;
   if (raw?.omitted) page.omitted = { above: count(raw.omitted.above), below: count(raw.omitted.below) + excess };

@@ -11,6 +11,7 @@ mod session;
 mod settle;
 mod shared;
 mod state;
+mod views;
 mod world;
 
 pub use act::{Address, ClickOptions, Echo, Gesture, LoginForm, ScrollOptions};
@@ -18,7 +19,7 @@ pub use capture::{PdfOptions, Screenshot, ScreenshotOptions, Viewer};
 pub use notice::{DownloadOutcome, Notice};
 pub use page::PageState;
 pub use read::{
-    EvaluateOptions, FrameStats, FramesOptions, RawFrames, SnapshotOptions, Target, TextOptions, WaitForOptions,
+    EvaluateOptions, FrameStats, FramesOptions, RawFrames, SnapshotOptions, Table, Target, TextOptions, WaitForOptions,
 };
 pub use retries::Retries;
 pub use session::ConsoleLog;
@@ -46,8 +47,7 @@ pub struct Tab {
     state: watch::Sender<State>,
     refs: Mutex<world::Refs>,
     console: Mutex<session::Console>,
-    /// What was last listed, for when the page cannot be asked.
-    last_seen: Mutex<PageState>,
+    views: Mutex<views::Views>,
     screencast: capture::Screencast,
     typing: Mutex<act::Typing>,
     around: Surroundings,
@@ -70,7 +70,7 @@ impl Tab {
             open_since: Mutex::default(),
             refs: Mutex::default(),
             console: Mutex::default(),
-            last_seen: Mutex::default(),
+            views: Mutex::default(),
             screencast: Default::default(),
             typing: Mutex::default(),
             around: around.of_tab(id),

@@ -4,12 +4,25 @@ use serde::Serialize;
 
 #[derive(Clone, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(type = "never"))]
+#[cfg_attr(not(test), serde(rename_all = "camelCase"))]
 pub struct PageState {
     pub url: String,
     pub title: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
     pub elements: Vec<PageElement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Vec<Vec<PagePart>>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub on_hover: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub modal: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub filtered: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub more_text: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub headings_below: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,6 +52,23 @@ pub struct PageElement {
     pub size: Option<[u32; 2]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub placeholder: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub href: Option<String>,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+pub enum PagePart {
+    Text(String),
+    Element {
+        r#ref: String,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        bare: bool,
+        #[serde(rename = "onHover", skip_serializing_if = "std::ops::Not::not")]
+        on_hover: bool,
+    },
 }
 
 #[derive(Clone, Copy, Default, Serialize)]

@@ -2,7 +2,7 @@
 
 import { isDisabled } from '../aria/state';
 import { flatContains, flatParent } from '../dom/tree';
-import { folded } from '../see/listing';
+import { folded } from '../see/matching';
 import { isOnShow } from '../see/surface';
 import { approach, obstruction } from './aim';
 import { announce } from './picker';

@@ -1,8 +1,9 @@
 // Lists that a page draws itself, whose options are clicked.
 
 import { referencedBy } from '../dom/label';
-import type { Named } from '../see/context';
-import { folded, nameAll } from '../see/listing';
+import { folded } from '../see/matching';
+import { remembered, type Named } from '../see/naming';
+import type { Candidate } from '../see/outline';
 import { identifyAlone } from '../see/refs';
 import { isListed, surveyWithin } from '../see/survey';
 import { meant } from './pointer';
@@ -22,9 +23,8 @@ export function isClosedList(element: Element): boolean {
 export function optionOf(element: Element, label: string, max: number): number | undefined {
   const opener = meant(element, OPENERS) ?? element;
   const places = [element, ...referencedBy(opener, 'aria-controls'), ...referencedBy(opener, 'aria-owns')];
-  const named = places.flatMap((place: Element): Named[] => [
-    ...nameAll(surveyWithin(place).candidates.filter(isListed), max).values(),
-  ]);
+  const candidates = places.flatMap((place: Element): Candidate[] => surveyWithin(place).candidates.filter(isListed));
+  const named = candidates.map((each: Candidate): Named => remembered(each, max));
   const options = named.filter(({ role }: Named): boolean => role === 'option' || role.startsWith('menuitem'));
   if (options.length === 0) return undefined;
   const option =

@@ -2,8 +2,8 @@
 
 import { flatClosest, flatContains, tagOf } from '../dom/tree';
 import type { Match, RefusalKind, Refused } from '../generated/calls';
-import { Reason } from '../see/candidate';
-import { named } from '../see/describe';
+import { Reason } from '../see/outline';
+import { named } from '../see/naming';
 import { isPopup, Kind, kindOf } from '../see/kinds';
 import { report } from '../see/locate';
 import { reasonFor, resolve } from '../see/refs';

@@ -4,7 +4,7 @@ import { centreOf, overlap, plainBox, viewport } from '../dom/geometry';
 import { elementAt } from '../dom/hit';
 import { flatClosest } from '../dom/tree';
 import type { ScrollDirection, Scrolled } from '../generated/calls';
-import { Reason, type Candidate } from '../see/candidate';
+import { Reason, type Candidate } from '../see/outline';
 import { scrolls } from '../see/scope';
 import { surveyPage } from '../see/survey';
 import { bringIntoView } from './aim';
@@ -35,7 +35,7 @@ function mainScroller(vertical: boolean): Element | undefined {
   );
   if (!dialog && document.scrollingElement && usable(document.scrollingElement)) return document.scrollingElement;
   const area = ({ element }: Candidate): number => element.clientWidth * element.clientHeight;
-  const panes = surveyPage(150).candidates.filter(
+  const panes = surveyPage({ radius: 0 }).candidates.filter(
     ({ reason, element }: Candidate): boolean => reason === Reason.Pane && usable(element),
   );
   return (

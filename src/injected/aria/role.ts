@@ -3,6 +3,7 @@
 import { isEditingHost } from '../dom/field';
 import { attribute, flatClosest, flatParent, matches, tagOf } from '../dom/tree';
 import { isBlank } from '../dom/wording';
+import { drawnRole } from './looks';
 
 const ROLES = new Set(
   `alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox
@@ -101,6 +102,7 @@ const BY_INPUT_TYPE = table({
   submit: 'button',
 });
 
+const MAY_BE_DRAWN = new Set(['div', 'span', 'button']);
 const SUGGESTING_TYPES = new Set(['text', 'search', 'email', 'tel', 'url']);
 
 // An element that takes focus, or has a global ARIA attribute, cannot be presentational.
@@ -150,7 +152,7 @@ function nativeRole(element: Element): string {
     case 'th':
       return matches(element, '[scope^=row i], :not([scope]):has(~ td):not(thead *)') ? 'rowheader' : 'columnheader';
     default:
-      return BY_TAG.get(tag) ?? 'generic';
+      return (MAY_BE_DRAWN.has(tag) && drawnRole(element)) || (BY_TAG.get(tag) ?? 'generic');
   }
 }
 

@@ -4,11 +4,13 @@ import { entryOf, isEditingHost, isField } from '../dom/field';
 import { isSecretField } from '../dom/secret';
 import { activeIn, attribute, flatParent, matches, rootOf, tagOf, textContent } from '../dom/tree';
 import { isBlank, oneLine } from '../dom/wording';
+import { classStates, looksChecked } from './looks';
 import { plainText } from '../text/reader';
 
 const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
 const RANGES = new Set(['slider', 'spinbutton', 'scrollbar', 'progressbar', 'meter']);
 const TEXTUAL = new Set(['textbox', 'searchbox', 'combobox']);
+const CHOICES = new Set(['link', 'button', 'clickable', 'row', 'tab', 'option', 'menuitem', 'treeitem']);
 const LISTED_OPTIONS = 8;
 
 export const isCheckable = (role: string): boolean => CHECKABLE.has(role);
@@ -21,7 +23,7 @@ function checkedness(element: Element): string {
   }
   const checked = attribute(element, 'aria-checked');
   if (checked === 'mixed') return 'mixed';
-  return isTrue(checked) ? 'checked' : 'unchecked';
+  return (checked === null ? looksChecked(element) : isTrue(checked)) ? 'checked' : 'unchecked';
 }
 
 function amountOf(element: Element): string {
@@ -73,8 +75,11 @@ export function optionsOf(element: Element, max: number): string[] | undefined {
   let at = 0;
   // A last entry that says "+1 more" would be no shorter than the choice it stands for.
   for (; at < options.length && (labels.length < LISTED_OPTIONS || at === options.length - 1); at++) {
-    const { label, hidden } = options[at];
-    if (!hidden && !isBlank(label)) labels.push(oneLine(label, max));
+    const { label, hidden, parentElement: group } = options[at];
+    const hasTwin =
+      group instanceof HTMLOptGroupElement &&
+      [...options].some((other: HTMLOptionElement): boolean => other !== options[at] && other.label === label);
+    if (!hidden && !isBlank(label)) labels.push(oneLine(hasTwin ? `${group.label}: ${label}` : label, max));
   }
   if (at < options.length) labels.push(`+${options.length - at} more`);
   return labels.length > 0 ? labels : undefined;
@@ -115,11 +120,25 @@ function expansionOf(element: Element): string | undefined {
 // `:focus` stops matching while the window is in the background.
 const isFocused = (element: Element): boolean => activeIn(rootOf(element)) === element && tagOf(element) !== 'body';
 
+/** A field that takes no pointer still takes keys, and an open menu may switch the pointer off for the whole page. */
+const ignoresPointer = (element: Element, role: string): boolean =>
+  (CHOICES.has(role) || role === 'switch') &&
+  !isField(element) &&
+  getComputedStyle(element).pointerEvents === 'none' &&
+  getComputedStyle(document.body ?? element).pointerEvents !== 'none';
+
+/** A placeholder that shows how to write a value, as `YYYY-MM-DD` does and "Your name" does not. */
+export function placeholderOf(element: Element, name: string, max: number): string | undefined {
+  const text = oneLine(attribute(element, 'placeholder') ?? '', max);
+  return text !== name && /\d|\p{Lu}{2}|\w[/@:_-]\w|\b(?:e\.g|dd|mm|yy)/u.test(text) ? text : undefined;
+}
+
 /** The states of `element` that a person would notice, or nothing when it is in none. */
-export function statesOf(element: Element, role: string): string[] | undefined {
+export function statesOf(element: Element, role: string, onHover: boolean = false): string[] | undefined {
   const states: string[] = [];
-  if (isDisabled(element)) states.push('disabled');
-  if (role !== 'link' && role !== 'heading') {
+  if (role === 'heading') return undefined;
+  if (isDisabled(element) || (!onHover && ignoresPointer(element, role))) states.push('disabled');
+  if (role !== 'link') {
     const field = isField(element);
     if (isReadonly(element)) states.push('readonly');
     if ((field && element.required) || isTrue(attribute(element, 'aria-required'))) states.push('required');
@@ -129,8 +148,14 @@ export function statesOf(element: Element, role: string): string[] | undefined {
   }
   const expansion = expansionOf(element);
   if (expansion) states.push(expansion);
-  if (element instanceof HTMLOptionElement ? element.selected : isTrue(attribute(element, 'aria-selected')))
-    states.push('selected');
+  const selected =
+    element instanceof HTMLOptionElement ? String(element.selected) : attribute(element, 'aria-selected');
+  const [current, sort] = [attribute(element, 'aria-current'), attribute(element, 'aria-sort')];
+  if (isTrue(selected)) states.push('selected');
+  else if (current && current !== 'false') states.push('current');
+  else if (selected === null && CHOICES.has(role) && !states.includes('pressed') && !expansion)
+    states.push(...classStates(element));
+  if (sort === 'ascending' || sort === 'descending') states.push(sort);
   if (isFocused(element)) states.push('focused');
   return states.length > 0 ? states : undefined;
 }

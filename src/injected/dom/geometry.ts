@@ -52,9 +52,9 @@ export function plainBox(element: Element): Box {
   return { left: x, top: y, right: x + width, bottom: y + height };
 }
 
-export function contentsOf(element: Element): Range {
+export function contentsOf(node: Node): Range {
   const range = new Range();
-  range.selectNodeContents(element);
+  range.selectNodeContents(node);
   return range;
 }
 

@@ -18,6 +18,7 @@ export interface Calls {
   look: (args: { request: ViewRequest }, node: Node) => Answer<View>;
   locate: (args: { wanted: Wanted; max: number }, node: Node) => Answer<Located>;
   read: (args: { id: number | null; markdown: boolean; max: number }, node: Node) => Answer<Reading>;
+  table: (args: { id: number | null; max: number }, node: Node) => Answer<TableReading>;
   showsText: (args: { text: string }, node: Node) => Answer<boolean>;
   isOnShow: (args: { id: number }, node: Node) => Answer<boolean>;
   title: (args: object, node: Node) => Answer<Title>;
@@ -93,14 +94,40 @@ export type Asks = "username" | "password" | "code";
 
 export type Checkedness = "checked" | "unchecked" | "mixed";
 
-export type Description = { role: string, name: string, value?: string | null, states?: Array<string> | null, context?: string | null, size?: [number, number] | null, options?: Array<string> | null, };
+export type Description = { role: string, name: string,
+/**
+ * Its name is all the text on it, as a row's is.
+ */
+captioned: boolean, uncut?: string | null, value?: string | null, states?: Array<string> | null, context?: string | null, size?: [number, number] | null, options?: Array<string> | null, placeholder?: string | null, href?: string | null, };
 
 export type Display = { visibility: string, focused: boolean, devicePixelRatio: number, viewport: [number, number], gpu: GpuInfo, };
 
 /**
- * An element, or the place of a frame.
+ * One line. `rank` is 0 on the screen, less on top of it, and otherwise the distance to it.
  */
-export type Entry = { rank: number, above: boolean, frame?: string | null, id?: number | null, element?: Description | null, };
+export type Entry = { rank: number, above: boolean, parts: Array<EntryPart>, };
+
+export type EntryControl = { id: number, element: Description,
+/**
+ * The rest of its line says its name.
+ */
+bare: boolean,
+/**
+ * It is one of those in `on_hover`.
+ */
+folded: boolean, };
+
+export type EntryPart = { "text": EntryText } | { "control": EntryControl } | { "frame": string };
+
+/**
+ * `uncut` is the text with its surroundings, where the page has cut it.
+ */
+export type EntryText = { text: string, uncut?: string | null, };
+
+/**
+ * How much to send. `offset` and `limit` count controls, and the lengths characters.
+ */
+export type Extent = { offset?: number | null, limit?: number | null, nearLength: number, mostLength: number, };
 
 export type FailedRequest = { method: string,
 /**
@@ -117,6 +144,10 @@ export type FillMethod = "direct" | "field" | "number" | "editor" | "boxes" | "s
 export type FillPlan = { method: FillMethod, secret: boolean, };
 
 export type FoundLogin = { origin: string, asks: Asks, hasCode: boolean, username: string, focused: boolean, };
+
+export type FoundRow = { cells: Array<string>, links: Array<string>, id?: number | null, };
+
+export type FoundTable = { columns: Array<string>, rows: Array<FoundRow>, undrawn: number, size: number, };
 
 /**
  * What draws a page's WebGL and WebGPU, or why nothing does.
@@ -138,7 +169,15 @@ export type Kept = { value?: string | null, };
 
 export type Listed = { id: number, ref: string, };
 
-export type Located = { matches: Array<Match>, count: number, similar: Array<Match>, invalid: boolean, };
+export type Located = { matches: Array<Match>, count: number,
+/**
+ * Whether the name is all of theirs.
+ */
+whole: boolean, similar: Array<Match>, invalid: boolean,
+/**
+ * Where nothing matches: the open modal, and whether something behind it would.
+ */
+modal?: Match | null, behind: boolean, };
 
 export type Match = { id: number, role: string, name: string, context?: string | null, shown: boolean, };
 
@@ -153,11 +192,6 @@ export type Mishap = { request?: FailedRequest | null, text: string, };
  * How a click went wrong.
  */
 export type Miss = "moved" | "cutShort" | "swallowed" | "pressedOnly";
-
-/**
- * Asks for messages. `arrived` is whether the action led to this document.
- */
-export type News = { arrived: boolean, max: number, };
 
 /**
  * The part of a listed element that is in view.
@@ -260,6 +294,8 @@ wheel?: Point | null, };
 
 export type Settled = "missed" | { "done": Report };
 
+export type TableReading = { table?: FoundTable | null, secrets: Array<string>, };
+
 export type Timing = { intervals: Array<number>, stalled: boolean, };
 
 export type Title = { title: string, secrets: Array<string>, };
@@ -269,7 +305,15 @@ export type Title = { title: string, secrets: Array<string>, };
  */
 export type Toggle = { id: number, state: Checkedness, };
 
-export type View = { title: string, entries: Array<Entry>, above: number, below: number, messages: Array<string>, secrets: Array<string>, retired: Array<number>,
+export type View = { title: string, entries: Array<Entry>,
+/**
+ * The names of the controls that every row reveals on hover.
+ */
+onHover: Array<string>, modal: boolean,
+/**
+ * What was not sent: counts of controls, whether there is text among it, and the next headings.
+ */
+above: number, below: number, moreText: boolean, headings: Array<string>, messages: Array<string>, secrets: Array<string>, retired: Array<number>,
 /**
  * Large, fully parsed, and without custom elements.
  */
@@ -279,10 +323,21 @@ ordinary: boolean,
  */
 sheets: Array<string>, };
 
-export type ViewRequest = { limit: number, max: number, offset?: number | null, find?: string | null, within?: number | null, news?: News | null,
+export type ViewRequest = { extent: Extent, max: number, find: Array<string>, within?: number | null,
+/**
+ * Asks for messages, and says whether the action led to this document.
+ */
+arrived?: boolean | null,
 /**
  * For an onlooker: leaves what the page remembers of the agent's last look as it is.
  */
 peek: boolean, };
 
-export type Wanted = { selector: string, } | { name: string, role: string | null, };
+/**
+ * A selector, or else a name.
+ */
+export type Wanted = { selector?: string | null, name?: string | null, role?: string | null, in?: string | null, nth?: number | null,
+/**
+ * A field is meant, rather than a heading or a link of the same name.
+ */
+toFill: boolean, };

@@ -1,5 +1,5 @@
-// A cheap first pass over what markup makes notable. It tells the walk how far from the
-// viewport it has to look, and counts what lies beyond.
+// A cheap first pass over what markup makes notable. It leads the walk to what is near though its
+// parent is far, and counts what lies beyond.
 
 import { gapBetween, isLaidOut, isVisible, plainBox, viewport, type Box } from '../dom/geometry';
 import { elementsWithCustomRoles, elementsWithHandlers } from '../dom/marks';
@@ -110,14 +110,6 @@ export class Census {
     noted.counts = kind === Kind.Control && box.right > box.left;
     noted.above = box.bottom <= 0;
     this.passedViewport ||= !noted.above;
-  }
-
-  /** How far from the viewport the nearest `wanted` controls reach. */
-  radiusFor(wanted: number): number {
-    const gaps = new Float64Array(this.all.length);
-    let count = 0;
-    for (const { counts, gap } of this.all) if (counts) gaps[count++] = gap;
-    return count > wanted ? gaps.subarray(0, count).sort()[wanted] : Infinity;
   }
 
   /** The ancestors of everything within `radius`. A fixed child can be near while its parent is far. */

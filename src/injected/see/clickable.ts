@@ -1,7 +1,7 @@
 // Whether an element with a handler or a pointer cursor is itself the thing to click, judged
 // once its contents are known.
 
-import { areaOf, gapBetween, isPainted, isTiny, plainBox, viewport, type Box } from '../dom/geometry';
+import { areaOf, isPainted, isTiny, viewport, type Box } from '../dom/geometry';
 import { hasHandler } from '../dom/marks';
 import {
   attribute,
@@ -13,7 +13,9 @@ import {
   tagOf,
   textContent,
 } from '../dom/tree';
-import type { Candidate } from './candidate';
+import { HEADINGS } from './kinds';
+import { isBlock, type Block, type Candidate } from './outline';
+import { rankOf } from './scope';
 
 export interface Suspect {
   candidate: Candidate;
@@ -21,9 +23,11 @@ export interface Suspect {
   index: number;
   handler: boolean;
   pointer: boolean;
+  /** It is listed already, as something that scrolls. */
+  isPane: boolean;
 }
 
-const MOST_CONTROLS_IN_A_CARD = 6;
+const MOST_CONTROLS_IN_A_CARD = 12;
 /** The share of a wrapper that its one control has to fill for the two to be the same thing. */
 const FILLED = 0.7;
 const FIELDS =
@@ -32,8 +36,10 @@ const LIST_TAGS = new Set(['ul', 'ol', 'tbody', 'menu']);
 const SHAPE_TAGS = new Set(['svg', 'g']);
 
 const letters = (element: Element): number => textContent(element).replace(/[\s\p{P}\p{Cf}]+/gu, '').length;
+const isHeading = ({ element }: Candidate): boolean => matches(element, HEADINGS);
 const hasOwnText = (element: Element, inner: Candidate[]): boolean =>
-  letters(element) > inner.reduce((sum: number, each: Candidate): number => sum + letters(each.element), 0);
+  letters(element) >
+  inner.reduce((sum: number, each: Candidate): number => sum + (isHeading(each) ? 0 : letters(each.element)), 0);
 const alike = (a: Element, b: Element | null): b is Element =>
   !!b && tagOf(a) === tagOf(b) && a.classList[0] === b.classList[0];
 
@@ -52,21 +58,35 @@ function itemsOf(element: Element): Element[] | undefined {
     : undefined;
 }
 
+const blocksOf = (items: Set<Element>, list: Block): Block[] =>
+  list.kids
+    .filter(isBlock)
+    .flatMap((kid: Block): Block[] =>
+      items.has(kid.element) ? [kid] : tagOf(kid.element) === 'tbody' ? blocksOf(items, kid) : [],
+    );
+
 function listItems(items: Element[], { candidate, index }: Suspect, found: Candidate[]): void {
   const inner = found.splice(index);
   let next = 0;
-  for (const item of items) {
+  for (const block of blocksOf(new Set(items), candidate.block)) {
+    const item = block.element;
+    // What lies between two items, such as a table's headings, belongs to neither.
+    while (
+      next < inner.length &&
+      inner[next].element.compareDocumentPosition(item) === Node.DOCUMENT_POSITION_FOLLOWING
+    )
+      found.push(inner[next++]);
     const start = next;
     while (next < inner.length && item.contains(inner[next].element)) next++;
     const own = inner.slice(start, next);
-    const box = plainBox(item);
+    const { box } = block;
     const worthListing =
       own[0]?.element !== item &&
       own.length <= MOST_CONTROLS_IN_A_CARD &&
       hasOwnText(item, own) &&
       !isTiny(box) &&
       isPainted(item);
-    if (worthListing) found.push({ ...candidate, element: item, box, rank: gapBetween(box, candidate.scope.shown) });
+    if (worthListing) found.push({ ...candidate, element: item, box, rank: rankOf(box, candidate.scope), block });
     for (const each of own) found.push(each);
   }
   for (const each of inner.slice(next)) found.push(each);
@@ -85,6 +105,7 @@ function merelyWraps(box: Box, inner: Candidate[]): boolean {
     return true;
   return inner.some(
     (each: Candidate): boolean =>
+      !each.onHover &&
       areaOf(each.box) >= FILLED * areaOf(box) &&
       matches(each.element, 'a,button,input,select,textarea,[role=button],[role=combobox]'),
   );
@@ -115,6 +136,17 @@ export function decideClickable(suspect: Suspect, found: Candidate[]): void {
   if (element === document.body || element === document.documentElement) return;
   const items = itemsOf(element);
   if (items) listItems(items, suspect, found);
-  else if (isTarget(suspect, found.slice(suspect.index, suspect.index + MOST_CONTROLS_IN_A_CARD + 1)))
+  else if (
+    !suspect.isPane &&
+    isTarget(suspect, found.slice(suspect.index, suspect.index + MOST_CONTROLS_IN_A_CARD + 1))
+  )
     found.splice(suspect.index, 0, suspect.candidate);
+}
+
+/** Of a link with no address, which a listener higher up serves: it is drawn unlike the text around it. */
+export function looksLikeLink(anchor: Element): boolean {
+  if (attribute(anchor, 'name') !== null || !anchor.parentElement || anchor.closest(HEADINGS) || letters(anchor) === 0)
+    return false;
+  const [own, around] = [getComputedStyle(anchor), getComputedStyle(anchor.parentElement)];
+  return own.cursor === 'auto' && (own.textDecorationLine.includes('underline') || own.color !== around.color);
 }

@@ -1,122 +1,66 @@
 // Tells twins apart: which row's "Delete" this is.
 
-import { isRendered } from '../dom/geometry';
-import { edition, Memo } from '../dom/memo';
-import { attribute, flatContains, flatParent, matches, parentNode, shadowOf, textContent } from '../dom/tree';
-import { piecesOf } from './pieces';
+import { attribute } from '../dom/tree';
+import type { Folded } from './fold';
+import type { Control } from './lines';
+import { isBlock, isRun, leavesOf, type Block, type Candidate, type Run } from './outline';
 
-export interface Named {
-  element: Element;
-  role: string;
-  name: string;
-  context?: string;
-  /** The name is a guess from nearby. */ guessed?: boolean;
-}
-
-const ROWS = 'tr,li,article,fieldset,[role=row],[role=listitem]';
 const ENOUGH = 48;
-
-const contexts = new Memo<{ stamp: string; context?: string }>();
-
-function summary(pieces: string[], max: number): string {
-  let text = '';
-  for (const piece of pieces) {
-    if (!/[\p{L}\p{N}]/u.test(piece)) continue;
-    text +=
-      (text === '' ? '' : ', ') +
-      piece
-        .slice(0, 4 * max)
-        .replace(/\s+/g, ' ')
-        .replace(/ ?:$/, '');
-    if (text.length >= ENOUGH) break;
-  }
-  return text.slice(0, max + 1);
-}
-
-function textBefore(element: Element, skip: (element: Element) => boolean): string[] {
-  let steps = 6;
-  for (let node: Node | null = element; node && steps > 0; steps--) {
-    const before: Node | null = Reflect.get(Node.prototype, 'previousSibling', node);
-    const pieces = before ? piecesOf(before, 3, skip) : [];
-    if (pieces.length > 0) return pieces;
-    node = before ?? parentNode(node);
-  }
-  return [];
-}
-
-function contextOf(element: Element, shared: Set<Element>, skip: (element: Element) => boolean): string[] {
-  let region = element;
-  for (let outer = flatParent(element); outer && !shared.has(outer); outer = flatParent(outer)) {
-    region = outer;
-    // A component's own label, or a group's legend, says it all.
-    const caption =
-      shadowOf(outer)?.querySelector('label') ??
-      (outer instanceof HTMLFieldSetElement ? Element.prototype.querySelector.call(outer, ':scope > legend') : null);
-    if (caption && !flatContains(caption, element) && textContent(caption).trim() !== '')
-      return [textContent(caption).trim()];
-    const inRow = matches(outer, ROWS) ? piecesOf(outer, 4, skip) : [];
-    if (inRow.length > 0) return inRow;
-  }
-  const label =
-    region === element
-      ? null
-      : (attribute(region, 'aria-label') ?? region.querySelector?.('h1,h2,h3,h4,h5,h6,legend,caption'));
-  const pieces = label ? [typeof label === 'string' ? label : textContent(label).trim()] : piecesOf(region, 4, skip);
-  return pieces.length > 0 && pieces[0] !== '' ? pieces : textBefore(region, skip);
-}
-
-const isOtherChoice = (element: Element): boolean =>
-  element instanceof HTMLLabelElement && (element.control as HTMLInputElement | null)?.type === 'radio';
-const isGutter = (element: Element): boolean =>
-  attribute(element, 'aria-hidden') === 'true' && !/\p{L}/u.test(textContent(element));
+const MOST_TEXTS = 4;
 
 /** Links that lead to one place need no telling apart. */
-function interchangeable(twins: Named[]): boolean {
+export function areInterchangeable(twins: Control[]): boolean {
   const address = attribute(twins[0].element, 'href');
   return (
     !!address &&
     address.length > 1 &&
     !address.startsWith('javascript:') &&
-    twins.every(({ element }: Named): boolean => attribute(element, 'href') === address)
+    twins.every(({ element }: Control): boolean => attribute(element, 'href') === address)
   );
 }
 
-export function addContexts(all: Named[], max: number): void {
-  const groups = [...Map.groupBy(all, ({ role, name }: Named): string => `${role} ${name}`).values()].filter(
-    (twins: Named[]): boolean => twins.length > 1 && !interchangeable(twins),
-  );
-  const everyTwin = new Set(
-    groups.flatMap((twins: Named[]): Element[] =>
-      twins
-        .filter(({ role }: Named): boolean => role === 'button' || role === 'link')
-        .map(({ element }: Named): Element => element),
-    ),
-  );
-  for (const twins of groups) {
-    const stamp = `${edition} ${twins.length} ${max}`;
-    if (twins.every(({ element }: Named): boolean => contexts.facts.get(element)?.stamp === stamp)) {
-      for (const twin of twins) twin.context = contexts.facts.get(twin.element)!.context;
+function summary(texts: string[]): string | undefined {
+  let text = '';
+  for (const each of texts.slice(0, MOST_TEXTS))
+    if (text.length < ENOUGH) text += (text === '' ? '' : ', ') + each.trim().replace(/ ?:$/, '');
+  return text || undefined;
+}
+
+/** The largest block around each of `twins` that holds no other. */
+function regionsOf(twins: Control[]): Block[] {
+  const [seen, shared] = [new Set<Block>(), new Set<Block>()];
+  for (const { candidate } of twins) {
+    for (let each = candidate.block.parent; each && !shared.has(each); each = each.parent)
+      (seen.has(each) ? shared : seen).add(each);
+  }
+  return twins.map(({ candidate: { block } }: Control): Block => {
+    while (block.parent && !shared.has(block.parent)) block = block.parent;
+    return block;
+  });
+}
+
+/** Gives a context to those of `wanted` that have a twin in the outline. */
+export function addContexts({ controls }: Folded, wanted: Set<Control>): void {
+  const groups = Map.groupBy(controls.values(), ({ role, name }: Control): string => `${role} ${name}`);
+  const isTwin = ({ role, name }: Control): boolean => groups.get(`${role} ${name}`)!.length > 1;
+  const textsOf = (piece: Block | Run): string[] =>
+    (isBlock(piece) ? leavesOf(piece) : [piece])
+      .map((leaf: Run | Candidate): string => {
+        if (isRun(leaf)) return leaf.uncut ? '' : leaf.text;
+        const control = controls.get(leaf)!;
+        return leaf.block.kids.length > 0 || isTwin(control) ? '' : control.name;
+      })
+      .filter((text: string): boolean => /[\p{L}\p{N}]/u.test(text));
+  for (const twins of groups.values()) {
+    if (twins.length < 2 || !twins.some((twin: Control): boolean => wanted.has(twin)) || areInterchangeable(twins))
       continue;
-    }
-    const seen = new Set<Element>();
-    const shared = new Set<Element>();
-    for (const { element } of twins) {
-      for (let each = flatParent(element); each && !shared.has(each); each = flatParent(each))
-        (seen.has(each) ? shared : seen).add(each);
-    }
-    for (const twin of twins) {
-      const skip = (each: Element): boolean =>
-        each === twin.element ||
-        everyTwin.has(each) ||
-        isOtherChoice(each) ||
-        isGutter(each) ||
-        (!isRendered(each) && getComputedStyle(each).display !== 'contents');
-      twin.context =
-        summary(
-          contextOf(twin.element, shared, skip).filter((piece: string): boolean => piece !== twin.name),
-          max,
-        ) || undefined;
-      contexts.facts.set(twin.element, { stamp, context: twin.context });
-    }
+    regionsOf(twins).forEach((region: Block, at: number): void => {
+      if (!wanted.has(twins[at])) return;
+      const inside = textsOf(region).filter((text: string): boolean => text.trim() !== twins[at].name);
+      const before = inside.length > 0 ? undefined : region.parent?.kids[region.parent.kids.indexOf(region) - 1];
+      twins[at].context =
+        attribute(region === twins[at].candidate.block ? document.documentElement : region.element, 'aria-label') ??
+        summary(before ? textsOf(before) : inside);
+    });
   }
 }

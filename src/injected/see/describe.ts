@@ -1,35 +1,10 @@
-// How one element reads in a snapshot.
+// How one control reads in a listing.
 
-import { guessName } from '../aria/guess';
-import { nameOf } from '../aria/name';
-import { roleOf } from '../aria/role';
-import { optionsOf, statesOf, valueOf } from '../aria/state';
-import type { Box } from '../dom/geometry';
-import { attribute, tagOf } from '../dom/tree';
-import { oneLine } from '../dom/wording';
+import { highlightedAmong } from '../aria/looks';
+import { optionsOf, placeholderOf, statesOf, valueOf } from '../aria/state';
 import type { Description } from '../generated/calls';
-import { Reason } from './candidate';
-import type { Named } from './context';
-
-export function named(element: Element, reason: Reason, max: number): Named {
-  const declared = roleOf(element);
-  let role = declared;
-  if (reason === Reason.Clickable) role = 'clickable';
-  else if (reason === Reason.Pane) role = 'scrollable';
-  else if (declared === 'generic' || declared === 'none')
-    role =
-      reason === Reason.Picture && tagOf(element) !== 'canvas' && tagOf(element) !== 'video' ? 'image' : tagOf(element);
-  const name = nameOf(element, declared, max, reason === Reason.Clickable);
-  // A lone symbol says less than its tooltip.
-  const tooltip =
-    name.length > 0 && name.length <= 2 && !/[\p{L}\p{N}]/u.test(name)
-      ? oneLine(attribute(element, 'title') ?? '', max)
-      : '';
-  if (tooltip !== '') return { element, role, name: tooltip };
-  return name !== '' || reason === Reason.Pane
-    ? { element, role, name }
-    : { element, role, name: guessName(element, declared, max), guessed: true };
-}
+import type { Control } from './lines';
+import { Reason } from './outline';
 
 function scrollPosition({
   scrollTop,
@@ -46,14 +21,44 @@ function scrollPosition({
   return `${Math.round((100 * Math.abs(done)) / whole)}% scrolled`;
 }
 
-export function describe({ element, role, name, context }: Named, reason: Reason, box: Box, max: number): Description {
-  return {
+function hrefOf(element: Element): string | undefined {
+  const href = element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement ? element.href : '';
+  return /^(javascript:|data:|$)/.test(href) ? undefined : href;
+}
+
+/** Describes the controls of one listing, among which some stand out. */
+export function describer(controls: Control[], max: number): (control: Control) => Description {
+  const items = controls.filter(
+    ({ role }: Control): boolean => role === 'link' || role === 'button' || role === 'clickable' || role === 'row',
+  );
+  const highlighted = highlightedAmong(items.map(({ element }: Control): Element => element));
+  return ({
+    element,
     role,
     name,
-    value: reason === Reason.Pane ? scrollPosition(element) : valueOf(element, role, max),
-    states: statesOf(element, role),
+    captioned,
+    uncut,
     context,
-    size: reason === Reason.Picture ? [Math.round(box.right - box.left), Math.round(box.bottom - box.top)] : undefined,
-    options: role === 'combobox' || role === 'listbox' ? optionsOf(element, max) : undefined,
+    candidate: { reason, box, onHover },
+  }: Control): Description => {
+    const value = reason === Reason.Pane ? scrollPosition(element) : valueOf(element, role, max);
+    const states = statesOf(element, role, onHover);
+    return {
+      role,
+      name,
+      captioned,
+      uncut,
+      value,
+      states:
+        highlighted.has(element) && (states ?? []).every((state: string): boolean => state === 'focused')
+          ? ['highlighted', ...(states ?? [])]
+          : states,
+      context,
+      size:
+        reason === Reason.Picture ? [Math.round(box.right - box.left), Math.round(box.bottom - box.top)] : undefined,
+      options: role === 'combobox' || role === 'listbox' ? optionsOf(element, max) : undefined,
+      placeholder: value === undefined ? placeholderOf(element, name, max) : undefined,
+      href: hrefOf(element),
+    };
   };
 }

@@ -24,9 +24,10 @@ const POPUP_ROLES = new Set(['dialog', 'alertdialog', 'menu', 'listbox']);
 export const HANDLER_ATTRIBUTES =
   '[onclick],[ondblclick],[onmousedown],[onmouseup],[onpointerdown],[oncontextmenu],[ondrop],[draggable=true]';
 export { NATIVE_CONTROLS } from '../selectors';
+export const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading]';
 export const FRAMES = 'iframe,frame,object,embed';
 /** Everything that markup alone can make worth listing. */
-export const NOTABLE = `a,area,button,input,select,textarea,summary,h1,h2,h3,h4,h5,h6,dialog,video,audio,${FRAMES},[role],[contenteditable],[popover],[inert],${HANDLER_ATTRIBUTES}`;
+export const NOTABLE = `a,area,button,input,select,textarea,summary,h1,h2,h3,h4,h5,h6,dialog,video,audio,${FRAMES},[role],[aria-sort],[contenteditable],[popover],[inert],${HANDLER_ATTRIBUTES}`;
 
 export const enum Kind {
   Other,
@@ -47,7 +48,7 @@ export function kindOf(element: Element): Kind {
   }
   if ((tag === 'a' || tag === 'area') && (attribute(element, 'href') ?? attribute(element, 'xlink:href')) !== null)
     return Kind.Control;
-  if (CONTROL_TAGS.has(tag)) return Kind.Control;
+  if (CONTROL_TAGS.has(tag) || attribute(element, 'aria-sort') !== null) return Kind.Control;
   if (tag === 'iframe' || tag === 'frame' || tag === 'object' || tag === 'embed') return Kind.Frame;
   if (tag === 'video' || tag === 'audio') return attribute(element, 'controls') === null ? Kind.Other : Kind.Control;
   return isEditingHost(element) ? Kind.Control : Kind.Other;

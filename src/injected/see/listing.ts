@@ -1,107 +1,148 @@
-// From a survey to the described elements of one snapshot.
+// Which lines of a document go to Rust: a little more than it will show, since each of their controls gets a number.
 
-import { valueOf } from '../aria/state';
-import { Depends, Memo } from '../dom/memo';
-import { firstElement, matches } from '../dom/tree';
-import type { Candidate } from './candidate';
-import { addContexts, type Named } from './context';
-import { named } from './describe';
-import { byRank, forgetCaches, isListed, surveyPage, surveyWithin } from './survey';
+import { textContent } from '../dom/tree';
+import { oneLine } from '../dom/wording';
+import type { ViewRequest } from '../generated/calls';
+import { addContexts } from './context';
+import { find } from './find';
+import { fold, type Folded } from './fold';
+import { controlsOf, isControl, isPhrase, type Bit, type Control, type Line } from './lines';
+import type { News } from './news';
+import type { Candidate, Run } from './outline';
+import { forgetCaches, isListed, surveyPage, surveyWithin, type Survey } from './survey';
 
-export interface Query {
-  limit: number;
-  /** How much of each text to return. */
-  max: number;
-  offset?: number | null;
-  find?: string | null;
-}
+export type Query = Pick<ViewRequest, 'extent' | 'max' | 'find'>;
 
 export interface Listing {
-  /** In document order. A frame has no name. */
-  chosen: [Candidate, Named | undefined][];
+  folded: Folded;
+  /** In reading order. */
+  lines: Line[];
+  /** The names of the controls that every row reveals on hover. */
+  onHover: string[];
+  /** What was left out: counts of controls, whether any text was, and the next headings. */
   above: number;
   below: number;
-  hidden: Element[];
+  moreText: boolean;
+  headings: string[];
 }
 
-/** Without case, accents or repeated spaces. */
-export const folded = (text: string): string =>
-  text
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .toLowerCase()
-    .replace(/[łøđßı’‘]/g, (letter: string): string => UNMARKED[letter])
-    .replace(/\s+/g, ' ')
-    .trim();
-/** Letters whose stroke Unicode does not treat as an accent. */
-const UNMARKED: Record<string, string> = { 'ł': 'l', 'ø': 'o', 'đ': 'd', 'ß': 'ss', 'ı': 'i', '’': "'", '‘': "'" };
+/** What a control takes to write, in characters. */
+const CONTROL_LENGTH = 24;
+/** So that a long list still leaves room for the page it belongs to. */
+const MOST_PROMOTED_PER_POPUP = 60;
+const MOST_HEADINGS = 8;
 
-const SELF_NAMED = new Set(['link', 'button', 'heading', 'option', 'tab', 'menuitem', 'treeitem']);
-const NAMED_FROM_OUTSIDE = '[aria-labelledby],[aria-owns],input,select,textarea,slot';
-const ownNames = new Memo<Named & { max: number }>(Depends.OnPointer);
+/** How far the last look had to go. */
+let radius = 0;
 
-function remembered({ element, reason }: Candidate, max: number): Named {
-  const known = ownNames.facts.get(element);
-  if (known?.max === max) return { element, role: known.role, name: known.name };
-  const fresh = named(element, reason, max);
-  const own =
-    SELF_NAMED.has(fresh.role) &&
-    !fresh.guessed &&
-    !matches(element, NAMED_FROM_OUTSIDE) &&
-    !(firstElement(element) && element.querySelector(NAMED_FROM_OUTSIDE));
-  if (own) ownNames.facts.set(element, { element, role: fresh.role, name: fresh.name, max });
-  return fresh;
-}
-
-export function nameAll(candidates: Candidate[], max: number): Map<Candidate, Named> {
-  const names = new Map(candidates.map((each: Candidate): [Candidate, Named] => [each, remembered(each, max)]));
-  addContexts([...names.values()], max);
-  return names;
-}
-
-/** Those that hold the phrase; failing that, those that hold all its words. */
-function matching(names: Map<Candidate, Named>, find: string, max: number): Candidate[] {
-  const phrase = folded(find);
-  const texts = [...names].map(
-    ([candidate, { element, role, name, context }]: [Candidate, Named]): [Candidate, string] => [
-      candidate,
-      folded(`${name} ${valueOf(element, role, max) ?? ''} ${context ?? ''}`),
-    ],
+const listedIn = ({ bits }: Line): Control[] =>
+  bits.filter(isControl).filter(({ candidate }: Control): boolean => isListed(candidate));
+const lengthOf = ({ bits }: Line): number =>
+  bits.reduce(
+    (sum: number, bit: Bit): number =>
+      sum + (isPhrase(bit) ? bit.text.length : bit.folded ? 0 : CONTROL_LENGTH + (bit.bare ? 0 : bit.name.length)),
+    0,
   );
-  const holding = (words: string[]): Candidate[] =>
-    texts.flatMap(([candidate, text]: [Candidate, string]): Candidate | [] =>
-      words.every((word: string): boolean => text.includes(word)) ? candidate : [],
+
+function roughLength({ runs, candidates }: Survey): number {
+  const shown = candidates.filter(({ onHover }: Candidate): boolean => !onHover);
+  return runs.reduce((sum: number, { text }: Run): number => sum + text.length, shown.length * (CONTROL_LENGTH + 8));
+}
+
+/** Puts what floats over the page ahead of it. */
+function promoteLayers(lines: Line[]): void {
+  const scopeOf = ({ bits: [first] }: Line): Run['scope'] => (isPhrase(first) ? first.runs[0] : first.candidate).scope;
+  for (const [popup, members] of Map.groupBy(lines, (line: Line): Element | undefined => scopeOf(line).popup)) {
+    if (popup)
+      for (const line of members.toSorted(byRank).slice(0, MOST_PROMOTED_PER_POPUP))
+        line.rank = -0.5 - 1 / (2 + line.rank);
+    else
+      for (const line of members)
+        if (line.rank === 0 && (scopeOf(line).layer || scopeOf(line).pinned)) line.rank = -0.1;
+  }
+}
+
+function foldHoverControls(lines: Line[]): string[] {
+  const inRows = lines.filter(({ isRow }: Line): boolean => isRow).flatMap(listedIn);
+  const byName = Map.groupBy(
+    inRows.filter(({ candidate, name }: Control): boolean => candidate.onHover && name !== ''),
+    ({ name }: Control): string => name,
+  );
+  for (const [name, twins] of byName) {
+    if (twins.length < 2) byName.delete(name);
+    else for (const twin of twins) twin.folded = true;
+  }
+  return [...byName.keys()];
+}
+
+const byRank = (a: Line, b: Line): number => a.rank - b.rank;
+
+/** The first of `lines` that together are enough. */
+function take(lines: Line[], weigh: (line: Line) => number, enough: number): Line[] {
+  let sum = 0;
+  const end = lines.findIndex((line: Line): boolean => (sum += weigh(line)) > enough);
+  return end < 0 ? lines : lines.slice(0, end + 1);
+}
+
+function chosen(lines: Line[], { offset, limit, nearLength, mostLength }: Query['extent']): Set<Line> {
+  const count = (line: Line): number => listedIn(line).length;
+  if (offset == null) {
+    const nearest = lines.toSorted(byRank);
+    if (limit != null) return new Set(take(nearest, count, limit));
+    const onScreen = take(
+      nearest.filter(({ rank }: Line): boolean => rank <= 0),
+      lengthOf,
+      mostLength,
     );
-  const exact = holding([phrase]);
-  return exact.length > 0 ? exact : holding(phrase.split(' '));
+    return new Set([...onScreen, ...take(nearest, lengthOf, nearLength)]);
+  }
+  const skipped = offset === 0 ? 0 : take(lines, count, offset - 1).length - 1;
+  let room = mostLength;
+  const window = take(lines, count, offset + limit!).slice(Math.max(skipped, 0));
+  return new Set(window.filter((line: Line): boolean => (room -= lengthOf(line)) > 0 || line.bits.some(isControl)));
 }
 
-export function list({ limit, max, offset, find }: Query, within?: Element): Listing {
-  forgetCaches();
-  const inOrder = offset != null || find != null || within !== undefined;
-  const survey = within ? surveyWithin(within) : surveyPage(inOrder ? Infinity : limit);
-  let { above, below } = survey;
-  let pool = survey.candidates.filter(isListed);
-  let names = find == null ? undefined : nameAll(pool, max);
-  if (names) pool = matching(names, find!, max);
-
-  const start = Math.min(offset ?? 0, pool.length);
-  const window = new Set(
-    inOrder || pool.length <= limit ? pool.slice(start, start + limit) : pool.toSorted(byRank).slice(0, limit),
-  );
-  pool.forEach((candidate: Candidate, index: number): void => {
-    if (window.has(candidate)) return;
-    if (inOrder ? index < start : candidate.box.bottom <= candidate.scope.shown.top) above++;
-    else below++;
+function surveyed({ extent, max }: Query, within?: Element, news?: News): Survey {
+  if (within) return surveyWithin(within, max);
+  if (extent.offset != null) return surveyPage({ margin: max, news });
+  const enough = (survey: Survey): boolean =>
+    extent.limit == null ? roughLength(survey) >= extent.nearLength : survey.candidates.length > extent.limit;
+  let tried = (radius = Math.min(radius, innerHeight));
+  return surveyPage({ radius, margin: max, news }, (survey: Survey): boolean => {
+    [radius, tried] = [roughLength(survey) > 3 * extent.nearLength ? 0 : tried, 4 * tried + 100];
+    return enough(survey);
   });
-  const chosen = survey.candidates.filter(
-    (candidate: Candidate): boolean => window.has(candidate) || !isListed(candidate),
-  );
-  names ??= nameAll(chosen.filter(isListed), max);
-  return {
-    chosen: chosen.map((candidate: Candidate): [Candidate, Named | undefined] => [candidate, names.get(candidate)]),
-    above,
-    below,
-    hidden: survey.hidden,
-  };
+}
+
+export function list(query: Query, secrets: string[], within?: Element, news?: News): Listing {
+  forgetCaches();
+  const folded = fold(surveyed(query, within, news), query.max, secrets);
+  const pool = query.find.length > 0 ? find(folded, query.find, query.max) : folded.lines;
+  // Whoever asks for some rows gets all their controls.
+  const isPart = query.find.length > 0 && pool.length <= 5;
+  const onHover = isPart ? [] : foldHoverControls(pool);
+  promoteLayers(pool);
+  const kept = chosen(pool, query.extent);
+  const lines = pool.filter((line: Line): boolean => kept.has(line));
+  addContexts(folded, new Set(controlsOf(lines)));
+
+  const { headings: far, ...counts } = folded.survey.beyond();
+  const listing: Listing = { folded, lines, onHover, ...counts, moreText: folded.survey.partial, headings: [] };
+  const first = pool.indexOf(lines[0]);
+  pool.forEach((line: Line, at: number): void => {
+    if (kept.has(line)) return;
+    const isAbove = query.extent.offset == null ? line.above : at < first;
+    listing[isAbove ? 'above' : 'below'] += listedIn(line).length;
+    listing.moreText ||= line.bits.some(isPhrase);
+    if (!isAbove && !line.isRow)
+      listing.headings.push(
+        ...listedIn(line).flatMap(({ role, name }: Control): string | [] => (role === 'heading' ? name : [])),
+      );
+  });
+  const topics = far.filter((heading: Element): boolean => !heading.closest('li,tr,article')).slice(0, MOST_HEADINGS);
+  listing.headings = [
+    ...listing.headings,
+    ...topics.map((heading: Element): string => oneLine(textContent(heading), query.max)),
+  ].slice(0, MOST_HEADINGS);
+  return listing;
 }

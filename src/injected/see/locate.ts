@@ -2,65 +2,208 @@
 
 import { areaOf, drawnBox, isVisible } from '../dom/geometry';
 import { queryAll } from '../dom/roots';
+import { flatClosest, matches } from '../dom/tree';
 import type { Located, Match, Wanted } from '../generated/calls';
-import { addContexts, type Named } from './context';
-import { named } from './describe';
-import { folded, nameAll } from './listing';
+import { addContexts, areInterchangeable } from './context';
+import { fold, type Folded } from './fold';
+import { inside, type Whereabouts } from './inside';
+import { isControl, type Control, type Line } from './lines';
+import { firstFound, folded, holdsWords } from './matching';
+import { named, remembered, type Named } from './naming';
+import { isRun, leavesOf, Reason, type Block, type Candidate } from './outline';
+import { placesOf, type Place } from './places';
 import { identify, reasonFor } from './refs';
 import { Rows } from './rows';
 import { forgetCaches, isListed, surveyPage } from './survey';
 
+type Found = Control & Whereabouts;
+
 const MOST_REPORTED = 8;
+const NOTHING: Located = { matches: [], count: 0, whole: true, similar: [], invalid: false, behind: false };
+const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
+const FIELDS =
+  'input:not([type=button],[type=submit]),textarea,select,[contenteditable],[role=textbox],[role=combobox],[role=listbox],[role=slider],[role=spinbutton],[role=checkbox],[role=switch],[role=radio]';
 
-const isShown = ({ element }: Pick<Named, 'element'>): boolean => isVisible(element) && areaOf(drawnBox(element)) > 0;
+/** A person calls "✉ Inbox (10)" Inbox. */
+const withoutTrimmings = (name: string): string => name.replace(/^[^\p{L}\p{N}]+|(?: \(?\d+\)?)?[^\p{L}\p{N}]*$/gu, '');
+const isShown = (element: Element): boolean => isVisible(element) && areaOf(drawnBox(element)) > 0;
 
-export function report(all: Named[], shown: (each: Named) => boolean = isShown): Match[] {
+export function report(all: Named[]): Match[] {
   const rows = new Rows();
-  return all
-    .slice(0, MOST_REPORTED)
-    .map((each: Named): Match => ({
-      id: identify(each.element, each.name, reasonFor(each.element), rows),
-      role: each.role,
-      name: each.name,
-      context: each.context,
-      shown: shown(each),
-    }));
+  return all.map(({ element, role, name }: Named): Match => ({
+    id: identify(element, name, reasonFor(element), rows),
+    role,
+    name,
+    shown: isShown(element),
+  }));
 }
 
-function bySelector(selector: string, max: number): Located {
+function reportControls(outline: Folded, controls: Control[]): Match[] {
+  const [rows, places] = [new Rows(), controls.length > 0 ? placesOf(outline) : new Map<Control, Place>()];
+  addContexts(outline, new Set(controls));
+  return controls.map((control: Control): Match => {
+    const { element, role, name, ownName, context, candidate } = control;
+    return {
+      id: identify(element, ownName, candidate.reason, rows, { place: places.get(control) }),
+      role,
+      name,
+      context,
+      shown: true,
+    };
+  });
+}
+
+/** The first few, or as many from either end as it takes to reach the `nth`. */
+const wantedOf = <Item>(all: Item[], { nth }: Wanted): Item[] =>
+  nth && nth < 0 ? all.slice(nth) : all.slice(0, Math.max(MOST_REPORTED, nth ?? 0));
+
+function narrowed(elements: Element[], phrase: string, max: number): Element[] {
+  const outline = fold(surveyPage(), max);
+  const places = new Map<Element, Whereabouts>();
+  outline.lines.forEach(({ block, bits }: Line, line: number): void => {
+    for (let each: Block | undefined = block; each && !places.has(each.element); each = each.parent)
+      places.set(each.element, { block: each, line });
+    for (const { element, candidate } of bits.filter(isControl)) places.set(element, { block: candidate.block, line });
+  });
+  const placed = elements.flatMap((element: Element): (Whereabouts & { element: Element }) | [] => {
+    const holder = flatClosest(element, (each: Element): boolean => places.has(each));
+    return holder ? { ...places.get(holder)!, element } : [];
+  });
+  return inside(outline, phrase, placed).map(({ element }): Element => element);
+}
+
+function bySelector(selector: string, wanted: Wanted, max: number): Located {
   let all: Element[];
   try {
     all = queryAll(selector);
   } catch {
-    return { matches: [], count: 0, similar: [], invalid: true };
+    return { ...NOTHING, invalid: true };
   }
-  const shown = all.filter((element: Element): boolean => isShown({ element }));
-  if (shown.length > 0) all = shown;
-  const names = all.slice(0, MOST_REPORTED).map((element: Element): Named => named(element, reasonFor(element), max));
-  addContexts(names, max);
-  return { matches: report(names), count: all.length, similar: [], invalid: false };
+  if (wanted.in) all = narrowed(all, wanted.in, max);
+  all = firstFound(all, [isShown, (): boolean => true]);
+  const chosen = wantedOf(all, wanted);
+  const matches = report(chosen.map((element: Element): Named => named(element, reasonFor(element), max)));
+  if (all.length > 1 && !wanted.nth) {
+    const outline = fold(surveyPage(), max);
+    const controls = new Map(
+      [...outline.controls.values()].map((control: Control): [Element, Control] => [control.element, control]),
+    );
+    addContexts(outline, new Set(chosen.flatMap((element: Element): Control | [] => controls.get(element) ?? [])));
+    matches.forEach((match: Match, at: number): void => void (match.context = controls.get(chosen[at])?.context));
+  }
+  return { ...NOTHING, matches, count: all.length };
 }
 
-function byName(name: string, role: string | null, max: number): Located {
-  const wanted = folded(name);
-  const all = [...nameAll(surveyPage(Infinity).candidates.filter(isListed), max).values()];
-  const similar = all.filter((each: Named): boolean => folded(each.name).includes(wanted));
-  const equal = similar.filter(
-    (each: Named): boolean =>
-      folded(each.name) === wanted && (role === null || each.role === role.trim().toLowerCase()),
+/** Among equals, what can be used wins over what cannot, and what is on show over what hovering would show. */
+function likeliest(all: Found[], { toFill }: Wanted): Found[] {
+  const preferences: ((each: Found) => boolean)[] = [
+    ({ element }): boolean => !toFill || matches(element, FIELDS),
+    ({ role, candidate }): boolean =>
+      role !== 'heading' && candidate.reason !== Reason.Pane && candidate.reason !== Reason.Picture,
+    ({ candidate }): boolean => !candidate.onHover,
+    // A row holds the text of the link in it.
+    ({ element }): boolean =>
+      !all.some(
+        (other: Found): boolean => other.element !== element && Node.prototype.contains.call(element, other.element),
+      ),
+  ];
+  for (const prefers of all.length > MOST_REPORTED * 4 ? preferences.slice(0, -1) : preferences)
+    all = firstFound(all, [prefers, (): boolean => true]);
+  return all.length > 1 && areInterchangeable(all) ? all.slice(0, 1) : all;
+}
+
+function byName(name: string, wanted: Wanted, max: number): Located {
+  const [phrase, role] = [folded(name), wanted.role?.trim().toLowerCase()];
+  const outline = fold(surveyPage(), max);
+  const all = outline.lines.flatMap(({ bits }: Line, line: number): Found[] =>
+    bits
+      .filter(isControl)
+      .filter(({ candidate }: Control): boolean => isListed(candidate))
+      .map((control: Control): Found => Object.assign(control, { block: control.candidate.block, line })),
   );
-  const exact = equal.filter((each: Named): boolean => each.name === name);
-  const matches = exact.length > 0 ? exact : equal;
-  const listed = (): boolean => true;
+  const textOf = ({ block }: Found): string =>
+    leavesOf(block)
+      .filter(isRun)
+      .map(({ text }): string => text)
+      .join(' ');
+  const said = new Map(
+    all.map((each: Found): [Found, string[]] => [
+      each,
+      [
+        each.name,
+        ...(each.block.kids.length > 0 && each.candidate.reason !== Reason.Pane ? [each.ownName, textOf(each)] : []),
+      ].map(folded),
+    ]),
+  );
+  const similar = all.filter((each: Found): boolean =>
+    said.get(each)!.some((text: string): boolean => text.includes(phrase)),
+  );
+  // A row was a clickable before it was seen to have neighbours.
+  const fitting = similar.filter(
+    (each: Found): boolean =>
+      (!role || each.role === role || (role === 'clickable' && each.role === 'row')) &&
+      said.get(each)!.some((text: string): boolean => phrase === '' || holdsWords(text, phrase)),
+  );
+
+  const isWhole = (each: Found): boolean =>
+    phrase === '' ||
+    said.get(each)!.some((text: string): boolean => text === phrase || withoutTrimmings(text) === phrase);
+  const usable = firstFound(fitting, [
+    ({ role, element }): boolean => (wanted.toFill ? matches(element, FIELDS) : role !== 'heading'),
+    (): boolean => true,
+  ]);
+  const inPlace = (some: Found[]): Found[] => (wanted.in && some.length > 0 ? inside(outline, wanted.in, some) : some);
+  // A heading of that very name is still meant, unless a control has it as its first words.
+  const whole = inPlace(
+    firstFound(fitting.filter(isWhole), [
+      (each: Found): boolean => usable.includes(each),
+      (): boolean =>
+        !usable.some(
+          (each: Found): boolean => !isWhole(each) && (wanted.toFill || said.get(each)![0].startsWith(phrase)),
+        ),
+    ]),
+  );
+  const found = likeliest(
+    whole.length > 0
+      ? firstFound(whole, [
+          (each: Found): boolean => name !== '' && each.name === name,
+          (each: Found): boolean => phrase !== '' && said.get(each)!.includes(phrase),
+          (): boolean => true,
+        ])
+      : inPlace(usable),
+    wanted,
+  );
+  if (found.length > 0)
+    return {
+      ...NOTHING,
+      matches: reportControls(outline, wantedOf(found, wanted)),
+      count: found.length,
+      whole: whole.length > 0,
+    };
+
+  const { modal } = outline.survey;
+  const isBehind = (each: Candidate): boolean =>
+    isListed(each) && holdsWords(folded(remembered(each, max).name), phrase);
+  const dialog =
+    modal &&
+    (matches(modal.element, DIALOGS) ? modal.element : (modal.element.querySelector(DIALOGS) ?? modal.element));
+  const title = all.find((each: Found): boolean => each.role === 'heading')?.name ?? '';
+  const cover =
+    dialog &&
+    report([named(dialog, Reason.Control, max)]).map((match: Match): Match => ({
+      ...match,
+      role: 'dialog',
+      name: dialog.ariaLabel ?? title,
+    }))[0];
   return {
-    matches: report(matches, listed),
-    count: matches.length,
-    similar: matches.length > 0 ? [] : report(similar, listed),
-    invalid: false,
+    ...NOTHING,
+    similar: reportControls(outline, similar.slice(0, MOST_REPORTED)),
+    modal: cover,
+    behind: fitting.length === 0 && !!modal?.behind.some(isBehind),
   };
 }
 
 export function locate(wanted: Wanted, max: number): Located {
   forgetCaches();
-  return 'selector' in wanted ? bySelector(wanted.selector, max) : byName(wanted.name, wanted.role, max);
+  return wanted.selector ? bySelector(wanted.selector, wanted, max) : byName(wanted.name ?? '', wanted, max);
 }

@@ -3,13 +3,15 @@
 import { areaOf, centreOf, holds, isPainted, overlap, plainBox, viewport, type Point } from '../dom/geometry';
 import { elementAt } from '../dom/hit';
 import { flatContains, matches } from '../dom/tree';
-import type { Candidate } from './candidate';
+import type { Sighting } from './outline';
 
 const SAMPLES_PER_LAYER = 3;
 
-function behindWhich(candidates: Candidate[], cover: Element): Set<Candidate> {
+function behindWhich(sightings: Sighting[], cover: Element): Set<Sighting> {
   const screen = viewport();
-  const outside = candidates.filter(({ element }: Candidate): boolean => !flatContains(cover, element));
+  const outside = sightings.filter(
+    ({ element }: Sighting): boolean => !Node.prototype.contains.call(cover, element) && !flatContains(cover, element),
+  );
   const coveredAt = (point: Point): boolean => {
     const top = elementAt(point);
     return !!top && flatContains(cover, top);
@@ -28,16 +30,16 @@ function behindWhich(candidates: Candidate[], cover: Element): Set<Candidate> {
   const isBanner = getComputedStyle(cover).position === 'fixed' && !holds(plainBox(cover), centreOf(screen));
   if (!blocksPage && (!matches(cover, '[aria-modal=true]') || isBanner)) return new Set();
 
-  const behind = new Set<Candidate>();
+  const behind = new Set<Sighting>();
   for (const members of Map.groupBy(
     outside,
-    ({ scope }: Candidate): Element | undefined => scope.popup ?? scope.layer,
+    ({ scope }: Sighting): Element | undefined => scope.popup ?? scope.layer,
   ).values()) {
     const samples = members
-      .filter(({ box }: Candidate): boolean => areaOf(overlap(box, screen)) > 0)
+      .filter(({ box }: Sighting): boolean => areaOf(overlap(box, screen)) > 0)
       .slice(0, SAMPLES_PER_LAYER);
     const { popup, layer } = members[0].scope;
-    const onTop = samples.some(({ element, box }: Candidate): boolean => {
+    const onTop = samples.some(({ element, box }: Sighting): boolean => {
       const top = elementAt(centreOf(overlap(box, screen)));
       return !!top && flatContains(popup ?? layer ?? element, top) && !flatContains(cover, top);
     });
@@ -47,18 +49,27 @@ function behindWhich(candidates: Candidate[], cover: Element): Set<Candidate> {
   return behind;
 }
 
-/** Returns undefined if no modal is open. */
-export function inFrontOfModal(candidates: Candidate[], covers: Element[]): Candidate[] | undefined {
-  let front: Candidate[] | undefined;
+export interface Modal {
+  element: Element;
+  behind: Set<Sighting>;
+}
+
+/** Undefined if no modal is open. `usable` are those of `sightings` that can be acted on. */
+export function openModal(sightings: Sighting[], usable: Sighting[], covers: Element[]): Modal | undefined {
+  let modal: Modal | undefined;
   for (const cover of covers.toReversed()) {
     const declared = matches(cover, ':modal,[aria-modal=true]');
     if (declared && !isPainted(cover)) continue;
-    const rest: Candidate[] = front ?? candidates;
-    const behind = behindWhich(rest, cover);
+    const behind = behindWhich(
+      modal ? sightings.filter((each: Sighting): boolean => !modal!.behind.has(each)) : sightings,
+      cover,
+    );
+    if (behind.size === 0) continue;
     // An empty veil is no modal: the page under it stays listed, and a click says what covers it.
     // Nor is a modal that another one covers.
-    const shown = rest.filter((candidate: Candidate): boolean => !behind.has(candidate));
-    if (behind.size > 0 && (shown.length > 0 || (declared && !front))) front = shown;
+    const isInFront = (each: Sighting): boolean => !behind.has(each) && !modal?.behind.has(each);
+    if (!usable.some(isInFront) && (modal || !declared)) continue;
+    modal = { element: modal?.element ?? cover, behind: new Set([...behind, ...(modal?.behind ?? [])]) };
   }
-  return front;
+  return modal;
 }

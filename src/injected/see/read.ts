@@ -4,7 +4,7 @@ import { frameIdOf } from '../dom/frames';
 import { shadowRoots } from '../dom/roots';
 import type { Part } from '../generated/calls';
 import { textOf } from '../text/reader';
-import { folded } from './listing';
+import { folded } from './matching';
 import { identifyAlone } from './refs';
 import { Rows } from './rows';
 import { forgetCaches } from './survey';
@@ -23,6 +23,7 @@ export function read(root: Element | null, markdown: boolean, max: number): Part
 
 export function showsText(wanted: string): boolean {
   if (!document.documentElement) return false;
+  forgetCaches();
   const parts = textOf(document.documentElement, { markdown: false, max: Infinity, refOf: (): number => 0 });
   return folded(parts.filter((part: unknown): boolean => typeof part === 'string').join(' ')).includes(folded(wanted));
 }

@@ -13,6 +13,8 @@ export interface Scope {
   /** The nearest fixed or absolute ancestor. */
   readonly layer?: Element;
   readonly popup?: Element;
+  /** Where it counts as being, wherever it is: a table's headings are as near as the table. */
+  readonly pinned?: Box;
 }
 
 export function rootScope(): Scope {
@@ -30,7 +32,8 @@ export function rootScope(): Scope {
 
 /** The scope that `element` itself sits in. */
 export function placed(element: Element, position: string, scope: Scope): Scope {
-  if (position === 'absolute') return { ...(scope.positioned ?? scope), layer: element, popup: scope.popup };
+  if (position === 'absolute')
+    return { ...(scope.positioned ?? scope), layer: element, popup: scope.popup, pinned: scope.pinned };
   if (position !== 'fixed')
     return scope.positioned && position !== 'static' ? { ...scope, positioned: undefined } : scope;
   // A transformed ancestor takes the viewport's place.
@@ -44,6 +47,12 @@ export const isOutOfReach = (box: Box, { reach }: Scope): boolean => {
   const { left, top, right, bottom } = overlap(box, reach);
   return right - left < 1 || bottom - top < 1;
 };
+
+/** What has been scrolled past is wanted less than what comes next. */
+export function rankOf(own: Box, { shown, pinned }: Scope): number {
+  const box = pinned ?? own;
+  return gapBetween(box, shown) * (box.bottom <= shown.top ? 3 : 1);
+}
 
 export const scrolls = (overflow: string): boolean => overflow === 'auto' || overflow === 'scroll';
 

@@ -1,26 +1,31 @@
-// Chooses the window of elements that a snapshot lists, and counts the rest.
+// One walk, with what lies behind a modal taken out and what lies beyond its reach counted.
 
 import { forgetNames } from '../aria/name';
 import { refreshMemos } from '../dom/memo';
 import { shadowRoots } from '../dom/roots';
-import { Reason, type Candidate } from './candidate';
+import { matches } from '../dom/tree';
 import { Census } from './census';
 import { forgetReveals } from './hover';
-import { isRestyledInput } from './kinds';
-import { inFrontOfModal } from './modal';
-import { Walk } from './walk';
+import { HEADINGS, isRestyledInput } from './kinds';
+import { openModal } from './modal';
+import { Reason, type Block, type Candidate, type Run } from './outline';
+import { Walk, type Reach } from './walk';
 
 export interface Survey {
+  root: Block;
   /** In document order, frames included. */
   candidates: Candidate[];
-  /** Counts of those too far away to have been looked at. */
-  above: number;
-  below: number;
+  runs: Run[];
+  /** The open modal, and what could be used if it were closed. */
+  modal?: { element: Element; behind: Candidate[] };
+  /** Whether anything was too far away to be looked at. */
+  partial: boolean;
+  /** The controls among that. */
+  beyond(): { above: number; below: number; headings: Element[] };
   hidden: Element[];
 }
 
-/** So that a long list still leaves room for the page it belongs to. */
-const MOST_PROMOTED_PER_POPUP = 100;
+const EVERYTHING: Reach = { radius: Infinity, margin: 0 };
 
 export function forgetCaches(): void {
   forgetNames();
@@ -28,46 +33,72 @@ export function forgetCaches(): void {
   refreshMemos(shadowRoots());
 }
 
-function promotePopups(candidates: Candidate[]): void {
-  const inPopups = candidates.filter(({ scope }: Candidate): boolean => !!scope.popup);
-  for (const members of Map.groupBy(inPopups, ({ scope }: Candidate): unknown => scope.popup).values()) {
-    for (const member of members.sort(byRank).slice(0, MOST_PROMOTED_PER_POPUP)) member.rank = -1 / (1 + member.rank);
-  }
-}
-
-export const byRank = (a: Candidate, b: Candidate): number => a.rank - b.rank;
 export const isListed = ({ reason }: Candidate): boolean => reason !== Reason.Frame;
 
+function surveyOf({ root, found, runs, hidden }: Walk): Survey {
+  return {
+    root,
+    candidates: found,
+    runs: runs.all,
+    partial: false,
+    beyond: () => ({ above: 0, below: 0, headings: [] }),
+    hidden,
+  };
+}
+
 /** Everything under `root`, the root included, modal or not. */
-export function surveyWithin(root: Element): Survey {
+export function surveyWithin(root: Element, margin: number = 0): Survey {
   const census = new Census(false);
   census.add(root);
   census.take(root);
   census.takeMarked();
-  const { found, hidden } = new Walk(census, Infinity).from(root);
+  const survey = surveyOf(new Walk(census, { ...EVERYTHING, margin }, root));
   // A hidden input is found through its label.
-  const label = found.length === 0 && isRestyledInput(root) ? root.labels?.[0] : undefined;
-  const candidates = label
-    ? surveyWithin(label).candidates.filter(({ element }: Candidate): boolean => element === root)
-    : found;
-  return { candidates, above: 0, below: 0, hidden };
+  const label = survey.candidates.length === 0 && isRestyledInput(root) ? root.labels?.[0] : undefined;
+  if (!label) return survey;
+  const labelled = surveyWithin(label, margin);
+  return { ...labelled, candidates: labelled.candidates.filter(({ element }: Candidate): boolean => element === root) };
 }
 
-/** At least the `wanted` nearest candidates; all of them if that is Infinity. */
-export function surveyPage(wanted: number): Survey {
-  if (!document.documentElement) return { candidates: [], above: 0, below: 0, hidden: [] };
-  const census = new Census(wanted !== Infinity);
+/** The page as far as `radius` from the viewport, and then further until it has `enough`. */
+export function surveyPage(
+  reach: Partial<Reach> = {},
+  enough: (survey: Survey) => boolean = (): boolean => true,
+): Survey {
+  const census = new Census(reach.radius !== undefined);
   census.takeDocument();
-  for (let reach = wanted; ; reach *= 3) {
-    const radius = census.radiusFor(reach);
-    const { found, covers, hidden, visited } = new Walk(census, radius).from(document.documentElement);
-    const inFront = inFrontOfModal(found, covers);
-    if (!inFront && radius !== Infinity && found.length < wanted) continue;
-    const survey = { candidates: inFront ?? found, above: 0, below: 0, hidden };
-    promotePopups(survey.candidates);
-    if (inFront) return survey;
-    for (const { element, counts, above } of radius === Infinity ? [] : census.all)
-      if (counts && !visited.has(element)) survey[above ? 'above' : 'below']++;
-    return survey;
+  for (let { radius } = { ...EVERYTHING, ...reach }; ; radius = 4 * radius + 100) {
+    const walk = new Walk(
+      census,
+      { ...EVERYTHING, ...reach, radius },
+      document.documentElement ?? document.createElement('html'),
+    );
+    const survey = surveyOf(walk);
+    const { found, runs, visited } = walk;
+    const covers = document.fullscreenElement ? [...walk.covers, document.fullscreenElement] : walk.covers;
+    const modal = covers.length > 0 ? openModal([...found, ...runs.all], found, covers) : undefined;
+    const isBeyond = (element: Element): boolean =>
+      !visited.has(element) && (!modal || modal.element.contains(element));
+    if (modal) {
+      for (const run of runs.all) if (modal.behind.has(run)) run.text = '';
+      const { behind = [], front = [] } = Object.groupBy(found, (each: Candidate): string =>
+        modal.behind.has(each) ? 'behind' : 'front',
+      );
+      survey.candidates = front;
+      survey.modal = { element: modal.element, behind };
+    }
+    survey.partial = modal
+      ? walk.skipped.some((each: Element): boolean => modal.element.contains(each))
+      : walk.skipped.length > 0;
+    survey.beyond = () => {
+      const beyond = { above: 0, below: 0, headings: [] as Element[] };
+      for (const { element, counts, above } of survey.partial ? census.all : []) {
+        if (!counts || !isBeyond(element)) continue;
+        beyond[above ? 'above' : 'below']++;
+        if (!above && beyond.below < 500 && matches(element, HEADINGS)) beyond.headings.push(element);
+      }
+      return beyond;
+    };
+    if (!survey.partial || enough(survey)) return survey;
   }
 }

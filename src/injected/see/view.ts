@@ -2,16 +2,23 @@
 
 import { frameIdOf } from '../dom/frames';
 import { shadowRoots } from '../dom/roots';
-import type { Entry, View, ViewRequest } from '../generated/calls';
-import { describe } from './describe';
+import type { Entry, EntryPart, View, ViewRequest } from '../generated/calls';
+import { describer } from './describe';
 import { wantedSheets } from './hover';
+import { controlsOf, isControl, isPhrase, type Bit, type Line, type Phrase } from './lines';
 import { list } from './listing';
-import { noteHidden, takeMessages, withoutEchoes } from './messages';
+import { isUrgent, News, noteHidden } from './news';
+import type { Run } from './outline';
+import { placesOf } from './places';
 import { identify, resolve, takeRetired } from './refs';
 import { Rows } from './rows';
 import { secretValues } from './secrets';
+import { isListed } from './survey';
 
-const FEW = 40;
+const FEW = 20;
+/** More new lines than this are another view of the app, and no message. */
+const MOST_PLAIN_MESSAGES = 5;
+
 let ordinary: boolean | undefined;
 
 /** Whether this is the first look at a parsed document that shows no sign of web components. */
@@ -20,32 +27,57 @@ function isOrdinary(): boolean {
   return (ordinary = shadowRoots().length === 0 && !document.querySelector(':not(:defined),[slot]'));
 }
 
-export function view(request: ViewRequest): View {
-  const within = request.within == null ? undefined : resolve(request.within);
-  const messages = request.news ? takeMessages(request.news.arrived, request.news.max) : [];
-  const { chosen, above, below, hidden } = list(request, typeof within === 'string' ? undefined : within);
-  if (!within && !request.peek) noteHidden(hidden);
-  const rows = new Rows();
-  const entries: Entry[] = [];
-  for (const [{ element, reason, box, rank: exact }, named] of chosen) {
-    const [rank, above] = [exact > 0 ? Math.round(exact) : exact, box.bottom <= 0];
-    const frame = named ? undefined : frameIdOf(element);
-    if (named)
-      entries.push({
-        rank,
-        above,
-        id: identify(element, named.name, reason, rows, request.peek),
-        element: describe(named, reason, box, request.max),
-      });
-    else if (frame !== undefined) entries.push({ rank, above, frame });
+/** The new text: first what asks for attention, then the rest if it is little. A row's text stays in its row. */
+function messagesIn(lines: Line[]): string[] {
+  const [urgent, plain]: string[][] = [[], []];
+  let changed = 0;
+  for (const { bits, block, isRow } of lines) {
+    const isListRow =
+      isRow && !bits.some((bit: Bit): boolean => isControl(bit) && bit.role === 'textbox') && !isUrgent(block.element);
+    for (const { text, uncut, runs } of bits
+      .filter(isPhrase)
+      .filter((phrase: Phrase): boolean => phrase.runs.some(({ fresh }: Run): boolean => fresh))) {
+      changed++;
+      if (!isListRow && runs.some(({ fresh, element }: Run): boolean => fresh && isUrgent(element)))
+        urgent.push(uncut ?? text);
+      else if (!isRow && !uncut && text.length > 1 && !runs[0].element.closest('[aria-hidden=true]')) plain.push(text);
+    }
   }
-  return {
-    title: document.title.slice(0, 8 * request.max),
-    entries,
+  return changed > MOST_PLAIN_MESSAGES ? urgent : [...urgent, ...plain];
+}
+
+export function view(request: ViewRequest): View {
+  const { max, peek } = request;
+  const root = request.within == null ? undefined : resolve(request.within);
+  const within = typeof root === 'string' ? undefined : root;
+  const [secrets, news] = [secretValues(), request.arrived == null ? undefined : News.ofAction(request.arrived)];
+  const { folded, lines, ...rest } = list(request, secrets, within, news);
+  if (!within && !peek) noteHidden(folded.survey.hidden);
+
+  const [rows, places, describe] = [
+    new Rows(),
+    within ? undefined : placesOf(folded),
+    describer(controlsOf(lines), max),
+  ];
+  const partOf = (bit: Bit): EntryPart | [] => {
+    if (isPhrase(bit)) return { text: { text: bit.text, uncut: bit.uncut } };
+    const { element, ownName, candidate, bare } = bit;
+    if (!isListed(candidate)) return frameIdOf(element) === undefined ? [] : { frame: frameIdOf(element)! };
+    const id = identify(element, ownName, candidate.reason, rows, { place: places?.get(bit), peek });
+    return { control: { id, element: describe(bit), bare, folded: bit.folded } };
+  };
+  const entries = lines.map(({ rank, above, bits }: Line): Entry => ({
+    rank: rank > 0 ? Math.ceil(rank) : rank,
     above,
-    below,
-    messages: withoutEchoes(messages, chosen),
-    secrets: secretValues(),
+    parts: bits.flatMap(partOf),
+  }));
+  return {
+    ...rest,
+    title: document.title.slice(0, 8 * max),
+    entries,
+    modal: !!folded.survey.modal,
+    messages: news ? [...news.passing(max), ...messagesIn(folded.lines)] : [],
+    secrets,
     retired: takeRetired(),
     ordinary: entries.length > FEW && isOrdinary(),
     sheets: wantedSheets(),

@@ -1,4 +1,4 @@
-// Finds what a person could act on, in document order, without computing a single name.
+// The one walk over a document. It makes the outline of what is near enough, without computing a single name.
 
 import { isEditingHost } from '../dom/field';
 import {
@@ -13,84 +13,74 @@ import {
   viewport,
   type Box,
 } from '../dom/geometry';
-import { hasHandler, holdsIconButton, isIconButton } from '../dom/marks';
-import { Memo, revision } from '../dom/memo';
+import { hasHandler, isIconButton } from '../dom/marks';
+import { Depends, Memo, revision } from '../dom/memo';
 import { noteRoot } from '../dom/roots';
-import { attribute, firstElement, matches, nextElement, shadowOf, tagOf } from '../dom/tree';
-import { Reason, type Candidate } from './candidate';
+import { attribute, firstChild, matches, nextSibling, shadowOf, tagOf } from '../dom/tree';
+import { isBlank } from '../dom/wording';
+import { fadesIn, showsItsText } from '../text/ink';
 import type { Census, Noted } from './census';
-import { decideClickable, type Suspect } from './clickable';
+import { decideClickable, looksLikeLink, type Suspect } from './clickable';
 import { drawingOf } from './drawing';
+import { Inside, insideOf } from './holders';
 import { hoverTriggerOf } from './hover';
 import { HANDLER_ATTRIBUTES, isPopup, isRestyledInput, Kind, NATIVE_CONTROLS } from './kinds';
-import { clipping, isClippedAway, isOutOfReach, placed, rootScope, scrolls, type Scope } from './scope';
+import type { News } from './news';
+import { blockIn, Reason, type Block, type Candidate } from './outline';
+import { Runs, type Setting } from './runs';
+import { clipping, isClippedAway, isOutOfReach, placed, rankOf, rootScope, scrolls, type Scope } from './scope';
+import { facesAway, Flow, stylingOf, type Styling } from './styling';
 import { mappedImageBox, showsAllTheSame } from './unpainted';
 
 /** An element whose children are being visited. */
-interface Level {
-  next: Element | null;
-  /** The rest of a slot's elements, last first. */
-  slotted?: Element[];
-  scope: Scope;
+interface Level extends Setting {
+  next: Node | null;
+  /** The rest of a slot's nodes, last first. */
+  slotted?: Node[];
+  styling?: Styling;
   /** Whether a pointer cursor here is already accounted for. */
   pointing: boolean;
   inControl: boolean;
   suspect?: Suspect;
-  element?: Element;
-  unseen?: boolean;
-  /** Whether nothing in it so far could ever be listed, whatever its size and place. */
+  /** Its own text is not on show. */
+  unseen: boolean;
+  /** No text in it is wanted: it is too faint to see, or is a field's value. */
+  mute: boolean;
+  /** Whether nothing in it so far could ever be listed or read, whatever its size and place. */
   plain: boolean;
 }
 
-interface Styling {
-  pointer: boolean;
-  position: string;
-  overflow: string;
+export interface Reach {
+  /** How far from the viewport to go. */
+  radius: number;
+  /** How much of a text to keep beyond a cut. */
+  margin: number;
+  news?: News;
 }
 
 const SMALLEST_PICTURE = 120;
 const SMALLEST_PANE = 24;
+/** What is no taller is read whole or not at all, so that a row reads the same wherever the screen ends. */
+const TALLEST_WHOLE = 320;
 const PICTURES = new Set(['canvas', 'img', 'video', 'svg']);
-const INLINE_TEXT = new Set([
-  'span',
-  'b',
-  'i',
-  'em',
-  'strong',
-  'code',
-  'sup',
-  'sub',
-  'small',
-  'cite',
-  'abbr',
-  'td',
-  'th',
-]);
-const INNER_CONTROLS = `${NATIVE_CONTROLS},[role],slot`;
 const NO_CONTENT = new Set([
   'head',
   'script',
   'style',
   'template',
   'noscript',
-  'br',
   'wbr',
   'link',
   'meta',
   'defs',
   'colgroup',
+  'title',
+  'desc',
 ]);
 
-const stylings = new Memo<Styling>();
 const unclipped = new Memo<true>();
-const plainSubtrees = new Memo<true>();
+const plainSubtrees = new Memo<true>(Depends.OnText);
 const boxes = new Memo<{ box: Box; layout: string; revision: number }>();
-const holdingControls = new Memo<boolean>();
-
-function stylingOf(element: Element): Styling {
-  const { cursor, position, overflow } = getComputedStyle(element);
-  return { pointer: cursor.endsWith('pointer') || cursor === 'grab', position, overflow };
-}
 
 /** What is clipped is asked each time, since the focus or the pointer can open it with no mutation. */
 function isClipped(element: Element, box: Box): boolean {
@@ -102,11 +92,15 @@ function isClipped(element: Element, box: Box): boolean {
 
 export class Walk {
   readonly found: Candidate[] = [];
+  readonly runs: Runs;
+  readonly root: Block;
   /** Fixed elements that fill the viewport, and open modals. */
   readonly covers: Element[] = [];
   /** Roots of what is not on show; text in them is news when they appear. */
   readonly hidden: Element[] = [];
   readonly visited = new Set<Element>();
+  /** What was too far off to look at, or holds text that was. */
+  readonly skipped: Element[] = [];
   private readonly levels: Level[] = [];
   private readonly screen = viewport();
   private paths?: Set<Element>;
@@ -114,30 +108,51 @@ export class Walk {
 
   constructor(
     private readonly census: Census,
-    private readonly radius: number,
-  ) {}
-
-  from(root: Element): this {
-    const { levels } = this;
-    this.visit(root, { next: null, scope: rootScope(), pointing: false, inControl: false, plain: false });
-    while (levels.length > 0) {
-      const level = levels[levels.length - 1];
-      const element = level.next;
-      if (element) {
-        level.next = level.slotted ? (level.slotted.pop() ?? null) : nextElement(element);
-        if (!plainSubtrees.facts.has(element) && !this.visit(element, level)) level.plain = false;
-      } else {
-        levels.pop();
-        if (level.suspect) decideClickable(level.suspect, this.found);
-        if (level.plain) plainSubtrees.facts.set(level.element!, true);
-        else if (levels.length > 0) levels[levels.length - 1].plain = false;
-      }
-    }
-    return this;
+    private readonly reach: Reach,
+    root: Element,
+  ) {
+    this.runs = new Runs(this.screen, reach, this.skipped);
+    const [box, scope] = [{ ...this.screen, bottom: Infinity }, rootScope()];
+    const block = (this.root = blockIn(undefined, root, box, false));
+    const facts = {
+      pointing: false,
+      inControl: false,
+      unseen: false,
+      mute: false,
+      struck: false,
+      fresh: false,
+      plain: false,
+    };
+    this.visit(root, { element: root, box, scope, block, next: null, ...facts });
+    while (this.levels.length > 0) this.step(this.levels[this.levels.length - 1]);
   }
 
-  private candidate(element: Element, reason: Reason, box: Box, scope: Scope): Candidate {
-    return { element, reason, box, rank: gapBetween(box, scope.shown), scope };
+  private step(level: Level): void {
+    const node = level.next;
+    if (!node) return this.leave(level);
+    level.next = level.slotted ? (level.slotted.pop() ?? null) : nextSibling(node);
+    if (node instanceof Element) {
+      if (!plainSubtrees.facts.has(node) && !this.visit(node, level)) level.plain = false;
+    } else if (node instanceof Text) {
+      const { data } = node;
+      level.plain &&= level.styling?.flow !== Flow.Text && isBlank(data);
+      if (level.unseen || level.mute) return;
+      const fresh = !!this.reach.news?.isNew(node, level.fresh);
+      this.runs.text(node, data, fresh === level.fresh ? level : { ...level, fresh });
+    }
+  }
+
+  private leave(level: Level): void {
+    const { element, block, suspect, styling } = this.levels.pop()!;
+    if (!level.unseen && !level.mute && this.runs.pseudo(level, 1)) level.plain = false;
+    if (styling?.ellipsis && block.element === element) this.runs.ellipsize(block);
+    if (suspect) decideClickable(suspect, this.found);
+    if (level.plain) plainSubtrees.facts.set(element, true);
+    else if (this.levels.length > 0) this.levels[this.levels.length - 1].plain = false;
+  }
+
+  private candidate(element: Element, reason: Reason, box: Box, scope: Scope, block: Block): Candidate {
+    return { element, reason, box, rank: rankOf(box, scope), scope, block, onHover: false };
   }
 
   /** Returns whether the element itself is plain. */
@@ -145,38 +160,50 @@ export class Walk {
     const noted = this.census.of(element);
     const tag = tagOf(element);
     if (NO_CONTENT.has(tag)) return true;
-    if (
-      !noted &&
-      INLINE_TEXT.has(tag) &&
-      !firstElement(element) &&
-      !shadowOf(element) &&
-      isPainted(element) &&
-      (parent.pointing || getComputedStyle(element).cursor === 'auto')
-    ) {
-      plainSubtrees.facts.set(element, true);
-      return true;
+    if (tag === 'br') {
+      this.runs.lineBreak();
+      return false;
     }
     const box = this.boxOf(element, noted, parent.scope);
     const boxless = box.right === box.left && box.bottom === box.top;
     if (
       !boxless &&
-      !parent.scope.popup &&
-      !noted?.pinned &&
-      gapBetween(box, this.screen) > this.radius &&
-      !this.leadsNearer(element)
-    )
+      gapBetween(box, this.screen) > this.reach.radius &&
+      !this.mattersFarOff(element, tag, box, noted, parent)
+    ) {
+      this.skipped.push(element);
       return false;
+    }
     if (noted) this.visited.add(element);
     if (noted && attribute(element, 'inert') !== null) this.dismiss(element);
-    else if (noted?.kind === Kind.Frame) this.visitFrame(element, box, parent.scope);
+    else if (noted?.kind === Kind.Frame) this.visitFrame(element, box, parent);
     else if (boxless && tag !== 'area' && !isRendered(element) && getComputedStyle(element).display !== 'contents')
       this.visitUndisplayed(element, tag, parent);
     // Pages clip an input, or a speck of a box around it, and draw it in its label.
-    else if (tag !== 'input' && !isTiny(box) && isClipped(element, box)) {
+    else if (
+      (tag !== 'input' && !isTiny(box) && isClipped(element, box)) ||
+      (stylingOf(element).hidesBack && facesAway(element))
+    ) {
       this.hidden.push(element);
       this.dismiss(element);
     } else return this.visitDisplayed(element, tag, box, noted, parent);
     return false;
+  }
+
+  private mattersFarOff(element: Element, tag: string, box: Box, noted: Noted | undefined, parent: Level): boolean {
+    if (parent.scope.popup || parent.scope.pinned || noted?.pinned || tag === 'thead') return true;
+    const around = parent.box.bottom - parent.box.top;
+    if (around > 0 && around <= TALLEST_WHOLE && gapBetween(parent.box, box) === 0) return true;
+    if (
+      (this.paths ??= this.census.pathsWithin(this.reach.radius)).has(element) ||
+      this.reach.news?.leadsToNews(element)
+    )
+      return true;
+    // What overflows a box that has scrolled away can still be on the screen.
+    const height = box.bottom - box.top;
+    return (
+      box.bottom < 0 && (height === 0 || height > TALLEST_WHOLE) && box.top + element.scrollHeight > -this.reach.radius
+    );
   }
 
   /** In the plain flow of a page that has kept its structure and height, a box only serves to rank. */
@@ -190,84 +217,70 @@ export class Walk {
     return box;
   }
 
-  private leadsNearer(element: Element): boolean {
-    return (this.paths ??= this.census.pathsWithin(this.radius)).has(element);
-  }
-
   private visitDisplayed(element: Element, tag: string, box: Box, noted: Noted | undefined, parent: Level): boolean {
+    const styling = stylingOf(element);
+    const { position, overflow, flow } = styling;
     const control = noted?.kind === Kind.Control;
-    const listed = control && this.visitControl(element, tag, box, parent);
+    const listed = control ? this.visitControl(element, tag, box, flow, parent) : undefined;
     const shadow = tag === 'a' ? undefined : shadowOf(element);
     if (shadow) {
       noteRoot(shadow);
       this.census.take(shadow);
     }
-    const slotted =
-      tag === 'slot' && element instanceof HTMLSlotElement && element.assignedNodes().length > 0
-        ? element.assignedElements().reverse()
-        : undefined;
-    const next = slotted ? (slotted.pop() ?? null) : shadow ? shadow.firstElementChild : firstElement(element);
-    if (
-      control &&
-      (!next ||
-        tag === 'select' ||
-        (listed &&
-          !shadow &&
-          tag[0] !== 'h' &&
-          !holdsIconButton(element) &&
-          !holdingControls.get(element, (): boolean => !!element.querySelector(INNER_CONTROLS))))
-    )
-      return false;
-    const standsForInput = tag === 'label' && this.visitLabel(element as HTMLLabelElement, box, parent.scope);
+    const assigned = tag === 'slot' && element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    const slotted = assigned.length > 0 ? assigned.reverse() : undefined;
+    const next = slotted ? slotted.pop()! : firstChild(shadow ?? element);
+    const inside = listed ? insideOf(element, tag, !!shadow) : Inside.Content;
+    if (control && (!next || tag === 'select' || tag === 'textarea' || inside === Inside.Name)) return false;
 
-    const styling = stylings.get(element, (): Styling => stylingOf(element));
-    const { position, overflow } = styling;
     if (position !== 'static' || overflow !== 'visible') boxes.facts.delete(element);
+    const standsForInput = tag === 'label' && this.visitLabel(element as HTMLLabelElement, box, parent);
     const inControl =
-      parent.inControl || standsForInput || (listed && tag[0] !== 'h' && (!isPopup(element) || isEditingHost(element)));
+      parent.inControl ||
+      standsForInput ||
+      (!!listed && inside !== Inside.Content && (!isPopup(element) || isEditingHost(element)));
     const pointer = !inControl && styling.pointer;
     const handler =
       !!noted &&
       !control &&
-      (inControl ? isIconButton(element) : hasHandler(element) || matches(element, HANDLER_ATTRIBUTES));
+      (inControl
+        ? isIconButton(element)
+        : hasHandler(element) || matches(element, HANDLER_ATTRIBUTES) || (tag === 'a' && looksLikeLink(element)));
     const suspicious = handler || (pointer && !parent.pointing && !control);
     const picture =
       PICTURES.has(tag) && !inControl && Math.min(box.right - box.left, box.bottom - box.top) >= SMALLEST_PICTURE;
 
+    const ownBlock = flow !== Flow.Text || suspicious || picture || styling.clips || tag === 'label';
+    const block = listed?.block ?? (ownBlock ? blockIn(parent.block, element, box, flow !== Flow.Block) : parent.block);
     let scope = placed(element, position, parent.scope);
     if (noted?.pinned) scope = { ...scope, popup: element };
+    const fresh = !!this.reach.news?.hasAppeared(element);
+    if (this.reach.news?.isPinned(element)) scope = { ...scope, pinned: this.screen };
+    else if (tag === 'thead') scope = { ...scope, pinned: parent.box };
     if (
       (position === 'fixed' && areaOf(overlap(box, this.screen)) > 0.9 * areaOf(this.screen)) ||
       (noted?.pinned && matches(element, ':modal,[aria-modal=true]'))
     )
       this.covers.push(element);
 
+    const painted = isPainted(element);
     const shows =
-      (suspicious || picture || overflow !== 'visible') &&
-      !isTiny(box) &&
-      !isOutOfReach(box, scope) &&
-      isPainted(element);
+      painted && (suspicious || picture || overflow !== 'visible') && !isTiny(box) && !isOutOfReach(box, scope);
+    const isPane = shows && !picture && !listed && overflows(element, overflow, box);
+    if (isPane || (shows && picture))
+      this.found.push(this.candidate(element, isPane ? Reason.Pane : Reason.Picture, box, scope, block));
     let suspect: Suspect | undefined;
-    if (shows && picture) this.found.push(this.candidate(element, Reason.Picture, box, scope));
-    else if (shows && !listed && overflows(element, overflow, box))
-      this.found.push(this.candidate(element, Reason.Pane, box, scope));
     if (suspicious && !picture && !isOutOfReach(box, scope) && (shows || (!isTiny(box) && !!hoverTriggerOf(element)))) {
-      suspect = {
-        candidate: this.candidate(element, Reason.Clickable, box, scope),
-        index: this.found.length,
-        handler,
-        pointer,
-      };
+      const candidate = { ...this.candidate(element, Reason.Clickable, box, scope, block), onHover: !shows };
+      suspect = { candidate, index: this.found.length, handler, pointer, isPane };
     }
-    if (overflow !== 'visible' && next && !/^(inline|contents)$/.test(getComputedStyle(element).display))
-      scope = clipping(element, box, overflow, position, scope);
-    const unseen =
-      !control &&
-      !parent.unseen &&
-      (!isPainted(element) || (overflow !== 'visible' && isTiny(box))) &&
-      !(box.right === box.left && overflow === 'visible');
-    if (unseen) this.hidden.push(element);
+    if (styling.clips && next) scope = clipping(element, box, overflow, position, scope);
+    const squeezed = styling.clips && isTiny(box) && tag !== 'body' && tag !== 'html';
+    const unseen = !painted && !showsItsText(element, parent.unseen);
+    if (!control && ((unseen && !parent.unseen) || squeezed)) this.hidden.push(element);
+
     const plain =
+      !styling.faint &&
       !unseen &&
       !noted &&
       !suspicious &&
@@ -277,18 +290,35 @@ export class Walk {
       tag !== 'label' &&
       tag !== 'slot' &&
       !PICTURES.has(tag);
-    this.levels.push({
+    const isShut = tag === 'canvas' || tag === 'video' || (element instanceof HTMLDetailsElement && !element.open);
+    const mute =
+      parent.mute ||
+      inside === Inside.Value ||
+      (painted && styling.faint && !fadesIn(element, getComputedStyle(element)));
+    const struck = parent.struck || styling.struck;
+    const level: Level = {
+      element,
+      box,
+      scope,
+      block,
       next,
       slotted,
-      scope,
+      styling,
       pointing: pointer,
       inControl,
       suspect,
-      element,
+      unseen: unseen || isShut,
+      mute,
+      struck,
+      fresh: fresh || parent.fresh,
       plain,
-      unseen: unseen || parent.unseen,
-    });
-    return plain;
+    };
+    this.levels.push(level);
+    if (!unseen && !mute) {
+      if (PICTURES.has(tag) && !picture && !inControl) this.runs.icon(level);
+      else if (this.runs.pseudo(level, 0)) level.plain = false;
+    }
+    return level.plain;
   }
 
   /** Keeps what is inside `element` from being counted as further off. */
@@ -296,36 +326,46 @@ export class Walk {
     for (const each of Element.prototype.querySelectorAll.call(element, '*')) this.visited.add(each);
   }
 
-  private visitFrame(element: Element, box: Box, scope: Scope): void {
-    const own = placed(element, getComputedStyle(element).position, scope);
-    if (!isTiny(box) && !isOutOfReach(box, own) && isPainted(element))
-      this.found.push(this.candidate(element, Reason.Frame, box, own));
+  private list(element: Element, reason: Reason, box: Box, scope: Scope, parent: Level, inline: boolean): Candidate {
+    const candidate = this.candidate(element, reason, box, scope, blockIn(parent.block, element, box, inline));
+    this.found.push(candidate);
+    return candidate;
   }
 
-  private visitControl(element: Element, tag: string, ownBox: Box, { scope, inControl }: Level): boolean {
+  private visitFrame(element: Element, box: Box, parent: Level): void {
+    const own = placed(element, getComputedStyle(element).position, parent.scope);
+    if (!isTiny(box) && !isOutOfReach(box, own) && isPainted(element))
+      this.list(element, Reason.Frame, box, own, parent, false);
+  }
+
+  private visitControl(element: Element, tag: string, ownBox: Box, flow: Flow, parent: Level): Candidate | undefined {
+    const { scope, inControl } = parent;
     // A heading inside a link is already in the link's name.
-    if ((tag === 'input' && this.restyled.has(element)) || (inControl && tag[0] === 'h')) return false;
+    if ((tag === 'input' && this.restyled.has(element)) || (inControl && tag[0] === 'h')) return undefined;
     const drawing = drawingOf(element, ownBox);
     if (drawing) {
       // What conceals the control does not clip its drawing.
-      const around = this.levels.findLast((level: Level): boolean => level.element === drawing)?.scope ?? scope;
-      if (isOutOfReach(plainBox(drawing), around)) return false;
-      this.found.push(this.candidate(element, Reason.Control, plainBox(drawing), around));
-      return true;
+      const [drawn, around] = [
+        plainBox(drawing),
+        this.levels.findLast((level: Level): boolean => level.element === drawing)?.scope ?? scope,
+      ];
+      return isOutOfReach(drawn, around) ? undefined : this.list(element, Reason.Control, drawn, around, parent, false);
     }
     const box = tag === 'area' ? mappedImageBox(element) : isTiny(ownBox) ? drawnBox(element) : ownBox;
-    if (!box || isTiny(box)) return false;
-    if (isOutOfReach(box, scope) && isOutOfReach(box, placed(element, getComputedStyle(element).position, scope)))
-      return false;
-    if (tag !== 'area' && !isPainted(element) && !showsAllTheSame(element, box !== ownBox)) return false;
+    if (!box || isTiny(box)) return undefined;
+    if (isOutOfReach(box, scope) && isOutOfReach(box, placed(element, stylingOf(element).position, scope)))
+      return undefined;
+    const painted = tag === 'area' || isPainted(element);
+    if (!painted && !showsAllTheSame(element, box !== ownBox)) return undefined;
     if (tag === 'input') this.restyled.add(element);
-    this.found.push(this.candidate(element, Reason.Control, box, scope));
-    return true;
+    const candidate = this.list(element, Reason.Control, box, scope, parent, flow !== Flow.Block);
+    candidate.onHover = !painted && !!hoverTriggerOf(element);
+    return candidate;
   }
 
   /** Returns whether the label is listed in place of its hidden input. */
-  private visitLabel(label: HTMLLabelElement, box: Box, scope: Scope): boolean {
-    const input = label.control;
+  private visitLabel(label: HTMLLabelElement, box: Box, parent: Level): boolean {
+    const [input, { scope }] = [label.control, parent];
     if (
       !isRestyledInput(input) ||
       this.restyled.has(input) ||
@@ -338,11 +378,11 @@ export class Walk {
     if (isPainted(input) && !isTiny(own) && !isOutOfReach(own, scope)) return false;
     this.restyled.add(input);
     this.visited.add(input);
-    this.found.push(this.candidate(input, Reason.Control, box, scope));
+    this.list(input, Reason.Control, box, scope, parent, stylingOf(label).flow !== Flow.Block);
     return true;
   }
 
-  private visitUndisplayed(element: Element, tag: string, { scope }: Level): void {
+  private visitUndisplayed(element: Element, tag: string, parent: Level): void {
     if (tag === 'input' || tag === 'option') return;
     this.hidden.push(element);
     const controls =
@@ -352,13 +392,21 @@ export class Walk {
     const trigger = controls.length > 0 || hasHandler(element) ? hoverTriggerOf(element) : undefined;
     if (!trigger) return;
     const box = plainBox(trigger);
-    if (isOutOfReach(box, scope)) return;
+    if (isOutOfReach(box, parent.scope)) return;
     for (const control of controls.length > 0 ? controls : [element]) {
       if (control !== element && hoverTriggerOf(control) !== trigger) continue;
-      const candidate = this.candidate(control, controls.length > 0 ? Reason.Control : Reason.Clickable, box, scope);
+      const candidate = this.list(
+        control,
+        controls.length > 0 ? Reason.Control : Reason.Clickable,
+        box,
+        parent.scope,
+        parent,
+        false,
+      );
+      candidate.onHover = true;
+      this.visited.add(control);
       // A whole menu that is folded away must not crowd out what is on show.
       if (controls.length > 4) candidate.rank += this.screen.bottom;
-      this.found.push(candidate);
     }
   }
 }

@@ -1,9 +1,31 @@
 // What a person can read under an element, as plain text or as Markdown.
 
 import { captionOf, entryOf, isField, type Field } from '../dom/field';
+import { mayHavePseudoText } from '../dom/sheets';
 import { isSecretField } from '../dom/secret';
-import { attribute, firstChild, nextSibling, previousElement, shadowOf, tagOf } from '../dom/tree';
+import {
+  attribute,
+  firstChild,
+  firstElement,
+  matches,
+  nextSibling,
+  previousElement,
+  shadowOf,
+  tagOf,
+  textContent,
+} from '../dom/tree';
 import { inCase, isBlank, oneLine } from '../dom/wording';
+import {
+  asDrawn,
+  describesChart,
+  fadesIn,
+  inkOf,
+  isOutOfSight,
+  isTransparent,
+  legiblePseudoText,
+  type Ink,
+} from './ink';
+import { isStruckOut, jointBetween, STRUCK } from './joints';
 import { holdsLayout, Markdown, soleText, type Close } from './markdown';
 import { Writer, type Part } from './writer';
 
@@ -17,6 +39,7 @@ export interface TextOptions {
 
 /** An element whose content is being read. */
 interface Level {
+  element: Element;
   style: CSSStyleDeclaration;
   /** Its next child, unless `nodes` lists them, last first. */
   next: Node | null;
@@ -26,13 +49,9 @@ interface Level {
   /** What sets it apart from its neighbours: 0 nothing, -1 a space, else that many line breaks. */
   edge: number;
   close: Close | undefined;
-}
-
-interface Ink {
-  legible: boolean;
-  keepsLines: boolean;
-  keepsSpaces: boolean;
-  transform: string;
+  /** It is a chart's stand-in for screen readers, and is read though it is not drawn. */
+  standsIn: boolean;
+  struck: boolean;
 }
 
 const FRAMES = new Set(['iframe', 'frame', 'object', 'embed']);
@@ -44,7 +63,6 @@ const UNDRAWN = new Set([
   'noscript',
   'video',
   'audio',
-  'canvas',
   'progress',
   'meter',
   'title',
@@ -54,67 +72,14 @@ const UNDRAWN = new Set([
   'symbol',
 ]);
 
-const UNMARKED = new Set([
-  'b',
-  'i',
-  'em',
-  'strong',
-  'span',
-  'small',
-  'sub',
-  'sup',
-  'abbr',
-  'cite',
-  'mark',
-  'time',
-  'kbd',
-  'u',
-  's',
-  'wbr',
-  'br',
-]);
-const PHRASING = new Set([...UNMARKED, 'a', 'code']);
-const MOST_PROSE_NODES = 500;
+const CHART_MARKS =
+  ':is([role=graphics-symbol],svg [role=img],svg [role=listitem])[aria-label]:not([aria-hidden=true] *,:has([aria-label]))';
+
+/** Pages lay these, transparent, over their own drawing of them. */
+const BOXES = 'input[type=checkbox],input[type=radio]';
 
 const SPACE = -1;
 const AS_WRITTEN: Ink = { legible: true, keepsLines: true, keepsSpaces: true, transform: 'none' };
-
-/**
- * The text of a block that is only sentences and the inline `tags`, or nothing for any other block.
- * The browser reads one in a single call, where each inline element would cost five reads of style.
- */
-function proseOf(block: Element, tags: Set<string>): string {
-  if (!(block instanceof HTMLElement) || block instanceof HTMLFormElement || chosenChildren(block) || shadowOf(block))
-    return '';
-  let hasOwnText = false;
-  let left = MOST_PROSE_NODES;
-  const parents: Element[] = [block];
-  for (const parent of parents) {
-    for (let node = firstChild(parent); node; node = nextSibling(node)) {
-      if (--left < 0) return '';
-      if (node instanceof Text) hasOwnText ||= parent === block && !isBlank(node.data);
-      if (!(node instanceof Element)) continue;
-      if (
-        !tags.has(tagOf(node)) ||
-        shadowOf(node) ||
-        (attribute(node, 'role') ?? attribute(node, 'contenteditable')) !== null
-      )
-        return '';
-      parents.push(node);
-    }
-  }
-  return hasOwnText ? block.innerText.replaceAll('\u00a0', ' ') : '';
-}
-
-function inkOf(style: CSSStyleDeclaration): Ink {
-  const collapse = style.getPropertyValue('white-space-collapse');
-  return {
-    legible: style.visibility === 'visible' && style.getPropertyValue('-webkit-text-security') === 'none',
-    keepsLines: collapse !== 'collapse',
-    keepsSpaces: collapse === 'preserve' || collapse === 'break-spaces',
-    transform: style.textTransform,
-  };
-}
 
 function edgeOf(tag: string, display: string): number {
   if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return 0;
@@ -124,12 +89,17 @@ function edgeOf(tag: string, display: string): number {
   return 1;
 }
 
-/** A collapsed accordion: it has content, and no room to show any. */
+/** A collapsed accordion, or a speck that keeps its text for screen readers: no room to show any of it. */
 function isFoldedAway(element: Element, tag: string, style: CSSStyleDeclaration): boolean {
-  const overflow = style.overflowY;
-  if (overflow === 'visible' || tag === 'body' || tag === 'html') return false;
-  return element.clientHeight === 0 && element.scrollHeight > 0;
+  if (style.overflowY === 'visible' || tag === 'body' || tag === 'html') return false;
+  return Math.min(element.clientHeight, element.clientWidth) <= 1 && element.scrollHeight > 0;
 }
+
+const ROWS = 'tr,p,div,li,[role=row]';
+const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader]';
+
+/** What is not laid out has no style to tell its lines by. */
+const edgeByMarkup = (element: Element): number => (matches(element, CELLS) ? SPACE : Number(matches(element, ROWS)));
 
 /** The children that are drawn, last first, when they are not simply all of them. */
 function chosenChildren(element: Element): Node[] | undefined {
@@ -142,10 +112,18 @@ function chosenChildren(element: Element): Node[] | undefined {
   return summary ? [summary] : [];
 }
 
+function seenInk(element: Element, style: CSSStyleDeclaration): Ink {
+  const ink = inkOf(element, style);
+  ink.legible &&= style.visibility === 'visible' && !isOutOfSight(element, style);
+  return ink;
+}
+
 class Reader {
   private readonly out: Writer;
   private readonly markdown: Markdown | undefined;
   private readonly levels: Level[] = [];
+  /** The text that was written last, while nothing has come after it. */
+  private latest: Text | undefined;
 
   constructor(
     private readonly options: TextOptions,
@@ -163,18 +141,21 @@ class Reader {
       const node = out.length > options.max ? null : level.nodes ? level.nodes.pop() : level.next;
       if (!node) {
         levels.pop();
+        this.pseudo(level, '::after');
+        if (level.struck) out.write(STRUCK);
         level.close?.();
         this.separate(level.edge);
         continue;
       }
       level.next = nextSibling(node);
-      if (node instanceof Text) this.textNode(node.data, level);
+      if (node instanceof Text) this.textNode(node, level);
       else if (node instanceof Element && !this.skips?.(node)) this.enter(node);
     }
     return out.finish();
   }
 
   private separate(edge: number): void {
+    if (edge !== 0) this.latest = undefined;
     if (edge === SPACE) this.out.space();
     else if (edge > 0) this.out.endLine(edge);
   }
@@ -183,26 +164,73 @@ class Reader {
     const { out, markdown } = this;
     const tag = tagOf(element);
     if (UNDRAWN.has(tag)) return;
+    if (this.levels.at(-1)?.standsIn) return this.standIn(element);
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none') return;
-    if (tag === 'br') return out.newline();
+    if (tag === 'br') {
+      this.latest = undefined;
+      return out.newline();
+    }
+    // Whoever asks for an element by itself means it, even if hovering has yet to reveal it.
+    if (this.levels.length > 0 && isTransparent(style) && !matches(element, BOXES) && !fadesIn(element, style)) return;
+    if (tag === 'canvas' || (element instanceof SVGElement && matches(element, CHART_MARKS)))
+      return this.standIn(element);
     if (isField(element)) return this.field(element, style);
     if (FRAMES.has(tag) && (tag !== 'object' || attribute(element, 'data'))) return this.frame(element, style);
     if (attribute(element, 'contenteditable') !== null && isSecretField(element)) return;
 
     let edge = edgeOf(tag, display);
-    if (edge !== 0 && (style.contentVisibility === 'hidden' || isFoldedAway(element, tag, style))) return;
+    if (edge !== 0 && style.contentVisibility === 'hidden') return;
+    if (edge !== 0 && isFoldedAway(element, tag, style))
+      return describesChart(element) ? this.standIn(element) : undefined;
     if (markdown && tag === 'code' && this.code(element, style)) return;
     if (markdown && tag === 'p' && edge === 1 && out.marker === undefined) edge = 2;
     this.separate(edge);
     let close: Close | undefined;
     if (markdown) close = style.visibility === 'visible' ? markdown.open(element, tag) : undefined;
     else if (display === 'table-cell') close = this.cell(element);
-    const prose = edge > 0 ? proseOf(element, markdown ? UNMARKED : PHRASING) : '';
-    if (prose) this.text(prose, AS_WRITTEN);
-    const next = prose ? null : firstChild(shadowOf(element) ?? element);
-    this.levels.push({ style, next, nodes: chosenChildren(element), ink: undefined, edge, close });
+    const [next, nodes] = [firstChild(shadowOf(element) ?? element), chosenChildren(element)];
+    const struck = isStruckOut(style) && style.visibility === 'visible' && !isBlank(textContent(element));
+    if (struck) {
+      if (/\w$/.test(this.latest?.data ?? '')) out.space();
+      out.write(STRUCK);
+      this.latest = undefined;
+    }
+    this.levels.push({ element, style, next, nodes, ink: undefined, edge, close, standsIn: false, struck });
+    this.pseudo(this.levels[this.levels.length - 1], '::before');
+  }
+
+  /** What a canvas or a chart's mark says to a screen reader. */
+  private standIn(element: Element): void {
+    const label = element instanceof SVGElement ? attribute(element, 'aria-label') : null;
+    const edge = this.levels.at(-1)?.standsIn ? edgeByMarkup(element) : 1;
+    if (isField(element)) return;
+    this.separate(edge);
+    if (label) this.words(label);
+    const [style, next] = [getComputedStyle(element), label ? null : firstChild(element)];
+    const ink = { ...AS_WRITTEN, keepsLines: false };
+    this.levels.push({
+      element,
+      style,
+      next,
+      nodes: undefined,
+      ink,
+      edge,
+      close: undefined,
+      standsIn: true,
+      struck: false,
+    });
+  }
+
+  /** Only on an element with no others in it: asking is costly, and elsewhere such text is decoration. */
+  private pseudo(level: Level, pseudo: '::before' | '::after'): void {
+    const { element, standsIn } = level;
+    const text =
+      standsIn || firstElement(element) || !mayHavePseudoText(element) ? '' : legiblePseudoText(element, pseudo);
+    if (text === '') return;
+    this.words(pseudo === '::after' && this.latest ? ` ${text}` : text);
+    this.latest = undefined;
   }
 
   /** A row of data stays on one line, with tabs between its cells. */
@@ -214,14 +242,23 @@ class Reader {
     return () => out.inline--;
   }
 
-  private textNode(data: string, level: Level): void {
-    // The source's own indentation between blocks is not worth reading a style for.
-    if (!level.ink && this.out.isAtLineStart && data[0] === '\n' && isBlank(data)) return;
-    this.text(data, (level.ink ??= inkOf(level.style)));
+  private textNode(node: Text, level: Level): void {
+    const { element, style } = level;
+    const { data } = node;
+    if (isBlank(data)) {
+      this.latest = undefined;
+      // The source's own indentation between blocks is not worth reading a style for.
+      if (!level.ink && this.out.isAtLineStart && data[0] === '\n') return;
+      return this.text(data, { ...(level.ink ?? inkOf(element, style)), legible: true });
+    }
+    level.ink ??= seenInk(element, style);
+    if (!level.ink.legible) return;
+    this.words(this.latest && !level.standsIn ? jointBetween(this.latest, node) : '');
+    this.text(asDrawn(data, style), level.ink);
+    this.latest = node;
   }
 
   private text(data: string, ink: Ink): void {
-    if (!ink.legible) return;
     const text = inCase(data, ink.transform);
     if (!ink.keepsLines) return this.words(text);
     for (let start = 0; start <= text.length && this.out.length <= this.options.max;) {
@@ -248,8 +285,8 @@ class Reader {
   private code(element: Element, style: CSSStyleDeclaration): boolean {
     const isInBlock = this.out.isHolding && this.out.inline === 0;
     const code = isInBlock ? undefined : soleText(element);
-    if (!code || code.includes('\n') || code !== code.trim() || !inkOf(style).legible) return false;
-    this.out.code(oneLine(code, this.options.max));
+    if (!code || code.includes('\n') || code !== code.trim() || !seenInk(element, style).legible) return false;
+    this.out.code(oneLine(asDrawn(code, style), this.options.max));
     return true;
   }
 

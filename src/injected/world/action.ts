@@ -6,7 +6,7 @@ import { Channel, Mark, type SettleReport } from '../channel';
 import { noteCustomRole, noteMark } from '../dom/marks';
 import type { Question, Settled, ViewRequest } from '../generated/calls';
 import { awaitsSheet } from '../see/arriving';
-import { startListening, stopListening } from '../see/messages';
+import { startListening, stopListening } from '../see/news';
 import { view } from '../see/view';
 import { answerProbe, watchAction } from './sight';
 

@@ -36,6 +36,7 @@ import { nextChange, read, showsText } from '../see/read';
 import { noteUsed } from '../see/refs';
 import { secretValues } from '../see/secrets';
 import { isOnShow } from '../see/surface';
+import { tableIn } from '../see/table';
 import { view } from '../see/view';
 import { begin, end, inputDelivered, refreshMarks, settle } from './action';
 import { describeDisplay, timeFrames } from './frame-rate';
@@ -94,6 +95,10 @@ export const calls: Calls = {
       parts: read(id === null ? document.documentElement : elementFor(id), markdown, max),
       secrets: secretValues(),
     };
+  },
+  table({ id, max }) {
+    refreshMarks();
+    return { table: tableIn(id === null ? undefined : elementFor(id), max), secrets: secretValues() };
   },
   showsText({ text }) {
     refreshMarks();

@@ -1,7 +1,7 @@
 // Words the engine's reports for one model, and remembers what that model has been shown and told.
 
 import { errorOf } from '../bridge';
-import { renderChanges, renderPage, type PageElement, type PageState } from '../page';
+import { rememberPage, renderChanges, renderPage, type PageState, type SeenPage } from '../page';
 import { adviceOn, quoted } from './answers';
 import type { Look, Report } from './report';
 
@@ -25,7 +25,7 @@ const lines = (...parts: (string | false | undefined)[]): string => parts.filter
 
 export class Conversation {
   /** What each tab was last shown as, the latest last. */
-  readonly #shown = new Map<string, PageState>();
+  readonly #shown = new Map<string, SeenPage>();
   #tab = '';
   #heading = '';
   #singleActions = 0;
@@ -70,7 +70,7 @@ export class Conversation {
     const { asked, value: page } = look;
     const isWhole = Object.keys(asked).length === 0;
     if (isWhole) this.#heading = '';
-    this.#remember(page, !isWhole);
+    this.#remember(page);
     const body = foundNothing(look)
       ? `Nothing has ${[asked.find!].flat().map(quoted).join(' or ')}.`
       : partsOf(page).body;
@@ -79,10 +79,17 @@ export class Conversation {
 
   #page(page: PageState, extent: Extent, failed: boolean): string {
     const before = extent === 'page' && !failed ? undefined : this.#shown.get(this.#tab);
-    this.#remember(page, false);
+    this.#remember(page);
     this.#heading = partsOf(page).heading;
     const text = before ? renderChanges(before, page) : renderPage(page);
     return lines(failed ? text.replace(NOTHING_CHANGED, '') : text, adviceOn(page), page.truncated && this.#reach());
+  }
+
+  #remember(page: PageState): void {
+    const known = rememberPage(this.#shown.get(this.#tab), page);
+    this.#shown.delete(this.#tab);
+    this.#shown.set(this.#tab, known);
+    if (this.#shown.size > MOST_TABS) this.#shown.delete(this.#shown.keys().next().value!);
   }
 
   #headingIfNew(page: PageState): string {
@@ -95,27 +102,8 @@ export class Conversation {
     this.#tips.add('reach');
     return 'Names and find reach what is not shown, with no need to scroll.';
   }
-
-  /** A part says nothing about the elements that it leaves out, and those behind a dialog have not gone. */
-  #remember(page: PageState, isPart: boolean): void {
-    const before = this.#shown.get(this.#tab);
-    if (page.dialog) return;
-    let shown = page;
-    if (before?.url === page.url && isPart) {
-      const byRef = new Map(
-        [...before.elements, ...page.elements].map((element: PageElement): [string, PageElement] => [
-          element.ref,
-          element,
-        ]),
-      );
-      shown = { ...before, title: page.title, elements: [...byRef.values()] };
-    }
-    this.#shown.delete(this.#tab);
-    this.#shown.set(this.#tab, shown);
-    if (this.#shown.size > MOST_TABS) this.#shown.delete(this.#shown.keys().next().value!);
-  }
 }
 
 function foundNothing(look: Look): boolean {
-  return look.action === 'find' && look.asked.find !== undefined && !look.value.dialog && !look.value.elements.length;
+  return look.action === 'find' && look.asked.find !== undefined && !look.value.dialog && !look.value.lines?.length;
 }

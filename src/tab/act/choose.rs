@@ -4,13 +4,14 @@ use crate::error::{Code, Error, Result};
 use crate::op::Op;
 use crate::tab::Tab;
 use crate::tab::page::PageState;
+use crate::tab::read::Sought;
 use crate::tab::read::Target;
 use crate::tab::settle::Deed;
 use crate::tab::world::{Handle, calls};
 
 impl Tab {
     pub async fn select(&self, op: &Op, target: &Target, wanted: Vec<String>) -> Result<PageState> {
-        let handle = self.find(op, target).await?;
+        let handle = self.find_as(op, target, Sought::Field).await?;
         let action = self.begin_action(Some(&handle.world));
         let prepare = || {
             self.ask(
@@ -39,7 +40,10 @@ impl Tab {
             };
             let option = match self.retrying(op, list, inside).await? {
                 Some(id) => self.handle_in(&list.world, id),
-                None => self.find(op, &Target::Named { name, role: Some("option".into()) }).await?,
+                None => {
+                    self.find(op, &Target::Named { name, role: Some("option".into()), among: Default::default() })
+                        .await?
+                }
             };
             page = Ok(self.click_handle(op, &option).await?);
         }
@@ -47,7 +51,8 @@ impl Tab {
     }
 
     pub async fn check(&self, op: &Op, target: &Target, on: bool) -> Result<PageState> {
-        self.on_target(op, target, |handle| async move { self.check_handle(op, &handle, on).await }).await
+        self.on_target(op, target, Sought::Field, |handle| async move { self.check_handle(op, &handle, on).await })
+            .await
     }
 
     async fn check_handle(&self, op: &Op, handle: &Handle, on: bool) -> Result<PageState> {

@@ -9,6 +9,7 @@ use crate::op::Op;
 use crate::tab::Tab;
 use crate::tab::notice::Notice;
 use crate::tab::page::PageState;
+use crate::tab::read::Sought;
 use crate::tab::read::Target;
 use crate::tab::retries::Retries;
 use crate::tab::settle::Deed;
@@ -102,7 +103,7 @@ impl Tab {
             return Err(Error::invalid("A click's count is 1, 2 or 3.", "Click again for more."));
         }
         let options = &options;
-        self.on_target(op, target, |handle| async move {
+        self.on_target(op, target, Sought::Any, |handle| async move {
             let (page, toggle) = self.click_watching(op, &handle, options).await?;
             let is_plain = options.count.unwrap_or(1) == 1 && matches!(options.button, None | Some(Button::Left));
             if let Some(toggle) = toggle.filter(|_| is_plain) {
@@ -210,7 +211,7 @@ impl Tab {
     }
 
     pub async fn hover(&self, op: &Op, target: &Target) -> Result<PageState> {
-        self.on_target(op, target, |handle| async move {
+        self.on_target(op, target, Sought::Any, |handle| async move {
             let action = self.begin_action(Some(&handle.world));
             let Some(spot) = self.aim(op, &handle, Purpose::Hover).await? else {
                 return action.page(op, Deed::Input).await;

@@ -27,6 +27,7 @@ use super::world::shapes::RefusalKind;
 use super::world::{Attempt, Fault, Handle, World};
 use crate::error::{Code, Result};
 use crate::op::Op;
+use crate::tab::read::Sought;
 
 impl Tab {
     /// Does `action` on what `target` names. While nothing has been done, a name or a selector may come to mean
@@ -35,9 +36,11 @@ impl Tab {
         &self,
         op: &Op,
         target: &Target,
+        sought: Sought,
         action: impl Fn(Handle) -> F,
     ) -> Result<T> {
-        let (mut handle, commits, mut retries) = (self.find(op, target).await?, op.commits(), Retries::default());
+        let (mut handle, commits, mut retries) =
+            (self.find_as(op, target, sought).await?, op.commits(), Retries::default());
         loop {
             let error = match action(handle.clone()).await {
                 Err(error) if !matches!(target, Target::Ref(_)) && op.commits() == commits => error,
@@ -47,7 +50,7 @@ impl Tab {
             if !may_pass.contains(&error.code) || !retries.again(op).await {
                 return Err(error);
             }
-            handle = match self.find(op, target).await {
+            handle = match self.find_as(op, target, sought).await {
                 Ok(other) if other.reference != handle.reference => other,
                 _ => return Err(error),
             };

@@ -9,6 +9,7 @@ use crate::op::Op;
 use crate::tab::Tab;
 use crate::tab::notice::Notice;
 use crate::tab::page::PageState;
+use crate::tab::read::Sought;
 use crate::tab::read::Target;
 use crate::tab::settle::{Deed, Sent};
 use crate::tab::world::shapes::{FillMethod, Kept, Readiness};
@@ -20,7 +21,13 @@ const MOST_STEPS: usize = 300;
 impl Tab {
     pub async fn fill(&self, op: &Op, target: &Target, text: &str, submit: bool) -> Result<PageState> {
         let text = &entered(text)?;
-        self.on_target(op, target, |handle| async move { self.fill_handle(op, &handle, text, submit).await }).await
+        self.on_target(
+            op,
+            target,
+            Sought::Field,
+            |handle| async move { self.fill_handle(op, &handle, text, submit).await },
+        )
+        .await
     }
 
     pub(super) async fn fill_handle(&self, op: &Op, handle: &Handle, text: &str, submit: bool) -> Result<PageState> {

@@ -1,44 +1,50 @@
-//! Joins the views of a tab's frames into one list of elements with refs.
+//! Joins the views of a tab's frames into one page of lines and refs.
 
+use super::budget::{self, LeftOut};
 use super::target::Target;
 use crate::error::{Code, Error, Result};
+use crate::one_or_many::OneOrMany;
 use crate::op::Op;
 use crate::tab::Tab;
 use crate::tab::limits::{BETWEEN_DOCUMENTS, LONGEST_NAME, MOST_FRAMES};
-use crate::tab::page::{Omitted, PageElement, PageState};
-use crate::tab::world::shapes::{Description, Entry, News, View, ViewRequest};
+use crate::tab::page::{Omitted, PageElement, PagePart, PageState};
+use crate::tab::world::shapes::{Description, Entry, EntryPart, EntryText, View, ViewRequest};
 use crate::tab::world::{Attempt, Fault, World, calls};
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 use serde::Deserialize;
 
-const DEFAULT_LIMIT: usize = 150;
 const HIGHEST_LIMIT: usize = 10_000;
 const LONGEST_CONTEXT: usize = 80;
 const LONGEST_MESSAGE: usize = 300;
+/// A row is named by its text.
+const LONGEST_TEXT: usize = 1500;
+const MOST_HEADINGS: usize = 8;
+const LONGEST_HEADING: usize = 40;
 const LONGEST_URL: usize = 2000;
 const MOST_MESSAGES: usize = 5;
 
-/// Which elements to list. By default, the 150 nearest to where a person would be looking.
+/// What to show. By default, what is on the screen and a little around it.
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
 pub struct SnapshotOptions {
-    /// Only those whose name, value or context holds this text, in any case and with or without accents.
-    pub find: Option<String>,
+    /// Only the rows that hold this phrase, or one of these, in any case and with or without accents.
+    pub find: Option<OneOrMany>,
     /// Only this element and those inside it.
     pub within: Option<Target>,
     /// List in document order, after skipping this many.
     pub offset: Option<usize>,
-    /// How many to list, up to 10,000.
+    /// How many elements to list, up to 10,000, in place of the usual budget.
     pub limit: Option<usize>,
 }
 
 #[derive(Default)]
 struct Gathered {
-    /// In document order, each with the id of its document.
+    /// In reading order, each with the id of its document.
     entries: Vec<(String, Entry)>,
-    omitted: Omitted,
+    left_out: LeftOut,
+    on_hover: Vec<String>,
     messages: Vec<String>,
     pending: Vec<String>,
 }
@@ -46,19 +52,20 @@ struct Gathered {
 impl Tab {
     /// `arrived` is whether the action led to a new document; `None` outside an action.
     pub(in crate::tab) fn view_request(&self, arrived: Option<bool>) -> ViewRequest {
-        let news = arrived.map(|arrived| News { arrived, max: self.around.redactor.fetch_length(LONGEST_MESSAGE) });
-        let max = self.around.redactor.fetch_length(LONGEST_NAME);
-        ViewRequest { limit: DEFAULT_LIMIT, max, offset: None, find: None, within: None, news, peek: false }
+        let (extent, max) = (budget::extent(None, None), self.name_length());
+        ViewRequest { extent, max, find: Vec::new(), within: None, arrived, peek: false }
     }
 
     pub async fn snapshot(&self, op: &Op, options: SnapshotOptions) -> Result<PageState> {
-        let limit = options.limit.unwrap_or(DEFAULT_LIMIT);
-        if limit > HIGHEST_LIMIT {
+        if options.limit > Some(HIGHEST_LIMIT) {
             let message = format!("A snapshot lists at most {HIGHEST_LIMIT} elements.");
             return Err(Error::new(Code::LimitExceeded, message, "Page through the rest with offset."));
         }
-        let find = options.find.filter(|text| !text.trim().is_empty());
-        let mut request = ViewRequest { limit, offset: options.offset, find, ..self.view_request(None) };
+        let mut find = options.find.map(Vec::from).unwrap_or_default();
+        find.retain(|phrase| !phrase.trim().is_empty());
+        let offset = options.offset.or((!find.is_empty() || options.within.is_some()).then_some(0));
+        let extent = budget::extent(offset.map(|offset| offset.min(u32::MAX as usize)), options.limit);
+        let mut request = ViewRequest { extent, find, ..self.view_request(None) };
         if let Some(target) = &options.within {
             let root = self.find(op, target).await?;
             request.within = Some(root.id);
@@ -91,10 +98,10 @@ impl Tab {
         seen: Option<View>,
     ) -> Attempt<PageState> {
         // With frames, only the joined list knows where the offset falls.
-        let has_frames = self.state.borrow().frames.all().nth(1).is_some();
-        let skipped = request.offset.filter(|_| has_frames).unwrap_or(0);
-        let offset = request.offset.map(|offset| offset - skipped);
-        let asked = ViewRequest { limit: request.limit.saturating_add(skipped), offset, ..request.clone() };
+        let mut asked = request.clone();
+        if let (Some(offset), true) = (request.extent.offset, self.state.borrow().frames.all().nth(1).is_some()) {
+            (asked.extent.offset, asked.extent.limit) = (Some(0), request.extent.limit.map(|limit| limit + offset));
+        }
         let learns = async |ordinary| {
             Ok(if ordinary { self.inform_without_waiting(root).await } else { self.inform(root).await })
         };
@@ -103,44 +110,46 @@ impl Tab {
             _ => None,
         };
         let mut view = self.view(op, root, &asked, seen).await?;
-        let title =
-            if self.is_main(root) { std::mem::take(&mut view.title) } else { self.last_seen.lock().title.clone() };
+        let (redactor, modal) = (&self.around.redactor, view.modal);
+        let url = redactor.clip(&self.url(), LONGEST_URL);
+        let title = match self.is_main(root) {
+            true => std::mem::take(&mut view.title),
+            false => self.views.lock().of(&url).map(|page| page.title.clone()).unwrap_or_default(),
+        };
         let mut all = self.gather(op, root, view, &ViewRequest { within: None, ..asked }).await;
+        let mut entries: Vec<_> = all.entries.iter_mut().map(|(_, entry)| entry).collect();
+        budget::spend(&mut entries, &request.extent, &mut all.left_out);
 
-        let in_order = request.offset.is_some() || request.find.is_some() || request.within.is_some();
-        let mut order: Vec<usize> = (0..all.entries.len()).collect();
-        if !in_order {
-            order.sort_by(|a, b| all.entries[*a].1.rank.total_cmp(&all.entries[*b].1.rank));
-        }
-        let mut chosen = vec![false; order.len()];
-        order.into_iter().skip(skipped).take(request.limit).for_each(|index| chosen[index] = true);
-        let mut elements = Vec::new();
-        for (index, (document, entry)) in all.entries.into_iter().enumerate() {
-            match entry {
-                Entry { id: Some(id), element: Some(element), .. } if chosen[index] => {
-                    elements.push(self.present(self.ref_for(&document, id), element));
+        let LeftOut { above, below, text: more_text, headings } = all.left_out;
+        let clipped = |texts: Vec<String>, most, length| {
+            let mut kept = Vec::new();
+            for text in texts.iter().map(|text| redactor.clip(text, length)) {
+                if kept.len() < most && !text.is_empty() && !kept.contains(&text) {
+                    kept.push(text);
                 }
-                Entry { above, .. } if (above && !in_order) || index < skipped => all.omitted.above += 1,
-                _ => all.omitted.below += 1,
             }
-        }
-
-        let redactor = &self.around.redactor;
-        let truncated = all.omitted.above + all.omitted.below > 0;
+            kept
+        };
         let mut page = PageState {
-            url: redactor.clip(&self.url(), LONGEST_URL),
+            url,
             title: redactor.clip(&title, LONGEST_MESSAGE),
             status: self.state.borrow().status(),
-            elements,
-            truncated,
-            omitted: truncated.then_some(all.omitted),
+            modal,
+            filtered: request.extent.offset.is_some(),
+            truncated: above + below > 0,
+            omitted: (above + below > 0).then_some(Omitted { above, below }),
+            more_text,
+            headings_below: clipped(headings, MOST_HEADINGS, LONGEST_HEADING),
+            on_hover: clipped(all.on_hover, MOST_HEADINGS, LONGEST_CONTEXT),
             ..PageState::default()
         };
-        if !in_order {
-            self.last_seen.lock().clone_from(&page);
+        let shown = all.entries.into_iter().filter(|(_, entry)| !entry.parts.is_empty());
+        let lines = shown.map(|(document, entry)| self.present_line(&document, entry, &mut page.elements));
+        page.lines = Some(lines.collect());
+        if !request.peek {
+            self.views.lock().keep(&page);
         }
-        page.messages =
-            all.messages.iter().take(MOST_MESSAGES).map(|text| redactor.clip(text, LONGEST_MESSAGE)).collect();
+        page.messages = clipped(all.messages, MOST_MESSAGES, LONGEST_MESSAGE);
         page.pending = all.pending;
         if self.state.borrow().frames.all().count() > MOST_FRAMES {
             page.pending.push(format!("frames beyond the first {MOST_FRAMES}, which are not used"));
@@ -187,22 +196,29 @@ impl Tab {
             }
         };
         async move {
-            let frames: Vec<String> = view.entries.iter().filter_map(|entry| entry.frame.clone()).collect();
+            let frame_of =
+                |part: &EntryPart| if let EntryPart::Frame(frame) = part { Some(frame.clone()) } else { None };
+            let frames: Vec<String> = view.entries.iter().flat_map(|entry| &entry.parts).filter_map(frame_of).collect();
             let mut children = join_all(frames.into_iter().map(inside)).await.into_iter();
-            let omitted = Omitted { above: view.above, below: view.below };
-            let mut all = Gathered { omitted, messages: view.messages, ..Gathered::default() };
-            for entry in view.entries {
-                let Some(child) = entry.frame.as_ref().and_then(|_| children.next()) else {
-                    all.entries.push((world.document.id.clone(), entry));
-                    continue;
-                };
-                all.omitted.above += child.omitted.above;
-                all.omitted.below += child.omitted.below;
-                all.messages.extend(child.messages);
-                all.pending.extend(child.pending);
-                all.entries.extend(child.entries.into_iter().map(|(document, inner)| {
-                    (document, Entry { rank: inner.rank + entry.rank, above: inner.above || entry.above, ..inner })
-                }));
+            let left_out =
+                LeftOut { above: view.above, below: view.below, text: view.more_text, headings: view.headings };
+            let mut all =
+                Gathered { left_out, on_hover: view.on_hover, messages: view.messages, ..Gathered::default() };
+            for mut entry in view.entries {
+                let (rank, above) = (entry.rank, entry.above);
+                let frames = entry.parts.extract_if(.., |part| frame_of(part).is_some()).count();
+                all.entries.push((world.document.id.clone(), entry));
+                for child in children.by_ref().take(frames) {
+                    all.left_out.above += child.left_out.above;
+                    all.left_out.below += child.left_out.below;
+                    all.left_out.text |= child.left_out.text;
+                    all.on_hover.extend(child.on_hover);
+                    all.messages.extend(child.messages);
+                    all.pending.extend(child.pending);
+                    all.entries.extend(child.entries.into_iter().map(|(document, inner)| {
+                        (document, Entry { rank: inner.rank + rank, above: inner.above || above, ..inner })
+                    }));
+                }
             }
             all
         }
@@ -221,17 +237,45 @@ impl Tab {
         values.iter().for_each(|value| redactor.track_typed(value));
     }
 
+    /// Adds the line's elements to `elements`.
+    fn present_line(&self, document: &str, entry: Entry, elements: &mut Vec<PageElement>) -> Vec<PagePart> {
+        let present = |part| match part {
+            EntryPart::Text(EntryText { text, uncut }) => {
+                Some(PagePart::Text(self.cut_safely(text, uncut, LONGEST_TEXT)))
+            }
+            EntryPart::Control(control) => {
+                let r#ref = self.ref_for(document, control.id);
+                elements.push(self.present(r#ref.clone(), control.element));
+                Some(PagePart::Element { r#ref, bare: control.bare, on_hover: control.folded })
+            }
+            EntryPart::Frame(_) => None,
+        };
+        entry.parts.into_iter().filter_map(present).collect()
+    }
+
+    /// The page's own cut could go through a secret, so it stands only where there is none around it.
+    fn cut_safely(&self, text: String, uncut: Option<String>, length: usize) -> String {
+        let redactor = &self.around.redactor;
+        redactor.clip(&uncut.filter(|uncut| redactor.redact(uncut) != *uncut).unwrap_or(text), length)
+    }
+
     fn present(&self, r#ref: String, element: Description) -> PageElement {
         let clip = |text: String, length| self.around.redactor.clip(&text, length);
         PageElement {
             r#ref,
-            name: clip(element.name, LONGEST_NAME),
-            value: element.value.map(|value| clip(value, LONGEST_NAME)),
-            context: element.context.map(|context| clip(context, LONGEST_CONTEXT)),
-            options: element.options.into_iter().flatten().map(|option| clip(option, LONGEST_CONTEXT)).collect(),
             role: element.role,
+            name: self.cut_safely(
+                element.name,
+                element.uncut,
+                if element.captioned { LONGEST_TEXT } else { LONGEST_NAME },
+            ),
+            value: element.value.map(|value| clip(value, LONGEST_NAME)),
             states: element.states.unwrap_or_default(),
+            context: element.context.map(|context| clip(context, LONGEST_CONTEXT)),
             size: element.size,
+            options: element.options.into_iter().flatten().map(|option| clip(option, LONGEST_CONTEXT)).collect(),
+            placeholder: element.placeholder.map(|text| clip(text, LONGEST_CONTEXT)),
+            href: element.href.map(|href| clip(href, LONGEST_URL)),
         }
     }
 
@@ -243,12 +287,11 @@ impl Tab {
             dialog.default_value = self.around.redactor.clip(&dialog.default_value, LONGEST_MESSAGE);
         }
         let url = self.around.redactor.clip(&self.url(), LONGEST_URL);
-        let (elements, last) = (self.dialog_buttons(), self.last_seen.lock());
         PageState {
-            title: if last.url == url { last.title.clone() } else { String::new() },
+            title: self.views.lock().of(&url).map(|last| last.title.clone()).unwrap_or_default(),
             url,
             dialog,
-            elements,
+            elements: self.dialog_buttons(),
             ..PageState::default()
         }
     }
@@ -259,7 +302,7 @@ impl Tab {
             self.state.borrow().main_navigation().map(|navigation| self.around.redactor.quote(&navigation.url));
         let pending = vec![heading_to.map_or("the page's document".into(), |url| format!("a navigation to {url}"))];
         let url = self.around.redactor.clip(&self.url(), LONGEST_URL);
-        let last = Some(self.last_seen.lock().clone()).filter(|last| last.url == url);
+        let last = self.views.lock().of(&url).cloned();
         PageState { url, pending, ..last.unwrap_or_default() }
     }
 }

@@ -1,5 +1,6 @@
 //! Waiting for something that no action of ours caused, by listening for changes.
 
+use super::search::Sought;
 use super::target::Target;
 use crate::error::{Code, Error, Result};
 use crate::op::Op;
@@ -76,7 +77,7 @@ impl Tab {
                 let handle = self.handle_for(*number)?;
                 self.ask(op, &handle.world, calls::IsOnShow { id: handle.id }).await?
             }
-            _ => self.search(op, target).await?.found.iter().any(|(_, found)| found.shown),
+            _ => self.search(op, target, Sought::Any).await?.found.iter().any(|(_, found)| found.shown),
         };
         Ok((!shown).then(|| format!("{target} to appear")))
     }

@@ -62,6 +62,7 @@ calls! {
     Look = "look" { request: ViewRequest } -> View;
     Locate = "locate" { wanted: Wanted, max: usize } -> Located;
     Read = "read" { id: Option<u64>, markdown: bool, max: usize } -> Reading;
+    GetTable = "table" { id: Option<u64>, max: usize } -> TableReading;
     ShowsText = "showsText" { text: String } -> bool;
     IsOnShow = "isOnShow" { id: u64 } -> bool;
     GetTitle = "title" {} -> Title;

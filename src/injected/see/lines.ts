@@ -1,0 +1,54 @@
+// The outline as a model reads it: lines of text and controls.
+
+import type { Named } from './naming';
+import type { Block, Candidate, Run } from './outline';
+
+/** A candidate in its line. `name` is as it is shown, which for a row is the row's text. */
+export interface Control extends Named {
+  candidate: Candidate;
+  /** The name that it has by itself, by which its ref is kept. */
+  ownName: string;
+  /** Its name is all the text on it. */
+  captioned: boolean;
+  uncut?: string;
+  /** The rest of its line says its name. */
+  bare: boolean;
+  /** Every row reveals such a control on hover, so it is named once for them all. */
+  folded: boolean;
+  context?: string;
+}
+
+/** The text between two controls. */
+export interface Phrase {
+  text: string;
+  uncut?: string;
+  runs: Run[];
+}
+
+export type Bit = Control | Phrase;
+
+export interface Line {
+  bits: Bit[];
+  block: Block;
+  /** It is one of several rows, cards or list items. */
+  isRow: boolean;
+  rank: number;
+  above: boolean;
+}
+
+/** Between the cells of a row. */
+export const BAR = ' | ';
+
+export const isControl = (bit: Bit): bit is Control => 'candidate' in bit;
+export const isPhrase = (bit: Bit): bit is Phrase => 'runs' in bit;
+export const controlsOf = (lines: Line[]): Control[] =>
+  lines.flatMap(({ bits }: Line): Control[] => bits.filter(isControl));
+
+/** All that a line says, names included. */
+export const wordsIn = ({ bits }: Line): string[] =>
+  bits.flatMap((bit: Bit): string | [] =>
+    isPhrase(bit) ? (bit.uncut ?? bit.text) : bit.bare ? [] : (bit.uncut ?? bit.name),
+  );
+
+/** Letters and digits alone, in lower case. */
+export const essence = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
