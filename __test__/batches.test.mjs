@@ -116,6 +116,36 @@ describe('steps as a model writes them', () => {
     assert.match(await click.run({ name: 'Fill', find: ['plums'] }), /^Nothing has "plums"\.\n[^]*Apples/);
   });
 
+  test('name an element by its row, and read a table whole or with its links', async () => {
+    const row = (_, n) => `<tr><td><a href=/tea/${n}>Tea ${n}</a><td>${'leaf '.repeat(10)}<td><button onclick=saw(${n})>Order</button>`;
+    const { click, act, rows, snapshot } = await shown(`<table><tr><th>Tea<th>Note<th>${Array.from({ length: 400 }, row).join('')}</table>`);
+    await click.run({ name: 'Order', in: 'Tea 377' });
+    assert.deepEqual(t.site.seen, ['377']);
+    const first = await act.run({ steps: [{ action: 'rows' }] });
+    const rest = await rows.run({ offset: Number(/offset (\d+)\.$/.exec(first)[1]), href: true });
+    assert.deepEqual(`${first}\n${rest}`.match(/(?<=^"Tea )\d+/gm).map(Number), [...Array(400).keys()]);
+    assert.match(rest, /Tea 399 .* to ".*\/tea\/399"\nRows: 400\.$/);
+    assert.doesNotMatch(first, /\/tea\//);
+    assert.match(await snapshot.run({ find: ['Tea 212', 'Tea 313'], href: true }), /\/tea\/212"[^]*\/tea\/313"/);
+  });
+
+  test('are described in schemas that every provider accepts', () => {
+    const KEYWORDS = ['type', 'properties', 'items', 'enum', 'required', 'description', 'additionalProperties'];
+    function check(schema) {
+      assert.deepEqual(Object.keys(schema).filter((key) => !KEYWORDS.includes(key)), []);
+      assert.match(schema.type, /^(string|number|integer|boolean|array|object)$/);
+      if (schema.type === 'array') check(schema.items);
+      if (schema.type !== 'object') return;
+      assert.ok(Object.keys(schema.properties).every((name) => /^[a-z]\w{0,63}$/i.test(name)));
+      assert.ok((schema.required ?? []).every((name) => name in schema.properties));
+      Object.values(schema.properties).forEach(check);
+    }
+    for (const { name, inputSchema } of browserTools(t.web, { evaluate: true })) {
+      assert.match(name, /^[a-z_]{1,64}$/);
+      check(inputSchema);
+    }
+  });
+
   test('a second single action is told of batches, once', async () => {
     const { key } = await shown('<p>Plain');
     const told = [];

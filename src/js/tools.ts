@@ -93,7 +93,7 @@ function namedInput(tool: string, { properties, required = [] }: Definition, giv
   if (typeof (given ??= {}) !== 'object' || Array.isArray(given)) throw refusal('the input is not an object');
   const input = Object.fromEntries(Object.entries(given as object).filter(([, value]) => (value ?? null) !== null));
   const isOffered = (name: string): boolean =>
-    Object.hasOwn(properties, name) || ('ref' in properties && ['target', 'selector', 'role'].includes(name));
+    Object.hasOwn(properties, name) || ('ref' in properties && ['target', 'name', 'selector', 'role'].includes(name));
   const unknown = Object.keys(input).find((name: string): boolean => !isOffered(name));
   if (unknown) throw refusal(`there is no parameter ${JSON.stringify(unknown)}`);
   const missing = required.find((name: string): boolean => !(name in input));

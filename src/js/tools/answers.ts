@@ -1,8 +1,10 @@
-// What the tools say: tabs, console entries, advice and failures.
+// What the tools say: tabs, rows, console entries, advice and failures.
 
-import type { ConsoleLog, TabInfo } from '../../../index.js';
+import type { ConsoleLog, TabInfo, Table } from '../../../index.js';
 import { BrowserError, BrowserTimeoutError } from '../errors';
 import type { PageState } from '../page';
+
+const LONGEST_ROWS = 20_000;
 
 /** Text from a page, made unable to start a line or close its quote. */
 export const quoted = (text: string): string => JSON.stringify(text).replace(/[\p{Cc}\u2028\u2029]/gu, ' ');
@@ -13,6 +15,21 @@ export function renderTabs(tabs: TabInfo[]): string {
       `[${id}] ${quoted(title)} at ${quoted(url)}${active ? ' (current)' : ''}`,
   );
   return lines.join('\n') || 'No tab is open.';
+}
+
+/** As many whole rows as fit in one answer, from `offset` on. */
+export function renderRows({ columns, rows, undrawn }: Table, offset: number, href: boolean): string {
+  const lines = columns.length > 0 ? [quoted(columns.join(' | '))] : [];
+  let next = offset;
+  for (let length = 0; next < rows.length && length < LONGEST_ROWS; next++) {
+    const { ref, cells, links } = rows[next];
+    const addresses = href && links.length > 0 ? ` to ${links.map(quoted).join(', ')}` : '';
+    lines.push(`${ref ? `[${ref}] ` : ''}${quoted(cells.join(' | '))}${addresses}`);
+    length += lines.at(-1)!.length;
+  }
+  lines.push(`Rows: ${rows.length}.${next < rows.length ? ` Go on with browser_rows and offset ${next}.` : ''}`);
+  if (undrawn) lines.push(`The page draws ${undrawn} more as it is scrolled.`);
+  return lines.join('\n');
 }
 
 export function renderConsole({ entries, dropped }: ConsoleLog, limit: number, errorsOnly: boolean): string {

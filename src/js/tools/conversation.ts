@@ -2,11 +2,18 @@
 
 import { errorOf } from '../bridge';
 import { rememberPage, renderChanges, renderPage, type PageState, type SeenPage } from '../page';
-import { adviceOn, quoted } from './answers';
+import { adviceOn, quoted, renderRows } from './answers';
 import type { Look, Report } from './report';
 
-/** How much of the page the actions answer with. */
-export type Extent = 'page' | 'changes' | 'notices';
+/** What the model has asked of an answer. */
+export interface Wish {
+  /** How much of the page the actions answer with. */
+  extent: 'page' | 'changes' | 'notices';
+  /** Whether looks give the addresses of links. */
+  href?: boolean;
+  /** How many rows of a table to skip. */
+  offset?: number;
+}
 
 /** An answer this long, in characters, is worth cutting. */
 const LONG_ANSWER = 2500;
@@ -15,8 +22,8 @@ const MOST_TABS = 20;
 const NOTHING_CHANGED = /(^|\n)No change[^\n]*$/;
 
 /** The three parts of a rendered page. */
-function partsOf(page: PageState): { heading: string; notices: string; body: string } {
-  const [head, ...body] = renderPage(page).split('\n\n');
+function partsOf(page: PageState, href: boolean = false): { heading: string; notices: string; body: string } {
+  const [head, ...body] = renderPage(page, page.truncated, { href }).split('\n\n');
   const [title, url, ...notices] = head.split('\n');
   return { heading: `${title}\n${url}`, notices: notices.join('\n'), body: body.join('\n\n') };
 }
@@ -32,15 +39,15 @@ export class Conversation {
   readonly #tips = new Set<string>();
 
   /** Throws a failure, with the rest of the answer as its `sequel`. */
-  answer({ looks, page, acted, endsWithLook, failure }: Report, extent: Extent): string {
+  answer({ looks, page, acted, endsWithLook, failure }: Report, wish: Wish): string {
     const [last, tab] = [looks.at(-1), this.#enter(page?.tab)];
     // A search that found nothing would leave the model to ask what the page shows instead.
-    const isAnswered = endsWithLook ? !last || !foundNothing(last) : extent === 'notices' && !page?.dialog;
+    const isAnswered = endsWithLook ? !last || !foundNothing(last) : wish.extent === 'notices' && !page?.dialog;
     const showsPage = page && acted && (failure || !isAnswered);
     const numbered = looks.length > 1 || (showsPage && !endsWithLook);
-    const seen = looks.map((look: Look): string => lines(numbered && `Step ${look.step}:`, this.#look(look)));
+    const seen = looks.map((look: Look): string => lines(numbered && `Step ${look.step}:`, this.#look(look, wish)));
     const now = showsPage
-      ? lines(numbered && looks.length > 0 && 'Now:', this.#page(page, extent, Boolean(failure)))
+      ? lines(numbered && looks.length > 0 && 'Now:', this.#page(page, wish, Boolean(failure)))
       : page && lines(acted && this.#headingIfNew(page), partsOf(page).notices, adviceOn(page));
     const answer = lines(tab, ...seen, now);
     if (failure) throw Object.assign(errorOf(failure), { sequel: answer });
@@ -65,7 +72,8 @@ export class Conversation {
     return left && left !== tab ? `Tab: ${tab}` : '';
   }
 
-  #look(look: Look): string {
+  #look(look: Look, { href = false, offset = 0 }: Wish): string {
+    if (look.action === 'rows') return renderRows(look.value, offset, href);
     if (look.action === 'read') return look.value || 'There is no text to read.';
     const { asked, value: page } = look;
     const isWhole = Object.keys(asked).length === 0;
@@ -73,11 +81,11 @@ export class Conversation {
     this.#remember(page);
     const body = foundNothing(look)
       ? `Nothing has ${[asked.find!].flat().map(quoted).join(' or ')}.`
-      : partsOf(page).body;
+      : partsOf(page, href).body;
     return lines(this.#headingIfNew(page), body, page.truncated && this.#reach());
   }
 
-  #page(page: PageState, extent: Extent, failed: boolean): string {
+  #page(page: PageState, { extent }: Wish, failed: boolean): string {
     const before = extent === 'page' && !failed ? undefined : this.#shown.get(this.#tab);
     this.#remember(page);
     this.#heading = partsOf(page).heading;

@@ -5,7 +5,7 @@ import { compute, invalid } from '../bridge';
 import { call as callEngine } from '../browser';
 import { METHODS } from '../generated/methods';
 import { renderConsole, renderTabs } from './answers';
-import type { Conversation, Extent } from './conversation';
+import type { Conversation, Wish } from './conversation';
 import type { Report } from './report';
 import type { Schema } from './schema';
 import { fieldsOf, STEP_FIELDS, STEPS } from './steps';
@@ -68,6 +68,7 @@ const signatures = Object.entries(STEPS)
   .filter(([, names]: [string, readonly string[]]): boolean => names.length > 0)
   .map(([action, names]: [string, readonly string[]]): string => `${action}(${names.join(',')})`);
 
+const HREF = field('boolean', "With links' addresses");
 const CUTS = { find: STEP_FIELDS.find, quiet: field('boolean') };
 
 /** Takes the steps, and words what came of them. */
@@ -75,11 +76,11 @@ async function take(
   steps: unknown,
   { find, quiet, timeoutMs, tab }: Input,
   { web, conversation, call }: Context,
-  extent: Extent = 'changes',
+  { extent = 'changes', ...details }: Partial<Wish> = {},
 ): Promise<string> {
   const options = { ...call, timeoutMs: timeoutMs || undefined, tab: tab || undefined };
   const report = (await callEngine(web, 'report', [steps, find, options])) as Report;
-  return conversation.answer(report, quiet === true ? 'notices' : extent);
+  return conversation.answer(report, { ...details, extent: quiet === true ? 'notices' : extent });
 }
 
 const acting =
@@ -89,8 +90,14 @@ const acting =
 
 const looking =
   (action: string) =>
-  (step: Input, context: Context): Promise<Answer> =>
-    take([{ ...step, action }], {}, context);
+  ({ href, ...step }: Input, context: Context): Promise<Answer> =>
+    take([{ ...step, action }], {}, context, { href: href === true });
+
+/** For the numbers that the engine never sees. Blank gives 0. */
+function wholeNumber(name: string, value: unknown): number {
+  if (!value || (Number.isInteger(value) && (value as number) > 0)) return Number(value ?? 0);
+  throw invalid(`${name} is wrong: expected a whole number that is not negative.`);
+}
 
 export const TOOLS: Readonly<Record<string, Definition>> = {
   browser_open: {
@@ -109,7 +116,7 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
         newTab || isolated
           ? { action: 'open', url: url || 'about:blank', isolated }
           : { action: url ? 'navigate' : 'open', url };
-      return take([step], cuts, context, 'page');
+      return take([step], cuts, context, { extent: 'page' });
     },
   },
   browser_act: {
@@ -142,6 +149,7 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
         offset: 'Elements to skip, from the top',
         limit: '',
       }),
+      href: HREF,
     },
     answer: looking('find'),
   },
@@ -150,6 +158,13 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
     effect: 'reads',
     properties: offered(fieldsOf('text'), { within: 'A ref or name', markdown: '', offset: '' }),
     answer: looking('read'),
+  },
+  browser_rows: {
+    description: 'Read a whole table or list, a row a line. By default the largest.',
+    effect: 'reads',
+    properties: { ...offered(fieldsOf('rows'), { ref: '', selector: '' }), offset: field('integer'), href: HREF },
+    answer: ({ offset, href, ...table }: Input, context: Context): Promise<Answer> =>
+      take([{ ...table, action: 'rows' }], {}, context, { offset: wholeNumber('browser_rows: offset', offset), href: href === true }),
   },
   browser_click: {
     description: 'Click an element, by ref or by name as in browser_act.',
@@ -183,7 +198,7 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
     properties: { select: field('string', "A tab's id") },
     answer: async ({ select }: Input, context: Context): Promise<Answer> =>
       select
-        ? take([{ action: 'selectTab', id: select }], {}, context, 'page')
+        ? take([{ action: 'selectTab', id: select }], {}, context, { extent: 'page' })
         : renderTabs(await context.web.tabs(context.call)),
   },
   browser_screenshot: {
@@ -205,7 +220,7 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
     ): Promise<Answer> {
       const { fullPage, fullSize } = options;
       const save = options.save || fullSize || !takesImages;
-      const part = options.part ?? ((fullPage || selector) && !fullSize ? 1 : undefined);
+      const part = options.part || ((fullPage || selector) && !fullSize ? 1 : undefined);
       const {
         png,
         what,
@@ -241,9 +256,8 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
       { limit, errorsOnly }: { limit?: number; errorsOnly?: boolean },
       { web, call }: Context,
     ): Promise<Answer> {
-      if (limit && !(Number.isInteger(limit) && limit > 0))
-        throw invalid('browser_console: limit is wrong: expected a whole number that is not negative.');
-      return renderConsole(await web.console(call), limit || CONSOLE_LIMIT, errorsOnly === true);
+      const newest = wholeNumber('browser_console: limit', limit) || CONSOLE_LIMIT;
+      return renderConsole(await web.console(call), newest, errorsOnly === true);
     },
   },
   browser_evaluate: {
