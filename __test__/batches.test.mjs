@@ -117,8 +117,11 @@ describe('steps as a model writes them', () => {
   });
 
   test('name an element by its row, and read a table whole or with its links', async () => {
-    const row = (_, n) => `<tr><td><a href=/tea/${n}>Tea ${n}</a><td>${'leaf '.repeat(10)}<td><button onclick=saw(${n})>Order</button>`;
-    const { click, act, rows, snapshot } = await shown(`<table><tr><th>Tea<th>Note<th>${Array.from({ length: 400 }, row).join('')}</table>`);
+    const row = (_, n) =>
+      `<tr><td><a href=/tea/${n}>Tea ${n}</a><td>${'leaf '.repeat(10)}<td><button onclick=saw(${n})>Order</button>`;
+    const { click, act, rows, snapshot } = await shown(
+      `<table><tr><th>Tea<th>Note<th>${Array.from({ length: 400 }, row).join('')}</table>`,
+    );
     await click.run({ name: 'Order', in: 'Tea 377' });
     assert.deepEqual(t.site.seen, ['377']);
     const first = await act.run({ steps: [{ action: 'rows' }] });
@@ -132,7 +135,10 @@ describe('steps as a model writes them', () => {
   test('are described in schemas that every provider accepts', () => {
     const KEYWORDS = ['type', 'properties', 'items', 'enum', 'required', 'description', 'additionalProperties'];
     function check(schema) {
-      assert.deepEqual(Object.keys(schema).filter((key) => !KEYWORDS.includes(key)), []);
+      assert.deepEqual(
+        Object.keys(schema).filter((key) => !KEYWORDS.includes(key)),
+        [],
+      );
       assert.match(schema.type, /^(string|number|integer|boolean|array|object)$/);
       if (schema.type === 'array') check(schema.items);
       if (schema.type !== 'object') return;

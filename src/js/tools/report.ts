@@ -5,7 +5,8 @@ import type { Failure } from '../bridge';
 import type { PageState } from '../page';
 
 export type Look = { step: number } & (
-  { action: 'find'; asked: { find?: string | string[] }; value: PageState } | { action: 'read'; value: string }
+  | { action: 'find'; asked: { find?: string | string[] }; value: PageState }
+  | { action: 'read'; value: string }
   | { action: 'rows'; value: Table }
 );
 

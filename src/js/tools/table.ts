@@ -164,7 +164,10 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
     effect: 'reads',
     properties: { ...offered(fieldsOf('rows'), { ref: '', selector: '' }), offset: field('integer'), href: HREF },
     answer: ({ offset, href, ...table }: Input, context: Context): Promise<Answer> =>
-      take([{ ...table, action: 'rows' }], {}, context, { offset: wholeNumber('browser_rows: offset', offset), href: href === true }),
+      take([{ ...table, action: 'rows' }], {}, context, {
+        offset: wholeNumber('browser_rows: offset', offset),
+        href: href === true,
+      }),
   },
   browser_click: {
     description: 'Click an element, by ref or by name as in browser_act.',
