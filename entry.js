@@ -8,6 +8,8 @@
     browserCandidates,
     BrowserError,
     BrowserTimeoutError,
+    CONSOLE_CAP,
+    consoleEntryOf,
     ensureBrowser,
     frameStats,
     MAX_ELEMENTS,

@@ -113,27 +113,27 @@ export interface Browser {
 
 /** One step of `run`: a method's name as `action`, with its arguments and options beside it by name. */
 export type Step =
-  | { action: 'open'; url?: string } & OpenOptions
+  | { action: 'open'; url?: undefined | string } & OpenOptions
   | { action: 'navigate'; url: string }
   | { action: 'back' }
   | { action: 'forward' }
   | { action: 'reload' }
   | { action: 'selectTab'; id: string }
-  | { action: 'closeTab'; id?: string }
+  | { action: 'closeTab'; id?: undefined | string }
   | { action: 'click'; target: Target } & ClickOptions
   | { action: 'hover'; target: Target }
   | { action: 'drag'; from: Target; to: Target }
   | { action: 'clickAt'; x: number; y: number }
-  | { action: 'fill'; target: Target; text: string; submit?: boolean }
-  | { action: 'fillCredential'; id?: string }
+  | { action: 'fill'; target: Target; text: string; submit?: undefined | boolean }
+  | { action: 'fillCredential'; id?: undefined | string }
   | { action: 'type'; text: string }
   | { action: 'paste'; text: string }
   | { action: 'press'; combo: string }
   | { action: 'select'; target: Target; values: OneOrMany }
-  | { action: 'check'; target: Target; on?: boolean }
+  | { action: 'check'; target: Target; on?: undefined | boolean }
   | { action: 'upload'; target: Target; paths: OneOrMany }
   | { action: 'scroll' } & ScrollOptions
-  | { action: 'answerDialog'; accept: boolean; text?: string }
+  | { action: 'answerDialog'; accept: boolean; text?: undefined | string }
   | { action: 'waitFor' } & WaitForOptions
   | { action: 'askPerson'; message: string };
 
@@ -162,79 +162,79 @@ export type BrowserOptions = {
 /**
  * The browser to start. By default the system's default Chromium-family browser, else the best installed.
  */
-executablePath?: string,
+executablePath?: undefined | string,
 /**
  * Its profile. By default `~/.intentic/browser/<browser>`.
  */
-profileDir?: string,
+profileDir?: undefined | string,
 /**
  * Run without a window. By default only where there is no display.
  */
-headless?: boolean,
+headless?: undefined | boolean,
 /**
  * More command-line flags for it.
  */
-args?: Array<string>,
+args?: undefined | Array<string>,
 /**
  * Attach to this running browser (`http://`, `ws://` or `wss://`), and never start or quit one.
  */
-cdpUrl?: string,
+cdpUrl?: undefined | string,
 /**
  * Sent when connecting to `cdpUrl`.
  */
-headers?: Record<string, string>,
+headers?: undefined | Record<string, string>,
 /**
  * Drive this tab of an Electron application, and never start or quit a browser.
  */
-hostTarget?: HostTarget,
+hostTarget?: undefined | HostTarget,
 /**
  * The logins that `fillCredential` may use, and where `installCapture` saves.
  */
-vault?: import('./dist/types/credentials.js').LocalCredentialVault,
+vault?: undefined | import('./dist/types/credentials.js').LocalCredentialVault,
 /**
  * The deadline of each call. 30 seconds by default.
  */
-timeoutMs?: number,
+timeoutMs?: undefined | number,
 /**
  * The longest that an action waits for the work it caused. 5 seconds by default.
  */
-settleMs?: number,
+settleMs?: undefined | number,
 /**
  * Aborts the calls under way and refuses later ones, except `close` and `disconnect`.
  */
-signal?: AbortSignal,
+signal?: undefined | AbortSignal,
 /**
  * Where `navigate` sends words, with `%s` in their place. DuckDuckGo by default.
  */
-searchUrl?: string,
+searchUrl?: undefined | string,
 /**
  * Holds `artifacts/`, `downloads/` and `audit.log`. By default `~/.intentic/browser/output`.
  */
-outputDir?: string,
+outputDir?: undefined | string,
 /**
  * Where the browser may go.
  */
-policy?: PolicyOptions,
+policy?: undefined | PolicyOptions,
 /**
  * An upstream proxy: `http://` or `socks5://`, with an optional `user:password@`.
  */
-proxy?: string,
+proxy?: undefined | string,
 /**
  * The files, and folders of files, that `upload` may send, as absolute paths. None by default.
  */
-uploadFiles?: Array<string>,
+uploadFiles?: undefined | Array<string>,
 /**
  * Whether downloads are saved, which is the default.
  */
-downloads?: DownloadRule,
+downloads?: undefined | DownloadRule,
 /**
  * A larger download is cancelled. 1 GiB by default.
  */
-maxDownloadBytes?: number,
+maxDownloadBytes?: undefined | number,
 /**
  * The audit log's path, or `false` for none.
  */
-auditLog?: string | false, };
+auditLog?: undefined | string | false, };
 
 /**
  * What every asynchronous method also takes, as its last argument or among its own options.
@@ -243,19 +243,19 @@ export type CallOptions = {
 /**
  * Aborts the call. It is never retried.
  */
-signal?: AbortSignal,
+signal?: undefined | AbortSignal,
 /**
  * The deadline of this call.
  */
-timeoutMs?: number,
+timeoutMs?: undefined | number,
 /**
  * Who is calling, for the audit log. `api` by default.
  */
-source?: string,
+source?: undefined | string,
 /**
  * The id of the tab to work in, which does not become the current one. By default, the current tab.
  */
-tab?: string, };
+tab?: undefined | string, };
 
 /**
  * How to click.
@@ -264,15 +264,15 @@ export type ClickOptions = {
 /**
  * The left one by default.
  */
-button?: MouseButton,
+button?: undefined | MouseButton,
 /**
  * 2 for a double click, 3 for a triple one.
  */
-count?: number,
+count?: undefined | number,
 /**
  * Keys held during the click, such as `ctrl` or `shift`.
  */
-modifiers?: Array<string>, };
+modifiers?: undefined | Array<string>, };
 
 /**
  * One line of the console.
@@ -297,7 +297,7 @@ text: string,
 /**
  * `url:line`, where that is known.
  */
-where?: string, };
+where?: undefined | string, };
 
 /**
  * The newest 1,000 entries of a tab's console, oldest first.
@@ -327,51 +327,51 @@ value: string,
 /**
  * With a leading dot, the cookie is also sent to subdomains.
  */
-domain?: string,
+domain?: undefined | string,
 /**
  * In place of `domain`: the cookie belongs to this URL's host alone.
  */
-url?: string,
+url?: undefined | string,
 /**
  * Defaults to "/".
  */
-path?: string,
+path?: undefined | string,
 /**
  * Seconds or milliseconds since 1970, or an ISO date in UTC. Absent, 0 or -1 makes a session cookie.
  */
-expires?: number | string,
+expires?: undefined | number | string,
 /**
  * `expires`, as Electron and extensions call it.
  */
-expirationDate?: number | string,
+expirationDate?: undefined | number | string,
 /**
  * `expires`, as Selenium calls it.
  */
-expiry?: number | string,
+expiry?: undefined | number | string,
 /**
  * Makes a session cookie, whatever its expiry.
  */
-session?: boolean,
+session?: undefined | boolean,
 /**
  * Overrides the leading dot of `domain`.
  */
-hostOnly?: boolean,
+hostOnly?: undefined | boolean,
 /**
  * Hidden from page scripts.
  */
-httpOnly?: boolean,
+httpOnly?: undefined | boolean,
 /**
  * Sent over https only.
  */
-secure?: boolean,
+secure?: undefined | boolean,
 /**
  * "Strict", "Lax", "None", "no_restriction" or "unspecified", in any letter case.
  */
-sameSite?: string,
+sameSite?: undefined | string,
 /**
  * The top-level site of a partitioned cookie.
  */
-partitionKey?: string | { topLevelSite?: string; sourceOrigin?: string; hasCrossSiteAncestor?: boolean }, };
+partitionKey?: undefined | string | { topLevelSite?: undefined | string; sourceOrigin?: undefined | string; hasCrossSiteAncestor?: undefined | boolean }, };
 
 /**
  * Which browser would be started, and why.
@@ -380,7 +380,7 @@ export type Diagnosis = {
 /**
  * The binary of the system's default browser, if one was recognised.
  */
-defaultBrowser?: string,
+defaultBrowser?: undefined | string,
 /**
  * The Chromium-family browsers found, best first.
  */
@@ -388,7 +388,7 @@ installed: Array<string>,
 /**
  * The binary that would be started. Absent when none can be.
  */
-picked?: string,
+picked?: undefined | string,
 /**
  * The reason for the choice, or what stands in the way and what to do about it.
  */
@@ -396,7 +396,7 @@ why: string,
 /**
  * The profile folder it would use.
  */
-profile?: string,
+profile?: undefined | string,
 /**
  * Whether it would run without a window.
  */
@@ -414,7 +414,7 @@ export type EvaluateOptions = {
 /**
  * 20,000 by default, and up to 10 million. A longer result is cut, and a last line says so.
  */
-maxChars?: number, };
+maxChars?: undefined | number, };
 
 /**
  * A summary of frame intervals. Times and the rate have one decimal.
@@ -452,19 +452,19 @@ export type FramesOptions = {
 /**
  * The most intervals to measure, up to 100,000. 120 by default.
  */
-count?: number,
+count?: undefined | number,
 /**
  * A JavaScript expression. Measuring starts once it is truthy in the page.
  */
-until?: string,
+until?: undefined | string,
 /**
- * The longest to wait for `until`, after which measuring starts anyway. 10 seconds by default.
+ * The longest to wait for `until`, after which nothing is measured. 10 seconds by default.
  */
-waitMs?: number,
+waitMs?: undefined | number,
 /**
  * The longest to measure. 10 seconds by default.
  */
-measureMs?: number, };
+measureMs?: undefined | number, };
 
 /**
  * What draws a page's WebGL and WebGPU, or why nothing does.
@@ -503,7 +503,7 @@ username: string,
 /**
  * True for a login that can give one-time codes, and otherwise absent.
  */
-totp?: boolean, };
+totp?: undefined | boolean, };
 
 /**
  * Where a login may be filled: only on its own origin, or on any host and port of the same site.
@@ -534,11 +534,11 @@ password: string,
 /**
  * "exact" (the default) or "site", which follows the Public Suffix List.
  */
-match?: LoginMatch,
+match?: undefined | LoginMatch,
 /**
  * The setup key for one-time codes, or an `otpauth://` address. Left out, a saved one stays; empty, it goes.
  */
-totp?: string, };
+totp?: undefined | string, };
 
 /**
  * One string or several.
@@ -552,7 +552,7 @@ export type OpenOptions = {
 /**
  * The name of a cookie jar. Its tabs share cookies and storage with each other only, until the `Browser` lets go.
  */
-isolated?: string, };
+isolated?: undefined | string, };
 
 /**
  * CSS pixels, or a length in `px`, `pt`, `in`, `cm` or `mm`.
@@ -562,7 +562,7 @@ export type PdfLength = number | string;
 /**
  * The space around each printed page.
  */
-export type PdfMargin = { top?: PdfLength, right?: PdfLength, bottom?: PdfLength, left?: PdfLength, };
+export type PdfMargin = { top?: undefined | PdfLength, right?: undefined | PdfLength, bottom?: undefined | PdfLength, left?: undefined | PdfLength, };
 
 /**
  * How to print.
@@ -571,51 +571,51 @@ export type PdfOptions = {
 /**
  * Letter (the default), Legal, Tabloid, A3, A4 or A5.
  */
-format?: string,
+format?: undefined | string,
 /**
  * The paper's width, in place of the format's.
  */
-width?: PdfLength,
+width?: undefined | PdfLength,
 /**
  * The paper's height, in place of the format's.
  */
-height?: PdfLength,
+height?: undefined | PdfLength,
 /**
  * Turn the paper on its side.
  */
-landscape?: boolean,
+landscape?: undefined | boolean,
 /**
  * 1 cm on each side by default.
  */
-margin?: PdfMargin,
+margin?: undefined | PdfMargin,
 /**
  * From 0.1 to 2.
  */
-scale?: number,
+scale?: undefined | number,
 /**
  * Such as `1-3, 7`.
  */
-pageRanges?: string,
+pageRanges?: undefined | string,
 /**
  * Print background colours and images. On by default.
  */
-printBackground?: boolean,
+printBackground?: undefined | boolean,
 /**
  * HTML for the top of each page. Elements of class `title`, `url`, `date`, `pageNumber` and `totalPages` are filled in.
  */
-headerTemplate?: string,
+headerTemplate?: undefined | string,
 /**
  * HTML for the bottom of each page, like `headerTemplate`.
  */
-footerTemplate?: string,
+footerTemplate?: undefined | string,
 /**
  * Include the structure that screen readers use.
  */
-tagged?: boolean,
+tagged?: undefined | boolean,
 /**
  * Include the headings as bookmarks.
  */
-outline?: boolean, };
+outline?: undefined | boolean, };
 
 /**
  * Where the browser may go. A refusal by any rule wins, and cloud metadata addresses are always refused.
@@ -626,23 +626,23 @@ export type PolicyOptions = {
  * path is ignored), an IP address or a range such as `10.0.0.0/8`. In a browser that we launch, an address or
  * range also refuses the names that resolve to it.
  */
-blockHosts?: Array<string>,
+blockHosts?: undefined | Array<string>,
 /**
  * The only hosts to allow, written as in `blockHosts`. An empty list refuses every host.
  */
-allowHosts?: Array<string>,
+allowHosts?: undefined | Array<string>,
 /**
  * `false` refuses addresses that are neither public nor loopback, even those in `allowHosts`. Default: `true`.
  */
-allowPrivateNetwork?: boolean,
+allowPrivateNetwork?: undefined | boolean,
 /**
  * `false` refuses `localhost` and loopback addresses, even those in `allowHosts`. Default: `true`.
  */
-allowLoopback?: boolean,
+allowLoopback?: undefined | boolean,
 /**
  * Schemes that may be opened besides `http`, `https` and `about:blank`, such as `file` or `data`.
  */
-allowSchemes?: Array<string>, };
+allowSchemes?: undefined | Array<string>, };
 
 /**
  * The frames that a page rendered, and what it rendered them on.
@@ -663,7 +663,7 @@ waitedMs: number,
 /**
  * The last thing that `until` threw.
  */
-untilError?: string,
+untilError?: undefined | string,
 /**
  * Measuring ended because no frame came for `STALL_MS`.
  */
@@ -724,11 +724,11 @@ devicePixelRatio: number,
 /**
  * How many parts there are, if `part` was given.
  */
-parts?: number,
+parts?: undefined | number,
 /**
  * Where it was saved.
  */
-path?: string, };
+path?: undefined | string, };
 
 /**
  * What to take a picture of. By default, the visible page.
@@ -737,27 +737,27 @@ export type ScreenshotOptions = {
 /**
  * One element.
  */
-target?: Target,
+target?: undefined | Target,
 /**
  * The whole page, not only what is in view.
  */
-fullPage?: boolean,
+fullPage?: undefined | boolean,
 /**
  * One stretch of the whole page or of the element, from 1, short enough to stay legible.
  */
-part?: number,
+part?: undefined | number,
 /**
  * Do not shrink the picture to 1,456 pixels a side and 1.15 megapixels, which is what suits a model.
  */
-fullSize?: boolean,
+fullSize?: undefined | boolean,
 /**
  * Draw its ref on each listed element that is not covered.
  */
-annotate?: boolean,
+annotate?: undefined | boolean,
 /**
  * Also write the picture under `artifacts/` in the output folder.
  */
-save?: boolean, };
+save?: undefined | boolean, };
 
 /**
  * A way to scroll.
@@ -771,11 +771,11 @@ export type ScrollOptions = {
 /**
  * By most of a screen, or to the top or bottom. Without it, `target` is brought into view.
  */
-direction?: ScrollDirection,
+direction?: undefined | ScrollDirection,
 /**
  * A pane, or any element in it. By default, the page or its main pane.
  */
-target?: Target, };
+target?: undefined | Target, };
 
 /**
  * What to show. By default, what is on the screen and a little around it.
@@ -784,19 +784,19 @@ export type SnapshotOptions = {
 /**
  * Only the rows that hold this phrase, or one of these, in any case and with or without accents.
  */
-find?: OneOrMany,
+find?: undefined | OneOrMany,
 /**
  * Only this element and those inside it.
  */
-within?: Target,
+within?: undefined | Target,
 /**
  * List in document order, after skipping this many.
  */
-offset?: number,
+offset?: undefined | number,
 /**
  * How many elements to list, up to 10,000, in place of the usual budget.
  */
-limit?: number, };
+limit?: undefined | number, };
 
 /**
  * Which cookies to import. Give either `cookies` or `file`.
@@ -805,11 +805,11 @@ export type SyncCookiesOptions = {
 /**
  * Cookies as Playwright, Puppeteer, Selenium, Electron or a browser extension lists them.
  */
-cookies?: Array<Cookie>,
+cookies?: undefined | Array<Cookie>,
 /**
  * The path of a JSON list of cookies, a Playwright storage state or a Netscape cookies.txt.
  */
-file?: string,
+file?: undefined | string,
 /**
  * Only cookies of these domains and their subdomains are imported.
  */
@@ -817,7 +817,7 @@ domains: Array<string>,
 /**
  * Needed to send cookies to a remote `cdpUrl`, which it must name.
  */
-consent?: string, };
+consent?: undefined | string, };
 
 /**
  * What `syncCookies` did. It never holds a cookie's value.
@@ -884,7 +884,7 @@ rows: Array<TableRow>,
 /**
  * How many more rows a grid says that it has. It draws them as it is scrolled.
  */
-undrawn?: number, };
+undrawn?: undefined | number, };
 
 /**
  * One row or card.
@@ -901,14 +901,14 @@ links: Array<string>,
 /**
  * If the row itself can be clicked.
  */
-ref?: string, };
+ref?: undefined | string, };
 
 /**
  * An element: a ref from a snapshot, a CSS selector, or a name with an optional role. A whole name wins over one
  * that only holds those words. `in` is a text of its row, card, section or dialog, and `nth` picks among equals,
  * from 1, or from -1 for the last. Several matches are an error that lists them.
  */
-export type Target = string | { ref: string } | { selector: string; in?: string; nth?: number } | { name: string; role?: string; in?: string; nth?: number };
+export type Target = string | { ref: string } | { selector: string; in?: undefined | string; nth?: undefined | number } | { name: string; role?: undefined | string; in?: undefined | string; nth?: undefined | number };
 
 /**
  * Which text to read.
@@ -917,15 +917,15 @@ export type TextOptions = {
 /**
  * Only the text of this element.
  */
-within?: Target,
+within?: undefined | Target,
 /**
  * As Markdown, with tables, and with refs as the targets of links.
  */
-markdown?: boolean,
+markdown?: undefined | boolean,
 /**
  * How many characters to skip.
  */
-offset?: number, };
+offset?: undefined | number, };
 
 /**
  * What to wait for. All that are given must hold at once.
@@ -934,16 +934,16 @@ export type WaitForOptions = {
 /**
  * Text that the page shows, in any frame and any letter case.
  */
-text?: string,
+text?: undefined | string,
 /**
  * Text that the page no longer shows.
  */
-gone?: string,
+gone?: undefined | string,
 /**
  * A part of the address. `*` stands for anything.
  */
-url?: string,
+url?: undefined | string,
 /**
  * An element that is on show.
  */
-target?: Target, };
+target?: undefined | Target, };

@@ -13,6 +13,7 @@ import runChecks from './electron/checks.cjs';
 import { electron, Session, switches, View } from './support/electron/index.mjs';
 import { eventually, failure, namesOf, refOf, scratch } from './support/harness.mjs';
 import { standInWindow } from './support/hosted.mjs';
+import { startProxy } from './support/proxy.mjs';
 import { startSite } from './support/site.mjs';
 
 const ZOOM = 1.5;
@@ -54,11 +55,28 @@ describe('in an Electron application', () => {
   });
 
   test('the network is configured before the app is ready, and only then', () => {
-    assert.deepEqual(switches, ['--disable-quic', '--force-webrtc-ip-handling-policy=disable_non_proxied_udp']);
+    assert.deepEqual(switches, ['--disable-quic']);
     assert.throws(configureElectronNetwork, { code: 'UNSUPPORTED', message: /after the app became ready/ });
     const refusals = inNode(`import * as entry from '@intentic/browser/electron';
       for (const name of ['configureElectronNetwork', 'createElectronHostTarget']) try { entry[name]({}) } catch (error) { console.log(error.message) }`);
     assert.match(refusals, /not Electron's main process.\s+The network of this app has not been configured/);
+  });
+
+  test('a release that drops debugger events is refused', (context) => {
+    const pretend = (value) => Object.defineProperty(process.versions, 'electron', { value });
+    const real = process.versions.electron;
+    context.after(() => pretend(real));
+    const accepted = ['35.7.5', '42.9.2', '42.9.3', '42.10.0', '43.0.0', '43.4.0', '43.4.1', '100.0.0'].filter(
+      (version) => {
+        pretend(version);
+        try {
+          return createElectronHostTarget({ contents });
+        } catch (error) {
+          assert.match(error.message, /drops its debugger's events/);
+        }
+      },
+    );
+    assert.deepEqual(accepted, ['42.9.3', '42.10.0', '43.4.1', '100.0.0']);
   });
 
   test('bad options are refused at once', () => {
@@ -137,6 +155,46 @@ describe('in an Electron application', () => {
     await other.close();
     await waiting;
     assert.match((await failure(web.open(), 'CONNECT_FAILED')).message, /destroyed/);
+  });
+
+  test("a dialog's native box goes when the dialog is answered", async () => {
+    const web = hosted();
+    await load(web, '<button onclick="alert(`First`); saw(confirm(`Sure?`))">Go</button>');
+    await web.click({ name: 'Go' });
+    assert.deepEqual(contents.nativeBoxes, ['Sure?']);
+    await web.answerDialog(true);
+    assert.deepEqual([contents.nativeBoxes, site.seen], [[], ['true']]);
+  });
+
+  test('a page that asks to stay is left only by the very next action', async () => {
+    const web = hosted();
+    site.pages.set('/away', '<title>Away</title>');
+    await load(
+      web,
+      '<title>Draft</title><button>Edit</button><a href=/away>Away</a><script>onbeforeunload = () => true</script>',
+    );
+    for (const leave of [() => web.click({ name: 'Away' }), () => web.navigate(`${site.origin}/away`)]) {
+      await web.click({ name: 'Edit' });
+      const page = await leave();
+      assert.deepEqual([page.title, /asked to stay/.test(page.events)], ['Draft', true]);
+    }
+    assert.equal((await web.navigate(`${site.origin}/away`)).title, 'Away');
+  });
+
+  test("connections go through the application's proxy", async (context) => {
+    const proxy = await startProxy(context, site);
+    electron.session.defaultSession.systemProxy = `PROXY ${proxy.host}; DIRECT`;
+    context.after(() => (electron.session.defaultSession.systemProxy = 'DIRECT'));
+    site.pages.set('/far', '<title>Far</title>');
+    assert.equal((await hosted().navigate('http://shop.test:8080/far')).title, 'Far');
+    assert.match(proxy.seen[0], /^CONNECT shop.test:8080/);
+  });
+
+  test('a popup of the tab cannot send WebRTC around the guard', async () => {
+    await load(hosted(), 'Opener');
+    let policy;
+    contents.emit('did-create-window', { webContents: { setWebRTCIPHandlingPolicy: (set) => (policy = set) } });
+    assert.equal(policy, 'disable_non_proxied_udp');
   });
 
   test('there is one tab, and no command for the whole browser reaches the debugger', async () => {

@@ -74,11 +74,11 @@ describe('frames', () => {
     assert.match(untilError, /ReferenceError: game is not defined/);
   });
 
-  test('measures anyway when until stays falsy, throws or never answers', async () => {
+  test('measures nothing when until stays falsy, throws or never answers', async () => {
     await t.load('<p>Idle');
     for (const until of ['0', 'NaN', '""', 'null', 'not valid', 'new Promise(() => {})', 'while (true);']) {
       const { ready, waitedMs, untilError, intervals } = await t.web.frames({ count: 1, until, waitMs: 50 });
-      assert.deepEqual([ready, waitedMs >= 50, intervals.length], [false, true, 1], until);
+      assert.deepEqual([ready, waitedMs >= 50, intervals.length], [false, true, 0], until);
       assert.equal(untilError?.startsWith('SyntaxError'), until === 'not valid' || undefined, untilError);
     }
   });

@@ -134,7 +134,7 @@ test('a copy from git that was never built says so, whichever names are imported
 test('npm/, the loader and the workflow name the same platforms', () => {
   const found = (path, pattern) =>
     [...new Set(Array.from(read(path).matchAll(pattern), ([, platform]) => platform))].sort();
-  assert.deepEqual(found('src/js/addon.ts', /case '([\w-]+)': return require\('@intentic\/browser-\1'\)/g), PLATFORMS);
+  assert.deepEqual(found('src/js/addon.ts', /require\('@intentic\/browser-([\w-]+)'\)/g), PLATFORMS);
   assert.deepEqual(found('.github/workflows/ci.yml', /\{ platform: ([\w-]+), .*target:/g), PLATFORMS);
   for (const platform of PLATFORMS) {
     const { name, os, cpu, libc = [] } = JSON.parse(read(`npm/${platform}/package.json`));

@@ -9,7 +9,7 @@ import { buildSync } from 'esbuild';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const NOTICE = 'Generated from src/injected by `npm run generate`. Do not edit.';
 
-function bundle(entry, globalName) {
+function bundle(entry, globalName, supported) {
   const options = {
     absWorkingDir: root,
     entryPoints: [`src/injected/${entry}.ts`],
@@ -19,9 +19,16 @@ function bundle(entry, globalName) {
     format: 'iife',
     target: 'chrome120',
     globalName,
+    supported,
   };
   return buildSync(options).outputFiles[0].text.trim();
 }
+
+/** Callers put this script inside template literals. What backticks the bundler leaves are in strings and patterns. */
+const withoutBackticks = (entry, globalName) =>
+  bundle(entry, globalName, { 'template-literal': false }).replace(/\\.|`/g, (found) =>
+    found.endsWith('`') ? '\\x60' : found,
+  );
 
 const files = {
   'src/injected/generated/probe.js': `/* ${NOTICE} */${bundle('probe/index')}\n`,
@@ -29,7 +36,7 @@ const files = {
   'src/injected/generated/to-json.js': `/* ${NOTICE} */function (max) { ${bundle('to-json', 'bundled')} return bundled.toJson(this, max) }\n`,
   'src/injected/generated/pdf-viewer.js': `/* ${NOTICE} */${bundle('pdf-viewer', 'bundled')}\n`,
   'src/injected/generated/panel.js': `/* ${NOTICE.replace('injected', 'panel/page')} */${bundle('../panel/page/index')}\n`,
-  'src/js/generated/snapshot-script.ts': `// ${NOTICE}\nexport const script: string = ${JSON.stringify(`(() => { ${bundle('standalone', 'bundled')} return bundled.snapshot() })()`)};\n`,
+  'src/js/generated/snapshot-script.ts': `// ${NOTICE}\nexport const script: string = ${JSON.stringify(`(() => { ${withoutBackticks('standalone', 'bundled')} return bundled.snapshot() })()`)};\n`,
 };
 
 for (const [name, text] of Object.entries(files)) {

@@ -8,11 +8,12 @@ const FOLDER = fileURLToPath(new URL('../.browser', import.meta.url));
 // Written last, so that an interrupted download is never taken for a browser.
 const RECEIPT = join(FOLDER, 'executable.txt');
 const DEBIAN_CHROMIUM = '/usr/bin/chromium';
+const NAMESPACE_RULE = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
 const TIME_LIMIT_MS = 15 * 60_000;
 
 /** Installs a browser, or finds the one it downloaded earlier, and resolves to the path of its executable. */
 export async function getBrowser() {
-  const executable = downloaded() ?? fromApt() ?? fromChromeForTesting();
+  const executable = (obstacle() ? undefined : downloaded()) ?? fromApt() ?? fromChromeForTesting();
   if (executable) return executable;
   console.error(`Could not get a browser. Run this, or set INTENTIC_BROWSER_PATH to one, then try again:`);
   console.error(`  ${installCommand()}`);
@@ -44,7 +45,17 @@ function fromApt() {
   return status === 0 && existsSync(DEBIAN_CHROMIUM) ? DEBIAN_CHROMIUM : undefined;
 }
 
+/** Why Chrome for Testing would not run here, if it would not. */
+function obstacle() {
+  if (process.platform !== 'linux') return undefined;
+  if (process.arch !== 'x64') return `its installer has no build for Linux on ${process.arch}`;
+  // Ubuntu 23.10 and later give user namespaces only to programs that have an AppArmor profile. Root has no sandbox.
+  const restricted = existsSync(NAMESPACE_RULE) && readFileSync(NAMESPACE_RULE, 'utf8').trim() === '1';
+  return restricted && process.getuid() !== 0 ? 'AppArmor would keep it from starting its sandbox' : undefined;
+}
+
 function fromChromeForTesting() {
+  if (obstacle()) return void console.error(`No browser was found, and Chrome for Testing will not do: ${obstacle()}.`);
   console.error(`No browser was found. Downloading Chrome for Testing into ${FOLDER}.`);
   mkdirSync(FOLDER, { recursive: true });
   // Windows runs npx only through a shell. The tool installs into the working folder, so no path has to be quoted.

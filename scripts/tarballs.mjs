@@ -7,6 +7,7 @@ import { CAPTURED, npm, ROOT } from './commands.mjs';
 import { cratesOf, licensesOf } from './licenses.mjs';
 
 export const ADDON = 'intentic-browser.node';
+const BUN_ENTRY = 'entry-bun.js';
 export const PLATFORMS = readdirSync(join(ROOT, 'npm'), { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map(({ name }) => name);
@@ -20,13 +21,20 @@ export function thisPlatform() {
   return `${platform}-${process.report.getReport().header.glibcVersionRuntime ? 'gnu' : 'musl'}`;
 }
 
+/** npm refuses a package from a trusted workflow unless it names that workflow's repository. */
+const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: slug } = process.env;
+const origin = slug ? { repository: { type: 'git', url: `git+${server}/${slug}.git` } } : {};
+
 /** `files` maps a name in the package to where it is now, and `texts` to its content. Gives the tarball's path. */
 function pack(destination, manifest, files, texts = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'intentic-pack-'));
   try {
     for (const [name, source] of Object.entries({ ...files, LICENSE: join(ROOT, 'LICENSE') }))
       cpSync(source, join(folder, name), { recursive: true });
-    for (const [name, text] of Object.entries({ ...texts, 'package.json': `${JSON.stringify(manifest, null, 2)}\n` }))
+    for (const [name, text] of Object.entries({
+      ...texts,
+      'package.json': `${JSON.stringify({ ...manifest, ...origin }, null, 2)}\n`,
+    }))
       writeFileSync(join(folder, name), text);
     const env = { ...process.env, npm_config_pack_destination: destination };
     return join(destination, npm('pack --silent', { ...CAPTURED, cwd: folder, env }).trim());
@@ -44,12 +52,15 @@ export function packPlatform(destination, platform, addon, { published = false }
 
 /** Name `platforms` only when they are published too: an optional dependency that no registry has breaks `npm ci`. */
 export function packMain(destination, platforms = []) {
-  const files = main.files.filter((name) => name !== ADDON);
+  const files = [...main.files.filter((name) => name !== ADDON), BUN_ENTRY];
+  // Only here: a copy that is built from source holds its own addon, and has no platform package.
+  const { types, ...rest } = main.exports['.'];
+  const exports = { ...main.exports, '.': { types, bun: `./${BUN_ENTRY}`, ...rest } };
   const optionalDependencies = Object.fromEntries(
     platforms.map((platform) => [`${main.name}-${platform}`, main.version]),
   );
   const sources = [...files, 'README.md']
     .map((name) => [name, join(ROOT, name)])
     .filter(([, path]) => existsSync(path));
-  return pack(destination, { ...main, files, optionalDependencies }, Object.fromEntries(sources));
+  return pack(destination, { ...main, files, exports, optionalDependencies }, Object.fromEntries(sources));
 }

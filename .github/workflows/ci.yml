@@ -127,19 +127,18 @@ jobs:
     needs: [check, test, test-linux, electron]
     runs-on: ubuntu-24.04
     timeout-minutes: 15
+    # Trusted publishing: npm 11.5.1 and later, as in Node 24, trade this run's identity for the right to publish.
+    permissions:
+      contents: read
+      id-token: write
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
-        with: { node-version: 22, package-manager-cache: false }
+        with: { node-version: 24, package-manager-cache: false }
       - name: The tag is the version in package.json
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
       - uses: actions/download-artifact@v5
         with: { path: artifacts/addons }
       - run: node scripts/pack.mjs --release artifacts/addons artifacts/tarballs > artifacts/order.txt
       - name: Publish the platform packages, then the one that depends on them
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
-          xargs -n 1 npm publish --access public < artifacts/order.txt
+        run: xargs -n 1 npm publish --access public < artifacts/order.txt

@@ -1,11 +1,12 @@
 // The packages under other runtimes, package linters and an install from git. Run by `npm run test:install`.
 
 import assert from 'node:assert/strict';
-import { renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { ROOT } from '../../scripts/commands.mjs';
+import { ADDON, packPlatform } from '../../scripts/tarballs.mjs';
 import { assertDoesJob, execute, installFromTarballs, newProject, npmIn } from '../support/consumer.mjs';
 import { scratch } from '../support/harness.mjs';
 
@@ -35,6 +36,38 @@ test('a bun build --compile binary works with its project deleted', async () => 
   renameSync(join(project, 'job'), join(elsewhere, 'job'));
   rmSync(project, { recursive: true });
   await assertDoesJob(elsewhere, [join(elsewhere, 'job')]);
+});
+
+test('a binary for another platform is refused without that addon, and holds it and no other', async () => {
+  const { project } = await installFromTarballs();
+  // Bun copies an addon without reading it, so any bytes will do.
+  const bytesFor = (platform) => `the addon for ${platform} ${basename(project)}`;
+  const tarballs = ['win32-x64', 'darwin-arm64'].map((platform) => {
+    writeFileSync(join(project, platform), bytesFor(platform));
+    return `./${basename(packPlatform(project, platform, join(project, platform)))}`;
+  });
+  // Bun would otherwise fetch this from the public registry, whichever one npm is set to.
+  const runtime = newProject();
+  await npmIn(
+    runtime,
+    `install --force --no-audit @oven/bun-windows-x64@${(await execute(ROOT, [tool('bun'), '--version'])).trim()}`,
+  );
+  const target = [
+    '--target=bun-windows-x64',
+    `--compile-executable-path=${runtime}/node_modules/@oven/bun-windows-x64/bin/bun.exe`,
+  ];
+  const compile = () =>
+    execute(project, [tool('bun'), 'build', '--compile', ...target, 'by-import.mjs', '--outfile', 'job.exe']);
+
+  await assert.rejects(compile(), /Could not resolve: "@intentic\/browser-win32-x64"/);
+  await npmIn(project, `install --force --offline --no-audit ${tarballs.join(' ')}`);
+  await compile();
+  const binary = readFileSync(join(project, 'job.exe'));
+  const ours = readFileSync(join(ROOT, ADDON)).subarray(0, 4096);
+  assert.deepEqual(
+    [bytesFor('win32-x64'), bytesFor('darwin-arm64'), ours].map((bytes) => binary.includes(bytes)),
+    [true, false, false],
+  );
 });
 
 test('publint and attw find nothing', async () => {

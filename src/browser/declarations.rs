@@ -98,10 +98,13 @@ fn declarations() -> String {
     let browser = "/** Drives one browser. It starts or attaches on first use, and each action resolves once the page has settled. */";
     let step =
         "/** One step of `run`: a method's name as `action`, with its arguments and options beside it by name. */";
-    format!(
+    let declared = format!(
         "{HEADER}\n{browser}\nexport interface Browser {{\n{members}{SYNCHRONOUS}}}\n\n{step}\nexport type Step ={steps};\n\n{}",
         types.declarations()
-    )
+    );
+    // Under `exactOptionalPropertyTypes`, an optional field may be `undefined` only if it says so.
+    let (methods, fields) = declared.split_at(declared.find("export type Step").unwrap());
+    methods.to_owned() + &fields.replace("?: ", "?: undefined | ")
 }
 
 #[test]

@@ -37,6 +37,7 @@ type Word = &'static str;
 commands! {
     CloseBrowser = "Browser.close" {} -> Done;
     GetVersion = "Browser.getVersion" {} -> Version;
+    GetProcesses = "SystemInfo.getProcessInfo" {} -> Processes;
     SetDownloadBehavior = "Browser.setDownloadBehavior" { behavior: Word, download_path: Option<String>, events_enabled: bool, browser_context_id: Option<String> } -> Done;
     CancelDownload = "Browser.cancelDownload" { guid: String, browser_context_id: Option<String> } -> Done;
 
@@ -135,6 +136,8 @@ macro_rules! responses {
 
 responses! {
     Version { user_agent: String }
+    Processes { process_info: Vec<ProcessInfo> }
+    ProcessInfo { r#type: String, id: u32 }
     Created { target_id: String }
     CreatedContext { browser_context_id: String }
     Targets { target_infos: Vec<TargetInfo> }

@@ -32,8 +32,8 @@ async fn the_browser_knows_every_command_event_and_field() {
     };
     let lease = acquire(&spec, &Op::default()).await.unwrap();
     let port = format!("http://127.0.0.1:{}", lease.address.port().unwrap()).parse().unwrap();
-    let protocol = socket::get_json(&port, "protocol", &Default::default()).await.unwrap();
-    let version = socket::get_json(&port, "version", &Default::default()).await.unwrap();
+    let protocol = socket::get_json(&port, "protocol", &Default::default()).await.unwrap().unwrap();
+    let version = socket::get_json(&port, "version", &Default::default()).await.unwrap().unwrap();
     let major: u32 = version["Browser"].as_str().unwrap().split(['/', '.']).nth(1).unwrap().parse().unwrap();
     let connection = Connection::new(socket::connect(&port, &Default::default()).await.unwrap());
     connection.root().notify(commands::CloseBrowser {});

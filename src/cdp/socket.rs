@@ -2,11 +2,15 @@
 
 use super::connection::{LARGEST_MESSAGE, Transport, too_large};
 use crate::error::{Code, Error, Result};
+use crate::op::Op;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::{SinkExt, StreamExt};
 use http_body_util::{BodyExt, Empty, Limited};
+use hyper::StatusCode;
 use hyper::body::Bytes;
-use hyper::header::{HOST, HeaderMap};
+use hyper::header::{AUTHORIZATION, HOST, HeaderMap};
 use hyper_util::rt::TokioIo;
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use std::fmt::Display;
 use std::sync::{Arc, LazyLock};
@@ -19,6 +23,8 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error as SocketError, Message};
 use url::{Position, Url};
 
+/// Where a browser that asks its owner first takes connections. It needs no id after this.
+const BROWSER_PATH: &str = "/devtools/browser";
 const LARGEST_HTTP_REPLY: usize = 16 << 20;
 
 trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
@@ -59,9 +65,9 @@ async fn dial(url: &Url) -> Result<Box<dyn Stream>> {
     Ok(Box::new(tls.connect(name, stream).await.map_err(|cause| failed(url, cause))?))
 }
 
-/// One of the browser's `/json/…` documents, under the path and query of `base`.
-pub async fn get_json(base: &Url, name: &str, headers: &HeaderMap) -> Result<Value> {
-    let folder = base.path().trim_end_matches('/').trim_end_matches("/json/version");
+/// One of the browser's `/json/…` documents, under the path and query of `base`. `None` if it is not found.
+pub async fn get_json(base: &Url, name: &str, headers: &HeaderMap) -> Result<Option<Value>> {
+    let folder = folder_of(base);
     let mut request = hyper::Request::new(Empty::<Bytes>::new());
     let path = format!("{folder}/json/{name}{}", &base[Position::AfterPath..Position::AfterQuery]);
     *request.uri_mut() = path.parse().map_err(|cause| failed(base, cause))?;
@@ -72,39 +78,74 @@ pub async fn get_json(base: &Url, name: &str, headers: &HeaderMap) -> Result<Val
     let (mut sender, connection) = handshake.await.map_err(|cause| failed(base, cause))?;
     tokio::spawn(connection);
     let response = sender.send_request(request).await.map_err(|cause| failed(base, cause))?;
+    if response.status() == StatusCode::NOT_FOUND {
+        return Ok(None);
+    }
     if !response.status().is_success() {
         return Err(failed(base, format!("it answered {}", response.status())));
     }
     let body = Limited::new(response.into_body(), LARGEST_HTTP_REPLY).collect().await;
     serde_json::from_slice(&body.map_err(|cause| failed(base, cause))?.to_bytes())
+        .map(Some)
         .map_err(|_| failed(base, "what answers there is not a browser's debugging port"))
+}
+
+fn folder_of(url: &Url) -> &str {
+    url.path().trim_end_matches('/').trim_end_matches("/json/version")
 }
 
 async fn socket_address(url: &Url, headers: &HeaderMap) -> Result<Url> {
     if url.scheme().starts_with("ws") {
         return Ok(url.clone());
     }
-    let version = get_json(url, "version", headers).await?;
+    // Behind a proxy the browser names its own address, and the headers were meant for this one.
+    let (mut address, folder) = (url.clone(), folder_of(url));
+    let _ = address.set_scheme(if url.scheme() == "https" { "wss" } else { "ws" });
+    // Debugging that was turned on in chrome://inspect serves no documents.
+    let Some(version) = get_json(url, "version", headers).await? else {
+        address.set_path(&format!("{folder}{BROWSER_PATH}"));
+        return Ok(address);
+    };
     let named = version["webSocketDebuggerUrl"].as_str().and_then(|named| Url::parse(named).ok());
     let named = named.ok_or_else(|| failed(url, "it names no debugging socket"))?;
-    // Behind a proxy the browser names its own address, and the headers were meant for this one.
-    let mut address = url.clone();
-    let _ = address.set_scheme(if url.scheme() == "https" { "wss" } else { "ws" });
-    let folder = url.path().trim_end_matches('/').trim_end_matches("/json/version");
     address.set_path(&format!("{folder}{}", named.path().strip_prefix(folder).unwrap_or(named.path())));
     address.set_query(named.query().or(url.query()));
     Ok(address)
 }
 
-/// `url` is the socket itself (ws, wss) or the debugging port (http, https).
+/// `url` is the socket itself (ws, wss) or the debugging port (http, https), with or without `user:password@`.
+pub async fn attach(url: &Url, headers: &HeaderMap, op: &Op) -> Result<Transport> {
+    let mut headers = headers.clone();
+    if !url.username().is_empty() || url.password().is_some() {
+        let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+        let basic = format!("Basic {}", BASE64_STANDARD.encode(percent_decode_str(&login).collect::<Vec<_>>()));
+        headers.entry(AUTHORIZATION).or_insert(basic.parse().map_err(|cause| failed(url, cause))?);
+    }
+    op.waiting_for(format!("the browser at {} to answer", authority(url)));
+    let address = socket_address(url, &headers).await?;
+    if address.path().contains(BROWSER_PATH) {
+        let asks = "a person to press Allow, if the browser is asking whether to allow remote debugging";
+        op.waiting_for(format!("the browser at {} to accept the connection, or for {asks}", authority(url)));
+    }
+    connect(&address, &headers).await
+}
+
 pub async fn connect(url: &Url, headers: &HeaderMap) -> Result<Transport> {
-    let url = socket_address(url, headers).await?;
-    let mut request = url.as_str().into_client_request().map_err(|cause| failed(&url, cause))?;
+    let mut request = url.as_str().into_client_request().map_err(|cause| failed(url, cause))?;
     request.headers_mut().extend(headers.clone());
     let limit = Some(LARGEST_MESSAGE);
     let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit).read_buffer_size(32 << 10);
-    let opened = tokio_tungstenite::client_async_with_config(request, dial(&url).await?, Some(config)).await;
-    let (mut sink, mut source) = opened.map_err(|cause| failed(&url, cause))?.0.split();
+    let opened = tokio_tungstenite::client_async_with_config(request, dial(url).await?, Some(config)).await;
+    let opened = opened.map_err(|cause| match cause {
+        SocketError::Http(reply) if reply.status() == StatusCode::FORBIDDEN && url.path().ends_with(BROWSER_PATH) => {
+            Error {
+                hint: "Ask the person to press Allow, then call again.".into(),
+                ..failed(url, "it was not allowed")
+            }
+        }
+        cause => failed(url, cause),
+    });
+    let (mut sink, mut source) = opened?.0.split();
 
     let (outgoing, mut to_send) = mpsc::unbounded_channel::<String>();
     let (received, incoming) = mpsc::unbounded_channel();

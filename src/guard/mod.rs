@@ -1,11 +1,14 @@
 //! A loopback SOCKS5 server that applies the policy to every connection a browser makes.
 
 mod network;
+mod plain_http;
+mod proxies;
 mod route;
 #[cfg(test)]
 mod tests;
 mod upstream;
 
+pub use proxies::Proxies;
 pub use upstream::Upstream;
 
 use crate::error::{Code, Error, Result};
@@ -46,10 +49,10 @@ impl Guard {
     /// Listens on 127.0.0.1. `on_refusal` runs before the browser hears of the failure.
     pub async fn start(
         policy: Arc<Policy>,
-        upstream: Option<Upstream>,
+        proxies: Proxies,
         on_refusal: impl Fn(Refusal) + Send + Sync + 'static,
     ) -> Result<Guard> {
-        Guard::listen(Router::new(policy, upstream, System), on_refusal).await
+        Guard::listen(Router::new(policy, proxies, System), on_refusal).await
     }
 
     pub fn port(&self) -> u16 {

@@ -1,6 +1,8 @@
 //! From a requested host to an open stream: resolve once, check every address, dial only those.
 
 use super::network::{Network, Stream, first_to_connect};
+use super::plain_http;
+use super::proxies::Proxies;
 use super::upstream::Upstream;
 use crate::error::{Code, Error, Result};
 use crate::policy::{Host, Policy, Scope, blocked};
@@ -19,14 +21,14 @@ const MAX_PUBLIC_NAMES: usize = 100_000;
 
 pub struct Router<N> {
     policy: Arc<Policy>,
-    upstream: Option<Upstream>,
+    proxies: Proxies,
     network: N,
     public_names: Mutex<HashSet<String>>,
 }
 
 impl<N: Network> Router<N> {
-    pub fn new(policy: Arc<Policy>, upstream: Option<Upstream>, network: N) -> Self {
-        Self { policy, upstream, network, public_names: Mutex::default() }
+    pub fn new(policy: Arc<Policy>, proxies: Proxies, network: N) -> Self {
+        Self { policy, proxies, network, public_names: Mutex::default() }
     }
 
     pub async fn connect(&self, requested: &str, port: u16) -> Result<Stream> {
@@ -37,7 +39,8 @@ impl<N: Network> Router<N> {
     }
 
     async fn reach(&self, host: &Host, port: u16) -> Result<Stream> {
-        let stream = match &self.upstream {
+        let upstream = self.proxies.choose(host, port).await.map_err(|cause| unreachable(host, port, &cause))?;
+        let stream = match &upstream {
             // Behind a proxy this machine often has no DNS, so the proxy resolves unless a rule needs the address.
             Some(upstream) if !self.policy.restricts_addresses() => self.tunnel(upstream, host.clone(), port).await,
             Some(upstream) => {
@@ -98,8 +101,13 @@ impl<N: Network> Router<N> {
     /// The policy does not apply to the proxy's own address, which whoever set the policy chose.
     async fn tunnel(&self, upstream: &Upstream, host: Host, port: u16) -> io::Result<Stream> {
         let tunnel = async {
-            let stream = self.dial(self.resolve(&upstream.host).await?, upstream.port).await?;
-            upstream.tunnel(stream, &host, port).await
+            let dial = async || self.dial(self.resolve(&upstream.host).await?, upstream.port).await;
+            match upstream.tunnel(dial().await?, &host, port).await {
+                Err(cause) if port == 80 && cause.kind() == io::ErrorKind::Unsupported => {
+                    plain_http::through(dial().await?, host.to_string(), upstream.basic_login()).await
+                }
+                outcome => outcome,
+            }
         };
         tunnel.await.map_err(|cause| io::Error::other(format!("the proxy {upstream} failed: {}", describe(&cause))))
     }

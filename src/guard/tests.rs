@@ -68,7 +68,8 @@ struct Client {
 impl Client {
     async fn new(options: Value, proxy: Option<String>, network: impl Network) -> Client {
         let policy = Arc::new(Policy::new(&serde_json::from_value(options).unwrap()).unwrap());
-        let router = Router::new(policy, proxy.map(|proxy| Upstream::parse(&proxy).unwrap()), network);
+        let chosen = proxy.map(|proxy| Proxies::Chosen(Upstream::parse(&proxy).unwrap()));
+        let router = Router::new(policy, chosen.unwrap_or(Proxies::Variables(Default::default())), network);
         let refusals = Arc::new(Mutex::new(Vec::new()));
         let seen = refusals.clone();
         Client { guard: Guard::listen(router, move |refusal| seen.lock().push(refusal)).await.unwrap(), refusals }

@@ -78,11 +78,16 @@ impl Upstream {
         }
     }
 
+    pub(super) fn basic_login(&self) -> Option<header::HeaderValue> {
+        let (user, password) = self.login.as_ref()?;
+        format!("Basic {}", BASE64_STANDARD.encode(format!("{user}:{password}"))).parse().ok()
+    }
+
+    /// A proxy that will not tunnel there fails it as `Unsupported`.
     async fn http_tunnel(&self, stream: Stream, authority: String) -> io::Result<Stream> {
         let mut request = Request::connect(&authority).header(header::HOST, &authority);
-        if let Some((user, password)) = &self.login {
-            let token = BASE64_STANDARD.encode(format!("{user}:{password}"));
-            request = request.header(header::PROXY_AUTHORIZATION, format!("Basic {token}"));
+        if let Some(login) = self.basic_login() {
+            request = request.header(header::PROXY_AUTHORIZATION, login);
         }
         let request = request.body(Empty::<&'static [u8]>::new()).map_err(io::Error::other)?;
         let handshake = http1::Builder::new().title_case_headers(true).handshake(TokioIo::new(stream));
@@ -91,7 +96,9 @@ impl Upstream {
         let ask = async {
             let response = sender.send_request(request).await.map_err(io::Error::other)?;
             if !response.status().is_success() {
-                return Err(io::Error::other(format!("it answered {}", response.status())));
+                let will_not = matches!(response.status().as_u16(), 403 | 405 | 501);
+                let kind = if will_not { io::ErrorKind::Unsupported } else { io::ErrorKind::Other };
+                return Err(io::Error::new(kind, format!("it answered {}", response.status())));
             }
             hyper::upgrade::on(response).await.map_err(io::Error::other)
         };

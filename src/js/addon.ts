@@ -54,31 +54,23 @@ const PLATFORM = `${process.platform}-${process.arch}`;
 /** An addon built from source comes first. Of the two Linux builds, only the one for this C library loads. */
 const BUILDS = ['source', ...(process.platform === 'linux' ? [`${PLATFORM}-gnu`, `${PLATFORM}-musl`] : [PLATFORM])];
 
-/** Bundlers embed an addon only if its `require` is literal, and pass over an absent one only inside `try`. */
+/**
+ * Bundlers embed an addon only if its `require` is literal, and pass over an absent one only inside `try`.
+ * A compiling Bun leaves out those of other platforms only where `process` is named in the condition.
+ */
 function load(build: string): Addon | Error | undefined {
   try {
-    switch (build) {
-      case 'source':
-        return require('../intentic-browser.node');
-      case 'darwin-arm64':
-        return require('@intentic/browser-darwin-arm64');
-      case 'darwin-x64':
-        return require('@intentic/browser-darwin-x64');
-      case 'linux-arm64-gnu':
-        return require('@intentic/browser-linux-arm64-gnu');
-      case 'linux-arm64-musl':
-        return require('@intentic/browser-linux-arm64-musl');
-      case 'linux-x64-gnu':
-        return require('@intentic/browser-linux-x64-gnu');
-      case 'linux-x64-musl':
-        return require('@intentic/browser-linux-x64-musl');
-      case 'win32-arm64':
-        return require('@intentic/browser-win32-arm64');
-      case 'win32-x64':
-        return require('@intentic/browser-win32-x64');
-      default:
-        return undefined;
-    }
+    if (build === 'source') return require('../intentic-browser.node');
+    if (process.platform === 'darwin' && process.arch === 'arm64') return require('@intentic/browser-darwin-arm64');
+    if (process.platform === 'darwin' && process.arch === 'x64') return require('@intentic/browser-darwin-x64');
+    if (process.platform === 'win32' && process.arch === 'arm64') return require('@intentic/browser-win32-arm64');
+    if (process.platform === 'win32' && process.arch === 'x64') return require('@intentic/browser-win32-x64');
+    const gnu = build.endsWith('-gnu');
+    if (process.platform === 'linux' && process.arch === 'arm64')
+      return gnu ? require('@intentic/browser-linux-arm64-gnu') : require('@intentic/browser-linux-arm64-musl');
+    if (process.platform === 'linux' && process.arch === 'x64')
+      return gnu ? require('@intentic/browser-linux-x64-gnu') : require('@intentic/browser-linux-x64-musl');
+    return undefined;
   } catch (cause) {
     return cause as Error;
   }

@@ -16,18 +16,18 @@ export interface ElectronHostTargetOptions {
   /** It has loaded a page, `about:blank` at least, and is the only user of its session. */
   contents: WebContents;
   /** Abort it when a person takes over: calls stop, and the tab is let go of. To resume, make a new target. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
   /** The files, and folders of files, that `upload` may send, as absolute paths. None by default. */
-  uploadFiles?: readonly string[];
+  uploadFiles?: readonly string[] | undefined;
   /** Called just before each key-down, mouse-down and wheel. What it returns is called once that is dispatched. */
-  expectAgentInput?: (input: AgentInput) => (() => void) | void;
+  expectAgentInput?: ((input: AgentInput) => (() => void) | void) | undefined;
   /** Allows `syncCookies`. */
-  cookieImport?: boolean;
+  cookieImport?: boolean | undefined;
 }
 
 let configured = false;
 
-/** Turns off QUIC and unproxied WebRTC, which would go around the guard. Call it before the app is ready. */
+/** Turns off QUIC, which would go around the guard. Call it before the app is ready. */
 export function configureElectronNetwork(): void {
   const { app } = electron();
   if (app.isReady())
@@ -37,8 +37,12 @@ export function configureElectronNetwork(): void {
       { code: 'UNSUPPORTED' },
     );
   app.commandLine.appendSwitch('disable-quic');
-  app.commandLine.appendSwitch('force-webrtc-ip-handling-policy', 'disable_non_proxied_udp');
   configured = true;
+}
+
+function losesEvents(version: string): boolean {
+  const isBefore = (other: string): boolean => version.localeCompare(other, 'en', { numeric: true }) < 0;
+  return isBefore('42.9.3') || (!isBefore('43') && isBefore('43.4.1'));
 }
 
 /** The `hostTarget` option of `browser()`. Nothing is touched until the first call. */
@@ -47,6 +51,12 @@ export function createElectronHostTarget(options: ElectronHostTargetOptions): Ho
     throw new BrowserError(
       'The network of this app has not been configured.',
       'Call configureElectronNetwork() before the app is ready.',
+      { code: 'UNSUPPORTED' },
+    );
+  if (losesEvents(process.versions.electron))
+    throw new BrowserError(
+      `Electron ${process.versions.electron} drops its debugger's events at each navigation.`,
+      'Use Electron 42.9.3, or 43.4.1 or later.',
       { code: 'UNSUPPORTED' },
     );
   const { contents, signal, expectAgentInput, ...grants } = options ?? {};

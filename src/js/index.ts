@@ -1,4 +1,4 @@
-import type { FrameStats } from '../../index.js';
+import type { ConsoleEntry, ConsoleLog, FrameStats, Screenshot } from '../../index.js';
 import { compute, perform } from './bridge';
 import { script } from './generated/snapshot-script';
 
@@ -26,6 +26,19 @@ export const browserCandidates = (platform: NodeJS.Platform): string[] => comput
 
 /** The profile that we give to the browser at `binary`: `~/.intentic/browser/<its name>`. */
 export const profileDir = (binary: string): string => compute('profileDir', binary);
+
+/** What `screenshot` gives. */
+export type PageShot = Screenshot;
+/** What `console` gives. */
+export type ConsoleRead = ConsoleLog;
+export type ConsoleLevel = ConsoleEntry['level'];
+
+/** The most entries that `console` keeps. */
+export const CONSOLE_CAP = 1000;
+
+/** A CDP event of your own connection as an entry, if it is one. Nothing in it is redacted. */
+export const consoleEntryOf = (method: string, params: object, now: number = Date.now()): ConsoleEntry | undefined =>
+  compute('consoleEntryOf', method, params, now);
 
 /** How many milliseconds without a frame make `frames` give up and report `stalled`. */
 export const STALL_MS = 5000;

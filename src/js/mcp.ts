@@ -8,6 +8,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { compute } from './bridge';
 import type { BrowserTool, ToolResult } from './tools';
 
 /** The tools check their own input, and their refusals tell the model what to send. */
@@ -19,6 +20,9 @@ const leftToTheTool: jsonSchemaValidator = {
 
 /** Resolves when the client has gone, or `stop` is aborted. */
 export async function serveMcp(tools: BrowserTool[], version: string, stop: AbortSignal): Promise<void> {
+  // Clients leave these out, and the browser would then have no window.
+  Object.assign(process.env, compute('desktopVariables'));
+
   function createServer(): McpServer {
     const server = new McpServer(
       { name: 'intentic-browser', version },

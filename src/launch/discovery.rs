@@ -142,19 +142,20 @@ pub fn pick_browser(chosen: Option<&str>, installed: &[String]) -> Option<String
     chosen.filter(|binary| Brand::of(binary) != Brand::Edge).or_else(best).map(str::to_owned)
 }
 
-/// Snap and Flatpak keep a browser out of the dot folders in home, so its profile goes inside its own folder.
 pub fn default_profile(binary: &str, system: &impl System) -> PathBuf {
+    let root = confinement(binary, system).unwrap_or_else(|| PathBuf::from(system.home()).join(".intentic"));
+    root.join("browser").join(program_name(binary))
+}
+
+/// Snap and Flatpak keep a browser out of most folders, the dot folders in home among them. This one is its own.
+pub fn confinement(binary: &str, system: &impl System) -> Option<PathBuf> {
     let home = PathBuf::from(system.home());
     let target = system.link_target(binary).unwrap_or_default();
     let flatpak = [binary, &target].into_iter().find_map(|path| Some(path.split_once("/flatpak/exports/bin/")?.1));
     let snap = [binary, &target].into_iter().find_map(|path| path.split_once("/snap/bin/")?.1.split('.').next());
     let snap = snap.or_else(|| wraps_chromium_snap(binary, system).then_some("chromium"));
-    let root = match (flatpak, snap) {
-        (Some(id), _) => home.join(".var/app").join(id).join("data/intentic"),
-        (_, Some(name)) => home.join("snap").join(name).join("common/intentic"),
-        _ => home.join(".intentic"),
-    };
-    root.join("browser").join(program_name(binary))
+    let of_flatpak = flatpak.map(|id| home.join(".var/app").join(id).join("data/intentic"));
+    of_flatpak.or_else(|| Some(home.join("snap").join(snap?).join("common/intentic")))
 }
 
 /// Every profile that we may have given to a browser.

@@ -11,6 +11,7 @@ use super::{Spec, discovery, os, startup};
 use crate::error::{Code, Error, Result};
 use crate::op::Op;
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout};
@@ -28,6 +29,7 @@ pub struct Lease {
     /// Of the browser that is running, which need not be what was asked for.
     pub headless: bool,
     guarded: bool,
+    confined: bool,
     profile: Profile,
     /// Present if this process started the browser, for this lease or an earlier one.
     process: Option<Arc<Process>>,
@@ -67,6 +69,7 @@ pub async fn acquire(spec: &Spec, op: &Op) -> Result<Lease> {
         alone: started || user_lock.is_sole_holder(),
         headless,
         guarded,
+        confined: discovery::confinement(&plan.executable.to_string_lossy(), &Host).is_some(),
         is_running: Box::new(os::watch_holder(profile.path())),
         profile,
         process,
@@ -79,6 +82,11 @@ impl Lease {
     /// Lets the next caller in.
     pub fn ready(&mut self) {
         self.start_lock = None;
+    }
+
+    /// A folder that a Snap or Flatpak browser can write to. Any other browser needs none.
+    pub fn confined_downloads(&self) -> Option<PathBuf> {
+        self.confined.then(|| self.profile.path().join("intentic-downloads"))
     }
 
     /// Whether this lease started the browser or is now its only user.

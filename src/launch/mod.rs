@@ -2,6 +2,7 @@
 
 mod address;
 mod default_browser;
+mod desktop;
 mod discovery;
 mod endpoint;
 mod flags;
@@ -15,6 +16,7 @@ mod privacy;
 mod process;
 mod profile;
 mod startup;
+mod successor;
 mod system;
 
 #[cfg_attr(unix, path = "unix.rs")]
@@ -24,6 +26,7 @@ mod os;
 #[cfg(test)]
 mod tests;
 
+pub use desktop::desktop_variables;
 pub use discovery::pick_browser;
 pub use lease::{Lease, acquire, own_endpoint, sign_in};
 pub use plan::{Diagnosis, diagnose, typed_path};

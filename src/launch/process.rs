@@ -20,13 +20,14 @@ use tokio_util::sync::CancellationToken;
 pub const EXIT_GRACE: Duration = Duration::from_secs(5);
 /// How long its subprocesses may take to follow it.
 pub const SUBPROCESS_GRACE: Duration = Duration::from_secs(1);
+const SUCCESSOR_POLL: Duration = Duration::from_millis(200);
 const MAX_LINE_BYTES: u64 = 4096;
 
 /// Every process of ours that has not ended. Being listed keeps its tie whole after the last lease is gone.
 static RUNNING: Mutex<Vec<Arc<Process>>> = Mutex::new(Vec::new());
 
 pub struct Process {
-    handle: os::Handle,
+    handle: Arc<os::Handle>,
     tie: Mutex<Option<(Lock, os::Tie)>>,
     /// Its address's target, once the browser has answered.
     pub target: OnceLock<String>,
@@ -47,33 +48,62 @@ impl Process {
         let mut command = Command::new(executable);
         command.args(args).stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         let (mut child, handle, tie) = os::spawn(command, owner.is_some())?;
-        let process = Arc::new(Self {
+        let process = Self::new(Arc::new(handle), owner.zip(tie));
+        let (sender, lines) = mpsc::channel(64);
+        let watcher = watch("browser-output", move || forward_lines(output, &sender)).and_then(|reader| {
+            // Waiting fails only in a host that ignores SIGCHLD, and then too only once the child has gone.
+            process.watch(move || child.wait().ok(), move || drop(reader.join()))
+        });
+        watcher.inspect_err(|_| process.kill())?;
+        Ok((process, lines))
+    }
+
+    /// Passes the tie to the process `id`, which this one started before it exited.
+    pub fn hand_over(&self, id: u32, is_running: impl Fn() -> bool + Send + 'static) -> io::Result<Arc<Self>> {
+        let tie = self.tie.lock().take();
+        tie.iter().try_for_each(|(_, tie)| tie.include(id))?;
+        let process = Self::new(self.handle.clone(), tie);
+        let exit = move || {
+            while is_running() {
+                thread::sleep(SUCCESSOR_POLL);
+            }
+            None
+        };
+        process.watch(exit, || {}).map(|()| process)
+    }
+
+    fn new(handle: Arc<os::Handle>, tie: Option<(Lock, os::Tie)>) -> Arc<Self> {
+        Arc::new(Self {
             handle,
-            tie: Mutex::new(owner.zip(tie)),
+            tie: Mutex::new(tie),
             target: OnceLock::new(),
             status: OnceLock::new(),
             exited: CancellationToken::new(),
             ended: CancellationToken::new(),
-        });
+        })
+    }
 
-        let (sender, lines) = mpsc::channel(64);
-        let watched = process.clone();
-        let watcher = watch("browser-output", move || forward_lines(output, &sender)).and_then(|reader| {
-            watch("browser-exit", move || {
-                RUNNING.lock().push(watched.clone());
-                // This fails only in a host that ignores SIGCHLD, and then too only once the child has gone.
-                if let Ok(status) = child.wait() {
-                    let _ = watched.status.set(status);
-                }
-                watched.exited.cancel();
-                let _ = reader.join();
+    fn watch(
+        self: &Arc<Self>,
+        exit: impl FnOnce() -> Option<ExitStatus> + Send + 'static,
+        end: impl FnOnce() + Send + 'static,
+    ) -> io::Result<()> {
+        let watched = self.clone();
+        RUNNING.lock().push(self.clone());
+        let watcher = watch("browser-exit", move || {
+            if let Some(status) = exit() {
+                let _ = watched.status.set(status);
+            }
+            watched.exited.cancel();
+            end();
+            // One that never answered may have a successor, which cutting the tie would end.
+            if watched.target.get().is_some() {
                 watched.tie.lock().take();
-                RUNNING.lock().retain(|other| !Arc::ptr_eq(other, &watched));
-                watched.ended.cancel();
-            })
+            }
+            RUNNING.lock().retain(|other| !Arc::ptr_eq(other, &watched));
+            watched.ended.cancel();
         });
-        watcher.inspect_err(|_| process.kill())?;
-        Ok((process, lines))
+        watcher.map(drop)
     }
 
     pub fn with_target(target: &str) -> Option<Arc<Self>> {

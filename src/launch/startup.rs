@@ -8,13 +8,13 @@ use super::plan::Plan;
 use super::process::Process;
 use super::profile::{Profile, Record};
 use super::system::Host;
-use super::{os, privacy};
+use super::{os, privacy, successor};
 use crate::error::{Code, Error, Result};
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tokio::sync::mpsc;
 
 /// The last lines may arrive just after the exit.
@@ -33,14 +33,21 @@ pub async fn start(plan: &Plan, profile: &Profile, guarded: bool) -> Result<(Add
         true => startup.endpoint().await?.map(Address::Port),
         false => startup.pipe(profile.new_socket()?).await?,
     };
-    let Some(address) = address else {
+    let running = match address {
+        Some(address) => Some((address, startup.process.clone())),
+        None if plan.flags.opens_port(mode) && successor::may_follow(startup.status().await) => {
+            successor::find(&startup.process, profile).await?
+        }
+        None => None,
+    };
+    let Some((address, process)) = running else {
         return Err(startup.early_exit().await);
     };
     let holder = os::holder(profile.path());
     profile.write_record(&Record { target: address.target(), headless: plan.headless, guarded, holder })?;
-    let _ = startup.process.target.set(address.target());
+    let _ = process.target.set(address.target());
     unfinished.0 = None;
-    Ok((address, startup.process))
+    Ok((address, process))
 }
 
 /// Starts a browser for a person, who alone closes it.
@@ -49,9 +56,14 @@ pub async fn start_for_person<'a>(
     profile: &Profile,
 ) -> Result<impl Future<Output = Result<()>> + use<'a>> {
     let mut startup = Startup::spawn(plan, profile, Mode::SignIn, false).await?;
+    let (profile, since) = (profile.clone(), Instant::now());
     Ok(async move {
         while startup.endpoint().await.inspect_err(|_| startup.process.kill())?.is_some() {}
         match startup.process.exit().await {
+            status if successor::may_follow(status) && since.elapsed() < successor::APPEARS_WITHIN => {
+                successor::wait_for(&profile, || None::<()>).await;
+                Ok(())
+            }
             Some(status) if !status.success() => Err(startup.early_exit().await),
             _ => Ok(()),
         }
@@ -146,8 +158,12 @@ impl<'a> Startup<'a> {
         }
     }
 
+    async fn status(&self) -> Option<ExitStatus> {
+        tokio::time::timeout(LAST_WORDS_LIMIT, self.process.exit()).await.ok().flatten()
+    }
+
     async fn early_exit(&mut self) -> Error {
-        let status = tokio::time::timeout(LAST_WORDS_LIMIT, self.process.exit()).await.ok().flatten();
+        let status = self.status().await;
         if status.as_ref().and_then(ExitStatus::code) == Some(PROFILE_IN_USE) {
             return profile_locked(&self.plan.profile);
         }

@@ -26,6 +26,11 @@ impl Tie {
         Some(self.hub.clone())
     }
 
+    /// Any process that inherits the pipes is tied already.
+    pub fn include(&self, _id: u32) -> io::Result<()> {
+        Ok(())
+    }
+
     /// On a file system without sockets, the browser serves this process alone.
     pub fn share(&mut self, socket: &Path) {
         self.socket = OwnerSocket::listen(socket, self.hub.clone()).ok();

@@ -13,18 +13,30 @@ use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation, SetInformationJobObject,
 };
-use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, TerminateProcess};
+use windows_sys::Win32::System::Threading::{
+    CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, OpenProcess, PROCESS_SET_QUOTA, PROCESS_TERMINATE, TerminateProcess,
+};
 
 pub const HAS_PIPE: bool = false;
 
 /// A Job Object that kills the browser when this, its only handle, closes.
 pub struct Tie {
-    _job: OwnedHandle,
+    job: OwnedHandle,
 }
 
 impl Tie {
     pub fn hub(&self) -> Option<Hub> {
         None
+    }
+
+    pub fn include(&self, id: u32) -> io::Result<()> {
+        // SAFETY: takes no pointers, and nothing else owns the new handle.
+        let process =
+            unsafe { HandleOrNull::from_raw_handle(OpenProcess(PROCESS_SET_QUOTA | PROCESS_TERMINATE, 0, id)) };
+        let process = OwnedHandle::try_from(process).map_err(|_| io::Error::last_os_error())?;
+        // SAFETY: both handles are open.
+        let included = unsafe { AssignProcessToJobObject(self.job.as_raw_handle(), process.as_raw_handle()) } != 0;
+        if included { Ok(()) } else { Err(io::Error::last_os_error()) }
     }
 
     pub fn share(&mut self, _socket: &Path) {}
@@ -72,7 +84,7 @@ fn tie(child: &Child) -> io::Result<Tie> {
         SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size) != 0
             && AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) != 0
     };
-    if tied { Ok(Tie { _job: job }) } else { Err(io::Error::last_os_error()) }
+    if tied { Ok(Tie { job }) } else { Err(io::Error::last_os_error()) }
 }
 
 /// A folder under the user's own inherits its private access list.

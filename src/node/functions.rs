@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::launch::{self, Spec};
 use crate::op::Op;
 use crate::policy::{self, Policy};
-use crate::tab::{FrameStats, Target};
+use crate::tab::{ConsoleEntry, FrameStats, Target};
 use napi::Env;
 use napi::bindgen_prelude::Object;
 use napi_derive::napi;
@@ -51,6 +51,10 @@ pub fn compute(function: String, args: String) -> String {
             "browserCandidates" => json!(launch::browser_candidates(&args.next::<String>("platform")?)),
             "profileDir" => json!(launch::profile_dir(&args.next::<String>("binary")?).display().to_string()),
             "frameStats" => json!(FrameStats::of(args.next("intervals")?)),
+            "consoleEntryOf" => {
+                json!(ConsoleEntry::of(&args.next::<String>("method")?, &args.next("params")?, args.next("now")?))
+            }
+            "desktopVariables" => json!(launch::desktop_variables()),
             "diagnose" => json!(launch::diagnose(&args.spec()?)),
             _ => return Err(args.unknown()),
         })

@@ -11,11 +11,11 @@ mod uploads;
 pub(crate) use address::unquote;
 pub use address::{address, check_search_url};
 pub use host::{Host, same_site, site_of};
+pub use rule::Rule;
 pub use scope::Scope;
 pub use uploads::Uploads;
 
 use crate::error::{Code, Error, Result};
-use rule::Rule;
 use serde::{Deserialize, Serialize};
 use std::net::IpAddr;
 use url::Url;

@@ -22,7 +22,7 @@ pub use read::{
     EvaluateOptions, FrameStats, FramesOptions, RawFrames, SnapshotOptions, Table, Target, TextOptions, WaitForOptions,
 };
 pub use retries::Retries;
-pub use session::ConsoleLog;
+pub use session::{ConsoleEntry, ConsoleLog};
 pub use shared::{Notices, Submission, Surroundings};
 pub use world::LOOK_AGAIN;
 pub use world::shapes::{Asks, Point};

@@ -12,6 +12,7 @@ pub enum Notice {
     },
     DialogLoopStopped,
     ChooserOpened,
+    PageAskedToStay,
     PrintRefused,
     PromptDeclined {
         wish: &'static str,
@@ -93,6 +94,9 @@ impl Notice {
             Self::AlertAccepted { message } => format!("An alert said {}, and was accepted.", quote(message)),
             Self::DialogLoopStopped => "The page kept opening dialogs, so its script was stopped.".into(),
             Self::ChooserOpened => "A file chooser opened.".into(),
+            Self::PageAskedToStay => {
+                "The page asked to stay, as it may have unsaved changes. To leave anyway, do the same again.".into()
+            }
             Self::PrintRefused => "The page asked to be printed, and was not.".into(),
             Self::PromptDeclined { wish } => {
                 format!("The page asked {wish}, which needs a person, and was declined. Look for another way.")

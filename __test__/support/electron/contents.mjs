@@ -38,6 +38,8 @@ export class View extends EventEmitter {
  */
 export class WebContents extends View {
   hidden = false;
+  /** The messages of the native dialogs that are up. @type {string[]} */
+  nativeBoxes = [];
   #url = '';
   #throttled = true;
   #webRtcPolicy = 'default';
@@ -55,6 +57,7 @@ export class WebContents extends View {
     /** Reaches the page past the debugger, as Electron itself and a person do. @param {string} method @param {object} [params] */
     this.native = (method, params) => chromium.send(method, params, sessionId);
     this.debugger = new Debugger(this);
+    this.on('-cancel-dialogs', () => this.nativeBoxes.splice(0));
   }
 
   #requireAlive() {

@@ -21,7 +21,19 @@ export class Debugger extends EventEmitter {
       if (!sessionId || !link || (sessionId !== link.root && !link.children.has(sessionId))) return;
       if (method === 'Target.attachedToTarget') link.children.add(params.sessionId);
       this.emit('message', {}, method, params, sessionId === link.root ? '' : sessionId);
+      if (method === 'Page.javascriptDialogOpening') this.#showDialog(params, sessionId);
     });
+  }
+
+  /** Electron decides about leaving at once. For the rest it puts up a box, which no answer by the debugger takes down.
+   * @param {{ type: string, message: string }} dialog @param {string} sessionId */
+  #showDialog({ type, message }, sessionId) {
+    if (type !== 'beforeunload') return void this.#contents.nativeBoxes.push(message);
+    const event = new Event('will-prevent-unload', { cancelable: true });
+    this.#contents.emit('will-prevent-unload', event);
+    this.#contents.chromium
+      .send('Page.handleJavaScriptDialog', { accept: event.defaultPrevented }, sessionId)
+      .catch(() => {});
   }
 
   attach() {

@@ -22,7 +22,10 @@ export const electron = { app, webContents, session: { defaultSession: new Sessi
 
 const require = createRequire(import.meta.url);
 require.cache[require.resolve('electron')] = /** @type {NodeJS.Module} */ ({ loaded: true, exports: electron });
-Object.defineProperty(process.versions, 'electron', { value: require('electron/package.json').version });
+Object.defineProperty(process.versions, 'electron', {
+  value: require('electron/package.json').version,
+  configurable: true,
+});
 
 /**
  * Makes the app ready, and opens a window with a session of its own.

@@ -9,10 +9,12 @@ const LOOPBACK = /^(127\.0\.0\.1|(.+\.)?localhost)$/;
 const GREETING = Buffer.from([5, 1, 0]);
 const CONNECTED = Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]);
 
-/** @implements {Pick<Electron.Session, 'setProxy' | 'closeAllConnections'>} */
+/** @implements {Pick<Electron.Session, 'setProxy' | 'resolveProxy' | 'closeAllConnections'>} */
 export class Session extends EventEmitter {
   /** @type {Electron.ProxyConfig} */
   proxy = {};
+  /** What the system's settings give for any address. */
+  systemProxy = 'DIRECT';
   /** The downloads that nobody prevented. @type {string[]} */
   downloaded = [];
   /** @type {Set<Socket>} */
@@ -31,7 +33,8 @@ export class Session extends EventEmitter {
     client.write(Buffer.from([5, 0]));
     const [request] = await once(client, 'data');
     // Chromium's own services ask too, and no test leaves this machine.
-    if (!LOOPBACK.test(request.subarray(5, -2).toString())) return client.destroy();
+    const host = request.subarray(5, -2).toString();
+    if (!LOOPBACK.test(host) && !(host.endsWith('.test') && this.proxy.proxyRules)) return client.destroy();
     // Chromium takes loopback past a proxy unless it is told otherwise.
     const proxy =
       this.proxy.proxyBypassRules === '<-loopback>' &&
@@ -57,6 +60,10 @@ export class Session extends EventEmitter {
   /** Connections that are open keep their way. @param {Electron.ProxyConfig} config */
   async setProxy(config) {
     this.proxy = config;
+  }
+
+  async resolveProxy() {
+    return this.proxy.proxyRules?.replace('socks5://', 'SOCKS5 ') ?? this.systemProxy;
   }
 
   async closeAllConnections() {

@@ -128,6 +128,7 @@ mod tests {
         "Browser.getVersion",
         "Browser.setDownloadBehavior",
         "Network.emulateNetworkConditionsByRule",
+        "SystemInfo.getProcessInfo",
         "Target.activateTarget",
         "Target.closeTarget",
         "Target.createTarget",

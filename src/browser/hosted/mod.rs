@@ -9,7 +9,7 @@ pub use allowlist::{Grants, HostTarget};
 use super::hook::Hook;
 use crate::cdp::{Transport, lost};
 use crate::error::{Code, Error, Result};
-use crate::guard::Guard;
+use crate::guard::{Guard, Proxies};
 use crate::tab::{DownloadOutcome, Notice, Surroundings};
 use serde_json::json;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -40,6 +40,20 @@ pub fn one_tab_only() -> Error {
 }
 
 impl Host {
+    fn application(&self) -> Result<Hook> {
+        let missing = || Error::invalid("hostTarget is not a host target.", "Use createElectronHostTarget.");
+        self.hook.get().cloned().ok_or_else(missing)
+    }
+
+    /// The proxies that the application itself would use.
+    pub(super) fn proxies(&self) -> Result<Proxies> {
+        let hook = self.application()?;
+        Ok(Proxies::Asked(Box::new(move |url| {
+            let answer = hook.ask(json!({ "op": "proxy", "url": url }));
+            Box::pin(async { Ok(String::from_utf8_lossy(&answer.await?).into_owned()) })
+        })))
+    }
+
     /// The connection keeps `guard` until it ends, however it ends.
     pub(super) async fn connect(
         &self,
@@ -48,8 +62,7 @@ impl Host {
         around: Arc<Surroundings>,
         stop: CancellationToken,
     ) -> Result<Transport> {
-        let missing = || Error::invalid("hostTarget is not a host target.", "Use createElectronHostTarget.");
-        let hook = self.hook.get().ok_or_else(missing)?.clone();
+        let hook = self.application()?;
         self.drained().await;
         let ((outgoing, commands), (to_engine, incoming)) = (mpsc::unbounded_channel(), mpsc::unbounded_channel());
         let (queue, queued) = mpsc::unbounded_channel();
@@ -110,6 +123,8 @@ fn listen(wire: &Wire, around: Arc<Surroundings>) {
         let hint = "Nothing was repeated. Call again to reconnect, and look at the page before going on.";
         let _ = to_engine.send(event.map_err(|cause| Error { hint: hint.into(), ..lost(&cause) }));
     });
+    let notices = around.notices.clone();
+    wire.hook.listen(json!({ "op": "stays" }), move |_| notices.announce(Notice::PageAskedToStay));
     wire.hook.listen(json!({ "op": "downloads" }), move |name| {
         let name = String::from_utf8_lossy(&name.unwrap_or_default()).into_owned();
         around.notices.announce(Notice::Download { name, outcome: DownloadOutcome::Denied });

@@ -7,6 +7,7 @@ use crate::cdp::Session;
 use crate::cdp::commands::{CancelDownload, SetDownloadBehavior};
 use crate::cdp::events::{DownloadProgress, DownloadWillBegin};
 use crate::error::Error;
+use crate::launch::Lease;
 use crate::tab::{DownloadOutcome, Notice, Notices};
 use parking_lot::Mutex;
 use std::collections::HashMap;
@@ -23,6 +24,8 @@ const UNREPORTED_BYTES: u64 = 32 << 20;
 
 pub struct Downloads {
     folder: PathBuf,
+    /// Where the browser writes: `folder`, unless it is kept out of that.
+    landing: PathBuf,
     rule: DownloadRule,
     largest: f64,
     /// An attached browser keeps its own folder: it is somebody else's, and may be on another machine.
@@ -42,12 +45,14 @@ struct Download {
 }
 
 impl Downloads {
-    pub fn new(settings: &Settings, launched: bool) -> Self {
+    pub fn new(settings: &Settings, lease: Option<&Lease>) -> Self {
+        let folder = settings.output_dir.join("downloads");
         Self {
-            folder: settings.output_dir.join("downloads"),
+            landing: lease.and_then(Lease::confined_downloads).unwrap_or_else(|| folder.clone()),
+            folder,
             rule: settings.downloads,
             largest: settings.largest_download,
-            in_our_folder: launched,
+            in_our_folder: lease.is_some(),
             claimed_at: Mutex::default(),
             running: Mutex::default(),
             contexts: Mutex::new(vec![None]),
@@ -79,7 +84,7 @@ impl Downloads {
     fn apply_rule(&self, root: &Session, browser_context_id: Option<String>) {
         let (behavior, download_path) = match self.rule {
             DownloadRule::Deny => ("deny", None),
-            DownloadRule::Save if self.in_our_folder => ("allowAndName", Some(self.folder.display().to_string())),
+            DownloadRule::Save if self.in_our_folder => ("allowAndName", Some(self.landing.display().to_string())),
             DownloadRule::Save => ("default", None),
         };
         root.notify(SetDownloadBehavior { behavior, download_path, events_enabled: true, browser_context_id });
@@ -134,8 +139,8 @@ impl Link {
     }
 
     async fn finish_download(self: Arc<Self>, download: Download, progress: DownloadProgress) {
-        let Downloads { folder, in_our_folder, .. } = &self.downloads;
-        let file = progress.file_path.as_ref().map_or_else(|| folder.join(&progress.guid), PathBuf::from);
+        let Downloads { folder, landing, in_our_folder, .. } = &self.downloads;
+        let file = progress.file_path.as_ref().map_or_else(|| landing.join(&progress.guid), PathBuf::from);
         if !download.from_our_tab {
             tokio::time::sleep(OWNER_FIRST).await;
         }

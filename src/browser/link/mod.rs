@@ -12,7 +12,7 @@ use crate::cdp::commands::{GetVersion, auto_attach};
 use crate::cdp::events::Event;
 use crate::cdp::{Connection, socket};
 use crate::error::{Code, Error, Result};
-use crate::guard::Guard;
+use crate::guard::{Guard, Proxies, Upstream};
 use crate::launch::{self, Lease, Spec};
 use crate::op::Op;
 use crate::tab::Surroundings;
@@ -51,19 +51,22 @@ impl Link {
         // The end of an earlier link's downloads will never be heard of.
         around.downloads.send_replace(Default::default());
         let (mut lease, mut guard) = (None, None);
-        let start_guard = |upstream: &Option<_>| {
+        let start_guard = |upstream: &Option<Upstream>, system: Proxies| {
             let told = around.fence.clone();
-            Guard::start(around.fence.policy.clone(), upstream.clone(), move |it| told.note_refusal(it))
+            let proxies = upstream.clone().map_or(system, Proxies::Chosen);
+            Guard::start(around.fence.policy.clone(), proxies, move |it| told.note_refusal(it))
         };
         let transport = match &settings.endpoint {
             Endpoint::Hosted { host, grants, upstream } => {
                 op.waiting_for("the application to lend its tab");
-                host.connect(grants.clone(), start_guard(upstream).await?, around.clone(), stop.clone()).await?
+                let guard = start_guard(upstream, host.proxies()?).await?;
+                host.connect(grants.clone(), guard, around.clone(), stop.clone()).await?
             }
-            Endpoint::Attach { url, headers } => socket::connect(url, headers).await?,
+            Endpoint::Attach { url, headers } => socket::attach(url, headers, op).await?,
             Endpoint::Launch { spec, upstream } => {
                 if around.fence.policy.needs_guard() || upstream.is_some() {
-                    guard = Some(start_guard(upstream).await?);
+                    guard =
+                        Some(start_guard(upstream, Proxies::from_variables(|name| std::env::var(name).ok())).await?);
                 }
                 let spec = Spec { guard_port: guard.as_ref().map(Guard::port), ..spec.clone() };
                 lease.insert(launch::acquire(&spec, op).await?).address.connect().await?
@@ -78,7 +81,7 @@ impl Link {
             tabs: watch::Sender::default(),
             choosing: tokio::sync::Mutex::default(),
             jars: tokio::sync::Mutex::default(),
-            downloads: Downloads::new(settings, lease.is_some()),
+            downloads: Downloads::new(settings, lease.as_ref()),
             hosted: matches!(settings.endpoint, Endpoint::Hosted { .. }),
             lease: Mutex::new(lease),
             guard: Mutex::new(guard),

@@ -1,8 +1,9 @@
 // Carries out Rust's orders on one WebContents, each with a call or two of Electron's.
 
-import type { DownloadItem, Event, MouseInputEvent, PrintToPDFOptions, WebContents } from 'electron';
+import type { BrowserWindow, DownloadItem, Event, MouseInputEvent, PrintToPDFOptions, WebContents } from 'electron';
 import type { Reply } from '../addon';
-import { electron, leaseSession, sendThroughGuard } from './lease';
+import { Dialogs, markDecided } from './dialogs';
+import { electron, keepWebRtcInside, leaseSession, sendThroughGuard } from './lease';
 
 /** An event that is about to be sent, named as `before-input-event` and `before-mouse-event` name it. */
 export type AgentInput = { alt: boolean; control: boolean; meta: boolean; shift: boolean } & (
@@ -19,8 +20,9 @@ interface Command {
 }
 
 export type Order =
-  | { op: 'events' | 'downloads' | 'disconnect' | 'borrowFocus' | 'returnFocus' | 'dispatched' | 'capture' }
+  | { op: 'events' | 'downloads' | 'stays' | 'disconnect' | 'borrowFocus' | 'returnFocus' | 'dispatched' | 'capture' }
   | { op: 'connect'; guardPort: number }
+  | { op: 'proxy'; url: string }
   | { op: 'busy'; busy: boolean }
   | { op: 'command'; command: Command; expected?: AgentInput | null }
   | { op: 'move'; event: MouseInputEvent }
@@ -29,6 +31,8 @@ export type Order =
 export class Guest {
   private events?: Reply;
   private downloads?: Reply;
+  private stays?: Reply;
+  private readonly dialogs: Dialogs;
   /** What `disconnect` has to undo, last first. */
   private undo: (() => void)[] = [];
   private attached = false;
@@ -41,7 +45,9 @@ export class Guest {
     private readonly contents: WebContents,
     private readonly signal?: AbortSignal,
     private readonly expectAgentInput?: (input: AgentInput) => (() => void) | void,
-  ) {}
+  ) {
+    this.dialogs = new Dialogs(contents);
+  }
 
   async serve(order: Order, reply: Reply): Promise<void> {
     const { contents } = this;
@@ -50,6 +56,11 @@ export class Guest {
         return void (this.events = reply);
       case 'downloads':
         return void (this.downloads = reply);
+      case 'stays':
+        return void (this.stays = reply);
+      case 'proxy':
+        // The tab's own session would name the guard.
+        return reply.text(await electron().session.defaultSession.resolveProxy(order.url));
       case 'connect':
         await this.connect(order.guardPort);
         break;
@@ -70,6 +81,7 @@ export class Guest {
         switch (order.op) {
           case 'command': {
             const { method, params, sessionId } = order.command;
+            this.dialogs.noteCommand(method);
             if (order.expected) this.dispatched = this.expectAgentInput?.(order.expected);
             try {
               return reply.text(JSON.stringify((await contents.debugger.sendCommand(method, params, sessionId)) ?? {}));
@@ -95,7 +107,7 @@ export class Guest {
   }
 
   private async connect(guardPort: number): Promise<void> {
-    const { contents, events, downloads, undo } = this;
+    const { contents, events, downloads, stays, undo } = this;
     undo.push(await leaseSession(contents, this.signal));
     // These cannot be read from a WebContents that has been destroyed.
     const { session, debugger: link } = contents;
@@ -106,9 +118,12 @@ export class Guest {
     session.on('will-download', refuse);
     undo.push((): unknown => session.off('will-download', refuse));
     await sendThroughGuard(contents, guardPort);
+    const confine = (popup: BrowserWindow): void => keepWebRtcInside(popup.webContents);
+    contents.on('did-create-window', confine);
+    undo.push((): unknown => contents.off('did-create-window', confine));
 
-    const forward = (_: Event, method: string, params: unknown, sessionId: string): void =>
-      events?.text(JSON.stringify({ method, params, sessionId }));
+    const forward = (_: Event, method: string, params: object, sessionId: string): void =>
+      events?.text(JSON.stringify({ method, params: markDecided(method, params), sessionId }));
     const lose = (): void => {
       this.attached = false;
       events?.fail(contents.isDestroyed() ? 'the application closed its tab' : "the application's debugger detached");
@@ -124,12 +139,13 @@ export class Guest {
       if (this.attached && !contents.isDestroyed()) link.detach();
       this.attached = false;
     });
+    undo.push(this.dialogs.watch((): unknown => stays?.text('')));
     this.throttle();
   }
 
   private disconnect(): void {
     for (const step of this.undo.splice(0).toReversed()) step();
-    this.events = this.downloads = undefined;
+    this.events = this.downloads = this.stays = undefined;
     this.throttle();
     this.returnFocus();
     this.endExpectation();
@@ -138,7 +154,9 @@ export class Guest {
   private setBusy(busy: boolean): void {
     this.busy = busy;
     this.throttle();
-    if (!busy) this.returnFocus();
+    if (busy) return;
+    this.dialogs.noteIdle();
+    this.returnFocus();
   }
 
   /** Throttling is off during a call, and otherwise as the application had it. */

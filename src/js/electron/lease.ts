@@ -51,10 +51,14 @@ export async function leaseSession(contents: WebContents, signal?: AbortSignal):
   };
 }
 
+/** Electron reads no switch for this, so it holds for one WebContents at a time. */
+export const keepWebRtcInside = (contents: WebContents): void =>
+  contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
+
 /** This is never undone: once the guard has closed, the session has no way to the network. */
 export async function sendThroughGuard(contents: WebContents, port: number): Promise<void> {
   const { session } = contents;
-  contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
+  keepWebRtcInside(contents);
   await session.setProxy({
     mode: 'fixed_servers',
     proxyRules: `socks5://127.0.0.1:${port}`,

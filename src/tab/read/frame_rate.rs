@@ -33,7 +33,7 @@ pub struct FramesOptions {
     count: Option<u32>,
     /// A JavaScript expression. Measuring starts once it is truthy in the page.
     until: Option<String>,
-    /// The longest to wait for `until`, after which measuring starts anyway. 10 seconds by default.
+    /// The longest to wait for `until`, after which nothing is measured. 10 seconds by default.
     wait_ms: Option<f64>,
     /// The longest to measure. 10 seconds by default.
     measure_ms: Option<f64>,
@@ -102,6 +102,7 @@ impl Tab {
             let waited_ms = started.elapsed().as_millis() as u32;
             let world = self.main_world(op).await?;
             op.waiting_for("the frames to be measured");
+            let count = if ready { count } else { 0 };
             let timing = self.within(
                 &world,
                 world.call(calls::TimeFrames { count, measure_ms: measure.as_millis() as u32, stall_ms: STALL_MS }),

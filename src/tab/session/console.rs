@@ -60,13 +60,52 @@ impl Console {
 
     pub fn note_navigation(&mut self, url: &str) {
         let at = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as f64;
-        self.push(ConsoleEntry {
-            at,
-            level: "info",
-            source: "page".into(),
-            text: format!("Loaded {url}"),
-            r#where: None,
-        });
+        self.push(ConsoleEntry::of_navigation(at, format!("Loaded {url}")));
+    }
+}
+
+impl ConsoleEntry {
+    /// For a caller with a CDP connection of its own. `now` stands in where the event gives no time.
+    pub fn of(method: &str, params: &Value, now: f64) -> Option<Self> {
+        let mut entry = match Event::parse(method, &params.to_string())? {
+            Event::ContextsCleared(_) => Self::of_navigation(now, "A new document was loaded.".into()),
+            event => Self::logged_in(event).filter(|entry| !entry.source.is_empty())?,
+        };
+        if let Some((end, _)) = entry.text.char_indices().nth(LONGEST_TEXT) {
+            entry.text = format!("{}… ({} more characters)", &entry.text[..end], entry.text[end..].chars().count());
+        }
+        Some(Self { at: if entry.at == 0.0 { now } else { entry.at }, ..entry })
+    }
+
+    fn of_navigation(at: f64, text: String) -> Self {
+        Self { at, level: "info", source: "page".into(), text, r#where: None }
+    }
+
+    fn logged_in(event: Event) -> Option<Self> {
+        let (at, level, source, text, r#where) = match event {
+            Event::ConsoleCalled(call) => {
+                (call.timestamp, call.r#type, "console".into(), formatted(&call.args), top_of(&call.stack_trace))
+            }
+            Event::ExceptionThrown(thrown) => {
+                let details = thrown.exception_details;
+                let r#where = place(&details.url, Some(details.line_number)).or_else(|| top_of(&details.stack_trace));
+                let lead = if details.exception.is_some() { format!("{} ", details.text) } else { String::new() };
+                (thrown.timestamp, "error".into(), "exception".into(), lead + &details.thrown(), r#where)
+            }
+            Event::LogEntryAdded(added) => {
+                let entry = added.entry;
+                (entry.timestamp, entry.level, entry.source, entry.text, place(&entry.url, entry.line_number))
+            }
+            _ => return None,
+        };
+        let level = match level.as_str() {
+            "error" | "assert" => "error",
+            "warning" => "warning",
+            "info" => "info",
+            "debug" | "verbose" => "debug",
+            _ => "log",
+        };
+        Some(Self { at: at.round(), level, source, text, r#where })
     }
 }
 
@@ -81,35 +120,13 @@ impl Tab {
     }
 
     pub(in crate::tab) fn log(&self, session: &Session, event: Event) {
-        let (at, level, source, mut text, r#where) = match event {
-            Event::ConsoleCalled(call) => {
-                (call.timestamp, call.r#type, "console".into(), formatted(&call.args), top_of(&call.stack_trace))
-            }
-            Event::ExceptionThrown(thrown) => {
-                let details = thrown.exception_details;
-                let r#where = place(&details.url, Some(details.line_number)).or_else(|| top_of(&details.stack_trace));
-                let lead = if details.exception.is_some() { format!("{} ", details.text) } else { String::new() };
-                (thrown.timestamp, "error".into(), "exception".into(), lead + &details.thrown(), r#where)
-            }
-            Event::LogEntryAdded(added) => {
-                let entry = added.entry;
-                (entry.timestamp, entry.level, entry.source, entry.text, place(&entry.url, entry.line_number))
-            }
-            _ => return,
-        };
-        let level = match level.as_str() {
-            "error" | "assert" => "error",
-            "warning" => "warning",
-            "info" => "info",
-            "debug" | "verbose" => "debug",
-            _ => "log",
-        };
+        let Some(mut entry) = ConsoleEntry::logged_in(event) else { return };
         // More is kept than is shown, for secrets that are only tracked later.
-        if let Some((end, _)) = text.char_indices().nth(self.around.redactor.fetch_length(LONGEST_TEXT)) {
-            text = text[..end].to_owned();
+        if let Some((end, _)) = entry.text.char_indices().nth(self.around.redactor.fetch_length(LONGEST_TEXT)) {
+            entry.text = entry.text[..end].to_owned();
         }
         let mut console = self.console.lock();
-        console.push(ConsoleEntry { at: at.round(), level, source, text, r#where });
+        console.push(entry);
         // The browser keeps every logged object alive for us until it is told not to.
         if console.dropped % MOST_ENTRIES == 1 {
             session.notify(DiscardConsoleEntries {});
@@ -168,6 +185,8 @@ fn shown(object: &RemoteObject) -> String {
             if is_array { format!("[{inner}]") } else { format!("{{{inner}}}") }
         }
         _ if object.r#type == "undefined" => "undefined".into(),
-        (value, _) => object.description.clone().unwrap_or_else(|| value.to_string()),
+        (value, _) => {
+            object.description.clone().or(object.unserializable_value.clone()).unwrap_or_else(|| value.to_string())
+        }
     }
 }

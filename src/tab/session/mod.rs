@@ -5,4 +5,4 @@ mod interception;
 mod prompts;
 mod set_up;
 
-pub use console::{Console, ConsoleLog};
+pub use console::{Console, ConsoleEntry, ConsoleLog};

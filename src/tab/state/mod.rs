@@ -48,6 +48,8 @@ pub struct Dialogs {
     closed_at: Option<Instant>,
     /// How many have opened, each soon after the one before, with the page doing nothing else.
     pub in_a_row: u32,
+    /// Whether the last one asked about leaving the page.
+    about_leaving: bool,
 }
 
 #[derive(Default)]
@@ -247,11 +249,14 @@ impl State {
                 if r#type == "alert" {
                     self.alert = Some((now, message.clone()));
                 }
-                self.dialog = (r#type != "alert").then_some(Dialog { r#type, message, default_value: default_prompt });
+                // A host renames the question that it answers itself.
+                self.dialogs.about_leaving = matches!(r#type.as_str(), "beforeunload" | "decided");
+                let asks = !matches!(r#type.as_str(), "alert" | "decided");
+                self.dialog = asks.then_some(Dialog { r#type, message, default_value: default_prompt });
             }
             Event::DialogClosed(closed) => {
                 (self.dialogs.closed, self.dialogs.closed_at) = (self.dialogs.closed + 1, Some(now));
-                let stayed = self.dialog.take().is_some_and(|dialog| dialog.r#type == "beforeunload" && !closed.result);
+                let stayed = self.dialogs.about_leaving && !closed.result;
                 self.dialog = self.prompt.as_ref().map(Prompt::dialog);
                 if let Some(main) = self.frames.main_mut() {
                     main.navigation.take_if(|_| stayed);
