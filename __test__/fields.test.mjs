@@ -33,6 +33,9 @@ describe('a field that keeps something else', () => {
     assert.match((await failure(t.web.fill(IT, '500', true), 'INVALID_VALUE')).message, /holds "50".*not pressed/);
     await failure(t.web.fill(IT, '1', true), 'INVALID_VALUE');
     assert.deepEqual(t.site.seen, []);
+    await t.load(form('role=spinbutton aria-valuemax=10 onkeydown="if (event.keyCode === 13) value = 10"'));
+    assert.match((await failure(t.web.fill(IT, '50', true), 'INVALID_VALUE')).message, /outside the range/);
+    assert.deepEqual(t.site.seen, []);
   });
 
   test('is sent if that is only another format', async () => {

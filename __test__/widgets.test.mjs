@@ -211,9 +211,9 @@ describe('filling', () => {
 
   test("a code's digits are not secrets one by one", async () => {
     const page = await t.load(
-      `${[1, 2, 3, 4].map((at) => `<input maxlength=1 size=1 aria-label="Digit ${at}">`).join('')}<button>7</button><button>Echo 7294</button>`,
+      `${[1, 2, 3, 4, 5, 6].map((at) => `<input maxlength=1 size=1 aria-label="Digit ${at}">`).join('')}<button>7</button><button>Echo 729415</button>`,
     );
-    assert.deepEqual(namesOf(await t.web.fill(refOf(page, 'Digit 1'), '7294')).slice(-2), ['7', 'Echo [redacted]']);
+    assert.deepEqual(namesOf(await t.web.fill(refOf(page, 'Digit 1'), '729415')).slice(-2), ['7', 'Echo [redacted]']);
   });
 });
 

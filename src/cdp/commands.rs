@@ -123,7 +123,6 @@ commands! {
     InsertText = "Input.insertText" { text: String } -> Done;
     InterceptDrags = "Input.setInterceptDrags" { enabled: bool } -> Done;
     DragEvent = "Input.dispatchDragEvent" { r#type: Word, x: f64, y: f64, data: Value } -> Done;
-    CancelDragging = "Input.cancelDragging" {} -> Done;
 }
 
 macro_rules! responses {

@@ -65,6 +65,8 @@ interface Messages {
   // To the isolated world.
   settled: [SettleReport, void];
   released: [undefined, void];
+  /** Answers whether the file picker that is opening is ours to fill. */
+  picker: [undefined, boolean];
   /** The ARIA attributes that the element of the next mark has without showing them. */
   defaults: [Record<string, string | null>, void];
   content: [undefined, Content];

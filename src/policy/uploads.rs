@@ -4,6 +4,8 @@ use super::address::excerpt;
 use crate::error::{Code, Error, Result};
 use std::path::{Component, Path, PathBuf};
 
+const MOST_IN_FOLDER: usize = 10_000;
+
 /// The files and folders of `uploadFiles`. The way to a listed entry may pass through links, as `/tmp` does on
 /// macOS, but nothing below it may be a link, and neither may the file itself.
 #[derive(Clone, Debug, Default)]
@@ -45,10 +47,38 @@ impl Uploads {
         }
         match file.symlink_metadata() {
             Ok(found) if found.is_file() => Ok(file),
+            Ok(found) if found.is_dir() => match flaw_in(&file) {
+                None => Ok(file),
+                Some(flaw) => Err(refuse(&flaw, "Give a folder of regular files that uploadFiles lists.")),
+            },
             Ok(_) => Err(refuse("it is not a regular file", real_file)),
             Err(cause) => Err(refuse(&cause.to_string(), real_file)),
         }
     }
+}
+
+/// Why a page may not have the whole of `folder`.
+fn flaw_in(folder: &Path) -> Option<String> {
+    let (mut unread, mut count) = (vec![folder.to_owned()], 0);
+    while let Some(folder) = unread.pop() {
+        let entries = match folder.read_dir() {
+            Ok(entries) => entries,
+            Err(cause) => return Some(cause.to_string()),
+        };
+        for entry in entries {
+            count += 1;
+            match entry.and_then(|entry| Ok((entry.file_type()?, entry.path()))) {
+                _ if count > MOST_IN_FOLDER => {
+                    return Some(format!("it holds over {MOST_IN_FOLDER} files and folders"));
+                }
+                Ok((kind, _)) if kind.is_file() => {}
+                Ok((kind, path)) if kind.is_dir() => unread.push(path),
+                Ok((_, path)) => return Some(format!("{path:?} is a symbolic link or a special file")),
+                Err(cause) => return Some(cause.to_string()),
+            }
+        }
+    }
+    None
 }
 
 fn direct_path(text: &str) -> Option<PathBuf> {

@@ -11,17 +11,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("DOMSnapshot", &["captureSnapshot"]),
     ("Emulation", &["setFocusEmulationEnabled"]),
     ("Fetch", &["continueRequest", "continueWithAuth", "enable", "failRequest"]),
-    (
-        "Input",
-        &[
-            "cancelDragging",
-            "dispatchDragEvent",
-            "dispatchKeyEvent",
-            "dispatchMouseEvent",
-            "insertText",
-            "setInterceptDrags",
-        ],
-    ),
+    ("Input", &["dispatchDragEvent", "dispatchKeyEvent", "dispatchMouseEvent", "insertText", "setInterceptDrags"]),
     ("Inspector", &["enable"]),
     ("Log", &["enable"]),
     ("Network", &["enable", "getResponseBody", "searchInResponseBody", "setBypassServiceWorker", "setCookies"]),
@@ -105,6 +95,9 @@ impl Grants {
         is_listed(method)
             && match method {
                 "DOM.setFileInputFiles" => params["files"].as_array().is_some_and(|files| files.iter().all(is_granted)),
+                "Input.dispatchDragEvent" => {
+                    params["data"]["files"].as_array().is_none_or(|files| files.iter().all(is_granted))
+                }
                 "Network.setCookies" => self.cookie_import,
                 "Page.printToPDF" => to_root,
                 "Target.getTargetInfo" => params["targetId"].is_null(),
@@ -165,6 +158,7 @@ mod tests {
         for (method, params, granted, by_default) in [
             ("DOM.setFileInputFiles", json!({ "files": [path] }), true, false),
             ("DOM.setFileInputFiles", json!({ "files": [path, format!("{path}.other")] }), false, false),
+            ("Input.dispatchDragEvent", json!({ "data": { "files": [path] } }), true, false),
             ("Network.setCookies", json!({}), true, false),
             ("Target.getTargetInfo", json!({ "targetId": "another" }), false, false),
             ("Target.setAutoAttach", json!(crate::cdp::commands::auto_attach(&["page"])), false, false),

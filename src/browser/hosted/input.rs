@@ -105,7 +105,7 @@ pub async fn dispatch(wire: &Wire, mut queue: mpsc::UnboundedReceiver<Queued>, s
         following = queue.try_recv().ok();
         let kind = command.params["type"].as_str().unwrap_or_default();
         let releases = matches!(kind, "keyUp" | "mouseReleased");
-        let tidies = matches!(command.method.as_str(), "Input.cancelDragging" | "Input.setInterceptDrags");
+        let tidies = kind == "dragCancel" || command.method == "Input.setInterceptDrags";
         if stop.is_cancelled() && !tidies && !(releases && held > 0) {
             wire.reply(command.id, Err("the call was aborted".into()));
         } else if kind == "mouseMoved" && following.as_ref().is_some_and(|next| is_event(next, "mousePressed")) {

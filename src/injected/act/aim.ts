@@ -6,7 +6,6 @@ import {
   contentsOf,
   holds,
   isPainted,
-  isRendered,
   overlap,
   plainBox,
   viewport,
@@ -16,12 +15,13 @@ import {
 import { elementAt } from '../dom/hit';
 import { hasHandler, isIconButton } from '../dom/marks';
 import { queryAll } from '../dom/roots';
-import { flatClosest, flatContains, flatParent, matches, tagOf } from '../dom/tree';
+import { flatClosest, flatContains, matches, tagOf } from '../dom/tree';
 import type { Aim } from '../generated/calls';
 import { drawingOf } from '../see/drawing';
 import { hoverTriggerOf } from '../see/hover';
 import { HANDLER_ATTRIBUTES, isRestyledInput, Kind, kindOf } from '../see/kinds';
 import { isOnShow, surfaceOf } from '../see/surface';
+import { ACROSS, bringIntoView, bringPast, DOWN, type Axis } from './bring';
 import { coveredBy, Refusal } from './refusal';
 
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
@@ -33,6 +33,13 @@ const BESIDE = [
   [-3, 3],
   [0, 0],
 ];
+const SIDES: [Axis, boolean][] = [
+  [DOWN, true],
+  [DOWN, false],
+  [ACROSS, true],
+  [ACROSS, false],
+];
+const MOST_BARS = 3;
 const TALLEST_FIELD = 120;
 const SHAPES = 'path,polyline,polygon,line,circle,ellipse';
 
@@ -160,9 +167,25 @@ function search(element: Element, surface: Element): Point | Element | undefined
 
 const isPoint = (found: Point | Element | undefined): found is Point => !!found && !(found instanceof Element);
 
-export function bringIntoView(element: Element, block: ScrollLogicalPosition = 'center'): void {
-  const boxed = isRendered(element) ? element : (element.firstElementChild ?? flatParent(element) ?? element);
-  Element.prototype.scrollIntoView.call(boxed, { block, inline: 'nearest', behavior: 'instant' });
+/** The box of the header, footer or frozen column that `obstacle` is part of. */
+function barOf(obstacle: Element, element: Element): Box | undefined {
+  const bar = flatClosest(obstacle, (each: Element): boolean => /fixed|sticky/.test(getComputedStyle(each).position));
+  const box = bar && !flatContains(bar, element) ? plainBox(bar) : undefined;
+  return box && areaOf(overlap(box, viewport())) < 0.95 * areaOf(viewport()) ? box : undefined;
+}
+
+function searchBetweenBars(element: Element, surface: Element): Point | undefined {
+  for (const [axis, after] of SIDES) {
+    bringIntoView(surface);
+    let found = search(element, surface);
+    for (let passed = 0; found instanceof Element && passed < MOST_BARS; passed++) {
+      const bar = barOf(found, element);
+      if (!bar && passed === 0) return undefined;
+      found = bar && bringPast(surface, bar, axis, after) ? search(element, surface) : undefined;
+    }
+    if (isPoint(found)) return found;
+  }
+  return undefined;
 }
 
 /** Returns the obstacle if there is one, and throws if the element cannot be seen at all. */
@@ -176,6 +199,8 @@ export function approach(element: Element): Aim | Element {
     found = search(element, surface);
     if (isPoint(found)) return { point: found, scrolled: true, hoverFirst: false };
   }
+  const point = searchBetweenBars(element, surface);
+  if (point) return { point, scrolled: true, hoverFirst: false };
   bringIntoView(surface);
   found = search(element, surface);
   if (found instanceof Element) return found;

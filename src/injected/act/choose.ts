@@ -2,35 +2,25 @@
 
 import { isDisabled } from '../aria/state';
 import { flatContains, flatParent } from '../dom/tree';
-import { folded } from '../see/matching';
 import { isOnShow } from '../see/surface';
 import { approach, obstruction } from './aim';
+import { namedBy, startedBy, theOne } from './options';
 import { announce } from './picker';
 import { Refusal } from './refusal';
 
-const MOST_NAMED = 12;
-
 function optionFor(select: HTMLSelectElement, wanted: string): HTMLOptionElement {
-  const options = [...select.options];
-  const tests: ((option: HTMLOptionElement) => boolean)[] = [
-    ({ label }: HTMLOptionElement): boolean => label === wanted,
-    ({ value }: HTMLOptionElement): boolean => value === wanted,
-    ({ label }: HTMLOptionElement): boolean => folded(label) === folded(wanted),
-  ];
-  for (const test of tests) {
-    const found = options.filter(test);
-    const enabled = found.find((option: HTMLOptionElement): boolean => !option.matches(':disabled'));
-    if (enabled) return enabled;
-    if (found.length > 0)
-      throw new Refusal('invalid', `has the option ${JSON.stringify(found[0].label)}, but it is disabled`);
-  }
-  const similar = options.filter(({ label }: HTMLOptionElement): boolean => folded(label).includes(folded(wanted)));
-  const offered = similar.length > 0 ? similar : options;
-  const names = offered.slice(0, MOST_NAMED).map(({ label }: HTMLOptionElement): string => JSON.stringify(label));
-  throw new Refusal(
-    'invalid',
-    `has no option ${JSON.stringify(wanted)}; it has ${names.join(', ') || 'none'}${offered.length > MOST_NAMED ? ` and ${offered.length - MOST_NAMED} more` : ''}`,
-  );
+  const choices = Array.from(select.options, (option: HTMLOptionElement) => ({
+    option,
+    label: option.label,
+    group: option.closest('optgroup')?.label ?? '',
+    value: option.value,
+    disabled: option.matches(':disabled'),
+  }));
+  const whole = namedBy(choices, wanted);
+  const found = whole.length > 0 ? whole : startedBy(choices, wanted);
+  // A list that depends on another hides the options that do not apply.
+  const offered = found.filter(({ option }): boolean => !option.closest('option[hidden],optgroup[hidden]'));
+  return theOne(offered.length > 0 ? offered : found, choices, wanted).option;
 }
 
 export function optionsFor(select: HTMLSelectElement, wanted: string[], max: number): Set<HTMLOptionElement> {

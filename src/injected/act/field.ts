@@ -17,7 +17,7 @@ import { hearsEventsFirst } from './landing';
 import { hasManyLines, insertWhole } from './paste';
 import { announce, pickerValue } from './picker';
 import { meant } from './pointer';
-import { Refusal } from './refusal';
+import { Refusal, unsuitable } from './refusal';
 import { amountFor, beginStepping, slideNear, STEPPERS } from './stepper';
 
 const FIELDS =
@@ -112,7 +112,7 @@ export function prepareFill(element: Element, given: string, max: number): FillP
   if (element instanceof HTMLElement && matches(element, STEPPERS) && !element.querySelector('input'))
     return prepareStepper(element, given, max);
   const field = fieldOf(element);
-  if (!field) throw new Refusal('unsuitable', 'is not a field that takes text; use click, check, select or upload');
+  if (!field) throw unsuitable(element, 'is not a field that takes text; use click, check, select or upload');
   const secret = isSecretField(field, given);
   if (field instanceof HTMLSelectElement) {
     prepareChoice(field, [given], max);

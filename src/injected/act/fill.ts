@@ -9,7 +9,7 @@ import { SHORTEST_CODE, type Boxes } from './boxes';
 import { hasManyLines, insertWhole, offerPaste } from './paste';
 import { beginTyping, endTyping, follow, keepFocusInField } from './redrawn';
 import { Refusal } from './refusal';
-import { amountNow, STEPPERS } from './stepper';
+import { amountNow, isOutOfBounds, STEPPERS } from './stepper';
 
 type Native = HTMLInputElement | HTMLTextAreaElement;
 
@@ -140,7 +140,12 @@ export async function beforeSubmit(max: number): Promise<Readiness> {
   await scheduler.postTask((): void => {}, { priority: 'user-blocking' });
   const [field, kept] = [current.field(), keptInstead(max)];
   const ready = !current.submitted && (current.boxes?.now() ?? [field]).some(holdsFocus);
-  const altered = !current.boxes && !current.editor && isNative(field) && differsInSubstance(field.value, current.text);
+  // A spin button may wait for Enter before it clamps.
+  const altered =
+    !current.boxes &&
+    !current.editor &&
+    isNative(field) &&
+    (differsInSubstance(field.value, current.text) || isOutOfBounds(field, current.text));
   current.enterPressed = ready && !altered;
   return { ready, altered, kept };
 }

@@ -125,18 +125,3 @@ export function checkPoint(point: Point): void {
   if (!elementAt(point) && (point.x >= innerWidth || point.y >= innerHeight))
     throw new Refusal('invalid', `is outside the visible page, which is ${innerWidth} by ${innerHeight} CSS pixels`);
 }
-
-let dragStart: Event | undefined;
-
-export function watchForDrag(): void {
-  dragStart = undefined;
-  addEventListener(
-    'dragstart',
-    (event: Event): void => {
-      dragStart = event;
-    },
-    { capture: true, once: true },
-  );
-}
-
-export const nativeDragBegan = (): boolean => !!dragStart && !dragStart.defaultPrevented;

@@ -1,15 +1,15 @@
 // Follows a field that the page throws away and draws again while it is being typed into.
 
 import { focusedElement } from '../dom/roots';
-import { attribute, flatParent, isConnected, tagOf } from '../dom/tree';
+import { attribute, isConnected, tagOf } from '../dom/tree';
+import { ancestorsOf } from './bring';
 
 const TRAITS = ['id', 'name', 'type', 'placeholder', 'aria-label'];
 
 /** Returns a way to get the field as it now is, if it or one twin of it is on the page. */
 export function follow<Field extends Element>(first: Field): () => Field | undefined {
   let field = first;
-  const ancestors: Element[] = [];
-  for (let each = flatParent(field); each; each = flatParent(each)) ancestors.push(each);
+  const ancestors = ancestorsOf(field);
   const isTwin = (other: Element): boolean =>
     TRAITS.every((name: string): boolean => attribute(other, name) === attribute(first, name));
   return (): Field | undefined => {

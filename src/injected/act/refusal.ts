@@ -1,5 +1,6 @@
 // Why an action cannot be done, as data. Rust decides whether to retry and words the error.
 
+import { roleOf } from '../aria/role';
 import { flatClosest, flatContains, tagOf } from '../dom/tree';
 import type { Match, RefusalKind, Refused } from '../generated/calls';
 import { Reason } from '../see/outline';
@@ -16,6 +17,12 @@ export class Refusal implements Refused {
     readonly detail: string = '',
     readonly cover?: Match,
   ) {}
+}
+
+/** For an element that holds no field of the kind wanted. A grid draws one only in the cell that is being edited. */
+export function unsuitable(element: Element, detail: string): Refusal {
+  const ofCell = 'is a cell that is not being edited; click it with count 2, then use the field that appears';
+  return new Refusal('unsuitable', roleOf(element) === 'gridcell' ? ofCell : detail);
 }
 
 export function elementFor(id: number): Element {

@@ -11,7 +11,7 @@ import { report } from '../see/locate';
 import { elementWithId } from '../see/refs';
 import { filledSecretFields } from '../see/secrets';
 import { isOnShow, surfaceOf } from '../see/surface';
-import { bringIntoView } from './aim';
+import { bringIntoView } from './bring';
 import { Refusal } from './refusal';
 
 /** A pane that fills less of the screen is a widget, and not where an app keeps its page. */

@@ -29,12 +29,18 @@ const numberIn = (text: string | null): number => (text?.trim() ? Number(text) :
 export const amountNow = (element: Element): number =>
   element instanceof HTMLInputElement ? element.valueAsNumber : numberIn(attribute(element, 'aria-valuenow'));
 
+const boundsOf = (element: Element): number[] =>
+  ['aria-valuemin', 'aria-valuemax'].map((name: string): number => numberIn(attribute(element, name)));
+
+export function isOutOfBounds(element: Element, given: string): boolean {
+  const [least, most] = boundsOf(element);
+  return numberIn(given) < least || numberIn(given) > most;
+}
+
 /** Returns the number that `given` spells, or refuses it. */
 export function amountFor(element: Element, given: string): number {
-  const [wanted, least, most] = [given, attribute(element, 'aria-valuemin'), attribute(element, 'aria-valuemax')].map(
-    numberIn,
-  );
-  if (Number.isFinite(wanted) && !(wanted < least) && !(wanted > most)) return wanted;
+  const [wanted, [least, most]] = [numberIn(given), boundsOf(element)];
+  if (Number.isFinite(wanted) && !isOutOfBounds(element, given)) return wanted;
   throw new Refusal('invalid', `takes one number${least <= most ? ` from ${least} to ${most}` : ''}`);
 }
 

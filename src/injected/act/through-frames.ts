@@ -1,10 +1,11 @@
 // How a point inside a frame maps into this document.
 
 import { holderOf } from '../dom/frames';
-import { holds, plainBox, viewport, type Point } from '../dom/geometry';
+import { centreOf, holds, plainBox, viewport, type Point } from '../dom/geometry';
 import { elementAt } from '../dom/hit';
 import type { Aim } from '../generated/calls';
-import { bringIntoView, obstruction } from './aim';
+import { obstruction } from './aim';
+import { ancestorsOf, bringIntoView } from './bring';
 import { Refusal } from './refusal';
 
 function ownerOf(frameId: string): HTMLElement {
@@ -13,16 +14,29 @@ function ownerOf(frameId: string): HTMLElement {
   return owner;
 }
 
-/** Allows for the frame's border, padding and scale. */
-export function outOfFrame(frameId: string, { x, y }: Point): Point {
+/** How an element is turned and stretched, by its own styles and its ancestors'. */
+function distortionOf(element: Element): DOMMatrix {
+  return [element, ...ancestorsOf(element)].reduce((inner: DOMMatrix, each: Element): DOMMatrix => {
+    const { rotate, scale, transform } = getComputedStyle(each);
+    const [across = 1, down = across] = scale === 'none' ? [] : scale.split(' ').map(Number);
+    return new DOMMatrix()
+      .rotate(parseFloat(rotate) || 0)
+      .scale(across, down)
+      .multiply(new DOMMatrix(transform))
+      .multiply(inner);
+  }, new DOMMatrix());
+}
+
+/** Allows for the frame's border, padding, zoom and transforms. Its middle stays the middle of its box. */
+export function outOfFrame(frameId: string, inner: Point): Point {
   const owner = ownerOf(frameId);
-  const box = plainBox(owner);
+  const [box, { offsetWidth, offsetHeight }, { a, b, c, d }] = [plainBox(owner), owner, distortionOf(owner)];
   const { paddingLeft, paddingTop } = getComputedStyle(owner);
-  return {
-    x:
-      box.left + ((box.right - box.left) / owner.offsetWidth) * (owner.clientLeft + (parseFloat(paddingLeft) || 0) + x),
-    y: box.top + ((box.bottom - box.top) / owner.offsetHeight) * (owner.clientTop + (parseFloat(paddingTop) || 0) + y),
-  };
+  const x = owner.clientLeft + (parseFloat(paddingLeft) || 0) + inner.x - offsetWidth / 2;
+  const y = owner.clientTop + (parseFloat(paddingTop) || 0) + inner.y - offsetHeight / 2;
+  const zoom = (box.right - box.left) / (Math.abs(a) * offsetWidth + Math.abs(c) * offsetHeight) || 1;
+  const middle = centreOf(box);
+  return { x: middle.x + zoom * (a * x + c * y), y: middle.y + zoom * (b * x + d * y) };
 }
 
 /** Maps a point out of a frame, and makes sure that the pointer would reach the frame there. */

@@ -35,8 +35,11 @@ export interface Calls {
   checkPoint: (args: { point: Point }, node: Node) => Answer<void>;
   clickDirectly: (args: { id: number }, node: Node) => Answer<void>;
   watchForDrag: (args: object, node: Node) => Answer<void>;
+  watchForDrop: (args: object, node: Node) => Answer<void>;
+  takesDrop: (args: object, node: Node) => Answer<boolean>;
   nativeDragBegan: (args: object, node: Node) => Answer<boolean>;
   scroll: (args: { id: number | null; direction: ScrollDirection | null }, node: Node) => Answer<Scrolled>;
+  wheelMoved: (args: object, node: Node) => Answer<boolean>;
   prepareFill: (args: { id: number; text: string; max: number }, node: Node) => Answer<FillPlan>;
   fillDirectly: (args: object, node: Node) => Answer<void>;
   focusBox: (args: { index: number }, node: Node) => Answer<boolean>;
@@ -54,9 +57,17 @@ export interface Calls {
   toggleToClick: (args: { id: number; on: boolean }, node: Node) => Answer<Toggle | undefined>;
   stateOf: (args: { id: number }, node: Node) => Answer<Checkedness | undefined>;
   prepareChoice: (args: { id: number; wanted: Array<string>; max: number }, node: Node) => Answer<boolean>;
-  isClosedList: (args: { id: number }, node: Node) => Answer<boolean>;
-  optionOf: (args: { id: number; label: string; max: number }, node: Node) => Answer<number | undefined>;
-  prepareUpload: (args: { id: number; files: number }, node: Node) => Answer<boolean>;
+  beginSelecting: (args: { id: number }, node: Node) => Answer<void>;
+  prepareToOpen: (args: object, node: Node) => Answer<boolean>;
+  beginSeeking: (args: { label: string }, node: Node) => Answer<void>;
+  seekOption: (args: { maySearch: boolean }, node: Node) => Answer<Seeking>;
+  waysToClose: (args: { succeeded: boolean }, node: Node) => Answer<Array<Closing>>;
+  prepareUpload: (args: { id: number }, node: Node) => Answer<FileField | undefined>;
+  prepareChooser: (args: object, node: Node) => Answer<FileField>;
+  expectPicker: (args: { expected: boolean }, node: Node) => Answer<void>;
+  clearFiles: (args: object, node: Node) => Answer<void>;
+  filesArrived: (args: object, node: Node) => Answer<boolean>;
+  filesVanished: (args: object, node: Node) => Answer<boolean>;
   fileInput: (args: { id: number }, node: Node) => Answer<Element | undefined>;
   findLogin: (args: object, node: Node) => Answer<FoundLogin | undefined>;
   fillUsername: (args: { origin: string; name: string }, node: Node) => Answer<boolean>;
@@ -93,6 +104,11 @@ passesOn?: boolean | null, toggle?: Toggle | null, };
 export type Asks = "username" | "password" | "code";
 
 export type Checkedness = "checked" | "unchecked" | "mixed";
+
+/**
+ * A way to close a list.
+ */
+export type Closing = "escape" | "click";
 
 export type Description = { role: string, name: string,
 /**
@@ -138,6 +154,8 @@ place: string,
  * 0 if no reply came.
  */
 status: number, };
+
+export type FileField = { multiple: boolean, takesFolder: boolean, };
 
 export type FillMethod = "direct" | "field" | "number" | "editor" | "boxes" | "steps" | "keys";
 
@@ -257,13 +275,13 @@ export type Readiness = {
  */
 ready: boolean,
 /**
- * What it kept means something else than what it was given.
+ * Enter would send something else than what it was given.
  */
 altered: boolean, kept?: Kept | null, };
 
 export type Reading = { parts: Array<Part>, secrets: Array<string>, };
 
-export type RefusalKind = "stale" | "hidden" | "covered" | "disabled" | "readonly" | "unsuitable" | "invalid";
+export type RefusalKind = "stale" | "hidden" | "covered" | "disabled" | "readonly" | "unsuitable" | "invalid" | "ambiguous" | "absent";
 
 export type Refused = { kind: RefusalKind, detail: string, cover?: Match, };
 
@@ -290,7 +308,17 @@ export type Scrolled = { moved: boolean,
 /**
  * Where to turn a real wheel, for what scrolls by script or inside a frame.
  */
-wheel?: Point | null, };
+wheel?: Wheel | null, };
+
+/**
+ * A field in which a list is searched, and what it holds.
+ */
+export type SearchField = { id: number, value: string, };
+
+/**
+ * One step in the search for an option.
+ */
+export type Seeking = { "found": number } | "alreadyChosen" | "notYet" | { "search": SearchField };
 
 export type Settled = "missed" | { "done": Report };
 
@@ -341,3 +369,5 @@ export type Wanted = { selector?: string | null, name?: string | null, role?: st
  * A field is meant, rather than a heading or a link of the same name.
  */
 toFill: boolean, };
+
+export type Wheel = { at: Point, by: Point, };

@@ -1,6 +1,7 @@
 // The probe: runs in the page's own world, ahead of its scripts, and leaves no global behind.
 
 import { Channel } from '../channel';
+import { standInForPicker } from './file-picker';
 import { keepMarks } from './handlers';
 import { warnOfLargeBodies } from './large-bodies';
 import { followExceptions } from './mishaps';
@@ -31,6 +32,7 @@ if (!channel.send('load') && (window === top || location.protocol !== 'chrome-er
   warnOfLargeBodies();
   declinePrompts(channel, token);
   keepMarks(channel);
+  standInForPicker(channel);
   answerSettling(channel, `settling ${token.slice(0, 6)}`);
   channel.send('load');
 }

@@ -1,5 +1,6 @@
 // One action as the isolated world sees it: begin, wait for the probe, report, end.
 
+import { giveBackScrolling } from '../act/bring';
 import { commitFill, endFill, keptInstead, needsRetyping } from '../act/fill';
 import { isPressAwaited, takeMiss } from '../act/landing';
 import { Channel, Mark, type SettleReport } from '../channel';
@@ -71,6 +72,7 @@ export function begin(): void {
 export function end(): void {
   takeMiss();
   endFill();
+  giveBackScrolling();
   stopListening();
   channel.send('release');
   input.resolve();
@@ -89,6 +91,7 @@ export async function settle(request: Question, look: ViewRequest | null): Promi
   if (request.afterInput) await input.promise;
   if (takeMiss() || (request.mayRetype && needsRetyping())) return 'missed';
   commitFill();
+  giveBackScrolling();
   const unseen = window !== top && request.navigates && Math.min(innerWidth, innerHeight) < SMALLEST_WATCHED_FRAME;
   const report = unseen ? undefined : await askProbe(request);
   if (look && request.navigates && awaitsSheet()) look = null;

@@ -1,29 +1,20 @@
 // The page's side of Rust's table of calls. `Calls` gives each entry its types.
 
 import { forgetAvoided } from '../act/aim';
+import { nativeDragBegan, takesDrop, watchForDrag, watchForDrop } from '../act/drag';
 import { fillDirectly, prepareChoice, prepareFill } from '../act/field';
 import { beforeSubmit, caretToEnd, focusBox, needsRetyping, pasteFill, prepareTyping, wasIgnored } from '../act/fill';
 import { barPresses, explainMiss } from '../act/landing';
-import { isClosedList, optionOf } from '../act/list';
+import { beginSeeking, beginSelecting, prepareToOpen, seekOption, waysToClose } from '../act/list';
 import { focusedFrame, paste } from '../act/paste';
-import {
-  checkPoint,
-  meant,
-  nativeDragBegan,
-  prepareClick,
-  prepareDrop,
-  prepareHover,
-  stateOf,
-  toggleToClick,
-  watchForDrag,
-} from '../act/pointer';
+import { checkPoint, meant, prepareClick, prepareDrop, prepareHover, stateOf, toggleToClick } from '../act/pointer';
 import { keysWereLost } from '../act/redrawn';
 import { elementFor } from '../act/refusal';
-import { scroll } from '../act/scroll';
+import { scroll, wheelMoved } from '../act/scroll';
 import { drawRefs, maskSecrets, placeForPicture, unfoldPage, unstage, visit } from '../act/stage';
 import { nextStep } from '../act/stepper';
 import { aimThroughFrame, outOfFrame } from '../act/through-frames';
-import { fileInputOf, prepareUpload } from '../act/upload';
+import { clearFiles, fileInputOf, filesArrived, filesVanished, prepareUpload, watchInput } from '../act/upload';
 import { Mark } from '../channel';
 import { bindFrame } from '../dom/frames';
 import { noteMark } from '../dom/marks';
@@ -35,10 +26,12 @@ import { outlinesOf, viewportSize } from '../see/outlines';
 import { nextChange, read, showsText } from '../see/read';
 import { noteUsed } from '../see/refs';
 import { secretValues } from '../see/secrets';
+import { forgetCaches } from '../see/survey';
 import { isOnShow } from '../see/surface';
 import { tableIn } from '../see/table';
 import { view } from '../see/view';
 import { begin, end, inputDelivered, refreshMarks, settle } from './action';
+import { expectPicker } from './file-picker';
 import { describeDisplay, timeFrames } from './frame-rate';
 import { fillCode, fillPassword, fillUsername, findLogin } from './login/fill';
 import { isPastLogin } from './login/watch';
@@ -57,9 +50,10 @@ function use(id: number): Element {
 /** Gives the page a task in which to show what the last input did. */
 const nextTask = (): Promise<void> => new Promise((done: () => void): void => void setTimeout(done));
 
-function afterNextPaint(): Promise<void> {
+function afterFrames(count: number): Promise<void> {
   return new Promise((done: () => void): void => {
-    requestAnimationFrame((): void => void requestAnimationFrame((): void => done()));
+    const next = (): void => (count-- > 0 ? void requestAnimationFrame(next) : done());
+    next();
     // Hidden documents are not painted.
     AbortSignal.timeout(100).onabort = (): void => done();
   });
@@ -71,7 +65,7 @@ export const calls: Calls = {
   settle: ({ question, look }) => settle(question, look),
   end,
   ping() {},
-  afterNextPaint,
+  afterNextPaint: () => afterFrames(2),
   nextChange,
 
   progress: () => ({ parsed: document.readyState !== 'loading', elements: document.getElementsByTagName('*').length }),
@@ -129,6 +123,9 @@ export const calls: Calls = {
   clickDirectly: ({ id }) => (elementFor(id) as HTMLElement).click(),
   watchForDrag,
   nativeDragBegan,
+  watchForDrop,
+  takesDrop,
+  wheelMoved,
   scroll({ id, direction }) {
     begin();
     return scroll(id === null ? undefined : elementFor(id), direction ?? undefined);
@@ -157,9 +154,25 @@ export const calls: Calls = {
     if (select instanceof HTMLSelectElement) prepareChoice(select, wanted, max);
     return !!select;
   },
-  isClosedList: ({ id }) => isClosedList(elementFor(id)),
-  optionOf: ({ id, label, max }) => optionOf(elementFor(id), label, max),
-  prepareUpload: ({ id, files }) => prepareUpload(elementFor(id), files),
+  beginSelecting: ({ id }) => beginSelecting(elementFor(id)),
+  prepareToOpen,
+  beginSeeking: ({ label }) => beginSeeking(label),
+  async seekOption({ maySearch }) {
+    forgetCaches();
+    const sought = seekOption(maySearch);
+    if (sought === 'notYet') await afterFrames(1).then(nextTask);
+    return sought;
+  },
+  waysToClose({ succeeded }) {
+    forgetCaches();
+    return waysToClose(succeeded);
+  },
+  prepareUpload: ({ id }) => prepareUpload(elementFor(id)),
+  prepareChooser: (_, input) => watchInput(input as HTMLInputElement),
+  expectPicker: ({ expected }) => expectPicker(expected),
+  clearFiles,
+  filesArrived,
+  filesVanished,
   fileInput: ({ id }) => fileInputOf(elementFor(id)),
 
   findLogin,

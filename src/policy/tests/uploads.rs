@@ -29,17 +29,16 @@ fn assert_refused(uploads: &Uploads, path: &str, reason: &str) {
 }
 
 #[test]
-fn only_regular_files_that_are_listed_pass() {
+fn only_files_and_folders_that_are_listed_pass() {
     let files = Files::new();
     let uploads = Uploads::new(&[files.path("out/"), files.path("outside/b.txt")]).unwrap();
-    for name in ["out/deep/a.txt", "out/./deep//a.txt", "outside/b.txt"] {
+    for name in ["out/deep/a.txt", "out/./deep//a.txt", "outside/b.txt", "out/deep"] {
         assert_eq!(uploads.check(&files.path(name)), Ok(files.path(name).into()));
     }
     assert_refused(&uploads, &files.path("outside/c.txt"), "not in uploadFiles");
     assert_refused(&uploads, &files.path("outside/missing.txt"), "not in uploadFiles");
     assert_refused(&uploads, &files.path("out/../outside/c.txt"), "..");
     assert_refused(&uploads, "a.txt", "relative");
-    assert_refused(&uploads, &files.path("out/deep"), "not a regular file");
     assert_refused(&uploads, &files.path("out/missing.txt"), "cannot be uploaded");
     assert_refused(&Uploads::new(&[]).unwrap(), &files.path("outside/b.txt"), "lists no files");
 }
@@ -59,7 +58,7 @@ fn links_are_refused_except_on_the_way_to_a_listed_folder() {
         std::os::unix::fs::symlink(files.path(target), files.path(link)).unwrap();
     }
     let uploads = Uploads::new(&[files.path("out"), files.path("out/file"), files.path("alias")]).unwrap();
-    for name in ["out/file", "out/folder/b.txt", "alias/file", "alias/folder/b.txt"] {
+    for name in ["out", "out/file", "out/folder/b.txt", "alias/file", "alias/folder/b.txt"] {
         assert_refused(&uploads, &files.path(name), "symbolic link");
     }
     assert!(uploads.check(&files.path("alias/deep/a.txt")).is_ok());

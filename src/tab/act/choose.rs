@@ -11,43 +11,18 @@ use crate::tab::world::{Handle, calls};
 
 impl Tab {
     pub async fn select(&self, op: &Op, target: &Target, wanted: Vec<String>) -> Result<PageState> {
-        let handle = self.find_as(op, target, Sought::Field).await?;
-        let action = self.begin_action(Some(&handle.world));
-        let prepare = || {
-            self.ask(
-                op,
-                &handle.world,
-                calls::PrepareChoice { id: handle.id, wanted: wanted.clone(), max: self.name_length() },
-            )
-        };
-        if self.retrying(op, &handle, prepare).await? {
-            self.call_committing(op, &handle, calls::FillDirectly {}).await?;
-            return action.page(op, Deed::Input).await;
-        }
-        drop(action);
-        self.select_by_clicking(op, &handle, wanted).await
-    }
-
-    /// For a list that the page draws itself.
-    async fn select_by_clicking(&self, op: &Op, list: &Handle, wanted: Vec<String>) -> Result<PageState> {
-        let mut page = Err(Error::invalid("No option was given.", "Give the label of at least one."));
-        for name in wanted {
-            if self.retrying(op, list, || self.ask(op, &list.world, calls::IsClosedList { id: list.id })).await? {
-                self.click_handle(op, list).await?;
+        let wanted = &wanted;
+        self.on_target(op, target, Sought::Field, |handle| async move {
+            let action = self.begin_action(Some(&handle.world));
+            let choice = calls::PrepareChoice { id: handle.id, wanted: wanted.clone(), max: self.name_length() };
+            if self.retrying(op, &handle, || self.ask(op, &handle.world, choice.clone())).await? {
+                self.call_committing(op, &handle, calls::FillDirectly {}).await?;
+                return action.page(op, Deed::Input).await;
             }
-            let inside = || {
-                self.ask(op, &list.world, calls::OptionOf { id: list.id, label: name.clone(), max: self.name_length() })
-            };
-            let option = match self.retrying(op, list, inside).await? {
-                Some(id) => self.handle_in(&list.world, id),
-                None => {
-                    self.find(op, &Target::Named { name, role: Some("option".into()), among: Default::default() })
-                        .await?
-                }
-            };
-            page = Ok(self.click_handle(op, &option).await?);
-        }
-        page
+            drop(action);
+            self.select_by_clicking(op, &handle, wanted).await
+        })
+        .await
     }
 
     pub async fn check(&self, op: &Op, target: &Target, on: bool) -> Result<PageState> {

@@ -118,10 +118,7 @@ impl Tab {
             Gesture::Release { at, button, count, modifiers } => {
                 mouse(input::with_button("mouseReleased", at, button, count), modifiers)
             }
-            Gesture::Wheel { at, by } => {
-                let (delta_x, delta_y) = (Some(by.x), Some(by.y));
-                mouse(MouseEvent { r#type: "mouseWheel", delta_x, delta_y, ..input::moved(at) }, 0)
-            }
+            Gesture::Wheel { at, by } => mouse(input::wheel(at, by), 0),
             Gesture::Key { ref combo } => self.keystroke(&self.session, &Combo::parse(combo)?),
             Gesture::Text { ref text } => vec![self.session.send(InsertText { text: text.clone() })],
             Gesture::Pick { ref value } => {

@@ -25,6 +25,10 @@ pub fn moved(Point { x, y }: Point) -> MouseEvent {
     MouseEvent { r#type: "mouseMoved", x, y, ..MouseEvent::default() }
 }
 
+pub fn wheel(at: Point, by: Point) -> MouseEvent {
+    MouseEvent { r#type: "mouseWheel", delta_x: Some(by.x), delta_y: Some(by.y), ..moved(at) }
+}
+
 /// `kind` is a press, a release, or a move with the button down.
 pub fn with_button(kind: &'static str, point: Point, button: Button, click_count: u8) -> MouseEvent {
     let (name, bit) = match button {

@@ -7,6 +7,7 @@ mod drag;
 mod gesture;
 mod input;
 mod keyboard;
+mod list;
 mod login;
 mod navigate;
 mod scroll;
@@ -70,7 +71,11 @@ impl Tab {
                 Err(Fault::Refused(refusal))
                     if matches!(
                         refusal.kind,
-                        RefusalKind::Hidden | RefusalKind::Covered | RefusalKind::Disabled | RefusalKind::Readonly
+                        RefusalKind::Hidden
+                            | RefusalKind::Covered
+                            | RefusalKind::Disabled
+                            | RefusalKind::Readonly
+                            | RefusalKind::Absent
                     ) && retries.again(op).await => {}
                 other => return other.map_err(|fault| self.explain(fault, &handle.reference)),
             }

@@ -1,20 +1,16 @@
 //! Scrolling the page or a pane.
 
 use super::input;
-use crate::cdp::commands::MouseEvent;
 use crate::error::{Error, Result};
 use crate::op::Op;
 use crate::tab::Tab;
 use crate::tab::notice::Notice;
 use crate::tab::page::PageState;
-use crate::tab::read::Target;
-use crate::tab::settle::Deed;
-use crate::tab::world::calls;
-use crate::tab::world::shapes::{Direction, Scrolled};
+use crate::tab::read::{Sought, Target};
+use crate::tab::settle::{Action, Deed};
+use crate::tab::world::shapes::{Direction, Scrolled, Wheel};
+use crate::tab::world::{World, calls};
 use serde::Deserialize;
-
-const WHEEL_STEP: f64 = 600.0;
-const WHEEL_TO_END: f64 = 1_000_000.0;
 
 /// What to scroll, and which way.
 #[derive(Deserialize)]
@@ -29,35 +25,44 @@ pub struct ScrollOptions {
 
 impl Tab {
     pub async fn scroll(&self, op: &Op, ScrollOptions { direction, target }: ScrollOptions) -> Result<PageState> {
-        let (world, id, subject) = match &target {
-            Some(target) => {
-                self.find(op, target).await.map(|handle| (handle.world, Some(handle.id), handle.reference))?
-            }
-            None if direction.is_none() => {
-                return Err(Error::invalid("scroll needs a direction or a target.", "Give one."));
-            }
-            None => (self.require_page(op).await?, None, "The page".into()),
+        let Some(target) = target else {
+            direction.ok_or_else(|| Error::invalid("scroll needs a direction or a target.", "Give one."))?;
+            let world = self.require_page(op).await?;
+            let action = self.begin_action(Some(&world));
+            let scrolled = self.ask(op, &world, calls::Scroll { id: None, direction }).await;
+            let scrolled = scrolled.map_err(|fault| self.explain(fault, "The page"))?;
+            return self.finish_scrolling(op, action, &world, scrolled).await;
         };
-        let action = self.begin_action(Some(&world));
-        let scrolled = self.ask(op, &world, calls::Scroll { id, direction }).await;
-        match (scrolled.map_err(|fault| self.explain(fault, &subject))?, direction) {
-            (Scrolled { wheel: Some(point), .. }, Some(direction)) => {
-                let (x, y) = match direction {
-                    Direction::Up => (0.0, -WHEEL_STEP),
-                    Direction::Down => (0.0, WHEEL_STEP),
-                    Direction::Left => (-WHEEL_STEP, 0.0),
-                    Direction::Right => (WHEEL_STEP, 0.0),
-                    Direction::Top => (0.0, -WHEEL_TO_END),
-                    Direction::Bottom => (0.0, WHEEL_TO_END),
-                };
-                let point = self.in_tab(op, &world, point).await.map_err(|fault| self.explain(fault, &subject))?;
-                let wheel =
-                    MouseEvent { r#type: "mouseWheel", delta_x: Some(x), delta_y: Some(y), ..input::moved(point) };
-                self.deliver(op, vec![self.session.send(wheel)]).await?;
-            }
-            (Scrolled { moved: false, .. }, _) => self.around.notices.announce(Notice::ScrolledToEnd),
-            _ => op.commit(),
+        self.on_target(op, &target, Sought::Any, |handle| async move {
+            let action = self.begin_action(Some(&handle.world));
+            let scroll = || self.ask(op, &handle.world, calls::Scroll { id: Some(handle.id), direction });
+            let scrolled = self.retrying(op, &handle, scroll).await?;
+            self.finish_scrolling(op, action, &handle.world, scrolled).await
+        })
+        .await
+    }
+
+    async fn finish_scrolling(
+        &self,
+        op: &Op,
+        action: Action<'_>,
+        world: &World,
+        scrolled: Scrolled,
+    ) -> Result<PageState> {
+        if let Some(Wheel { at, by }) = scrolled.wheel {
+            let at = self.in_tab(op, world, at).await.map_err(|fault| self.explain(fault, "The page"))?;
+            self.deliver(op, vec![self.session.send(input::wheel(at, by))]).await?;
+        } else if scrolled.moved {
+            op.commit();
         }
-        action.page(op, Deed::Scroll).await
+        let page = action.page(op, Deed::Scroll).await?;
+        let moved = match scrolled.wheel {
+            Some(_) => self.ask(op, world, calls::WheelMoved {}).await.unwrap_or(true),
+            None => scrolled.moved,
+        };
+        if !moved {
+            self.around.notices.announce(Notice::ScrolledToEnd);
+        }
+        Ok(page)
     }
 }

@@ -112,18 +112,14 @@ impl Tab {
         };
         let (field, notices) = (handle.reference.clone(), &self.around.notices);
         let ready = ready && self.state.borrow().main_navigation().is_none();
-        match kept.map(|Kept { value }| Notice::ValueKept { field: field.clone(), value }) {
-            Some(kept) if ready && altered => {
-                let message = format!("{} So Enter was not pressed.", kept.worded(&self.around.redactor));
-                return Err(Error::new(
-                    Code::InvalidValue,
-                    message,
-                    "Fill in another value, or press Enter to send it.",
-                ));
-            }
-            Some(kept) => notices.announce(kept),
-            None => {}
+        let kept = kept.map(|Kept { value }| Notice::ValueKept { field: field.clone(), value });
+        if ready && altered {
+            let out_of_range = || format!("That is outside the range of {field}.");
+            let reason = kept.map_or_else(out_of_range, |kept| kept.worded(&self.around.redactor));
+            let hint = "Fill in another value, or press Enter to send what the page makes of it.";
+            return Err(Error::new(Code::InvalidValue, format!("{reason} So Enter was not pressed."), hint));
         }
+        kept.into_iter().for_each(|kept| notices.announce(kept));
         if ready {
             self.deliver(op, self.keystroke(&handle.world.session, &Combo::for_char('\n'))).await?;
         } else {

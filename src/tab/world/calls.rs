@@ -83,8 +83,12 @@ calls! {
     CheckPoint = "checkPoint" { point: Point } -> ();
     ClickDirectly = "clickDirectly" { id: u64 } -> ();
     WatchForDrag = "watchForDrag" {} -> ();
+    WatchForDrop = "watchForDrop" {} -> ();
+    /// Answers whether the page has accepted the drag so far.
+    TakesDrop = "takesDrop" {} -> bool;
     NativeDragBegan = "nativeDragBegan" {} -> bool;
     Scroll = "scroll" { id: Option<u64>, direction: Option<Direction> } -> Scrolled;
+    WheelMoved = "wheelMoved" {} -> bool;
 
     // Fields.
     PrepareFill = "prepareFill" { id: u64, text: String, max: usize } -> FillPlan;
@@ -111,10 +115,21 @@ calls! {
     StateOf = "stateOf" { id: u64 } -> Option<Checkedness>;
     /// Answers false for a list that the page draws itself.
     PrepareChoice = "prepareChoice" { id: u64, wanted: Vec<String>, max: usize } -> bool;
-    IsClosedList = "isClosedList" { id: u64 } -> bool;
-    OptionOf = "optionOf" { id: u64, label: String, max: usize } -> Option<u64>;
-    /// Answers false for a button that opens a file chooser by script.
-    PrepareUpload = "prepareUpload" { id: u64, files: usize } -> bool;
+    BeginSelecting = "beginSelecting" { id: u64 } -> ();
+    /// Answers whether the list has to be clicked first.
+    PrepareToOpen = "prepareToOpen" {} -> bool;
+    BeginSeeking = "beginSeeking" { label: String } -> ();
+    SeekOption = "seekOption" { may_search: bool } -> Seeking;
+    WaysToClose = "waysToClose" { succeeded: bool } -> Vec<Closing>;
+    /// No answer means that it holds no file input.
+    PrepareUpload = "prepareUpload" { id: u64 } -> Option<FileField>;
+    /// The same, for the input whose chooser is open.
+    PrepareChooser = "prepareChooser" {} -> FileField;
+    /// While it is, `showOpenFilePicker` opens a chooser that can be given files.
+    ExpectPicker = "expectPicker" { expected: bool } -> ();
+    ClearFiles = "clearFiles" {} -> ();
+    FilesArrived = "filesArrived" {} -> bool;
+    FilesVanished = "filesVanished" {} -> bool;
     FileInput = "fileInput" { id: u64 } -> Option<Element>;
 
     // Sign-in forms.

@@ -42,7 +42,12 @@ impl Tab {
             RefusalKind::Unsuitable => {
                 (Code::WrongElement, "cannot do that", "Check the element's role in the snapshot.")
             }
-            RefusalKind::Invalid => {
+            RefusalKind::Ambiguous => (
+                Code::Ambiguous,
+                "has several such options",
+                "Give its whole label, its value, or its group and label.",
+            ),
+            RefusalKind::Invalid | RefusalKind::Absent => {
                 (Code::InvalidValue, "cannot take that value", "Nothing was changed. Give a value that fits.")
             }
         };

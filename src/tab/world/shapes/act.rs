@@ -3,7 +3,12 @@
 words! {
     /// The main thing that a step of a sign-in form asks for.
     Asks { Username, Password, Code }
-    RefusalKind { Stale, Hidden, Covered, Disabled, Readonly, Unsuitable, Invalid }
+    RefusalKind { Stale, Hidden, Covered, Disabled, Readonly, Unsuitable, Invalid, Ambiguous,
+        /// The value may yet come, as an option that is being loaded does.
+        Absent,
+    }
+    /// A way to close a list.
+    Closing { Escape, Click }
     Checkedness { Checked, Unchecked, Mixed }
     /// How a click went wrong.
     Miss {
@@ -52,6 +57,19 @@ pub enum Purpose {
     Drop,
 }
 
+/// One step in the search for an option.
+#[derive(serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Seeking {
+    Found(u64),
+    /// A click would take it back.
+    AlreadyChosen,
+    /// The list has been moved on.
+    NotYet,
+    Search(SearchField),
+}
+
 /// A way to scroll.
 #[derive(Clone, Copy, serde::Deserialize, serde::Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(rename = "ScrollDirection"))]
@@ -83,8 +101,13 @@ shapes! {
     Scrolled {
         moved: bool,
         /// Where to turn a real wheel, for what scrolls by script or inside a frame.
-        wheel: Option<Point>,
+        wheel: Option<Wheel>,
     }
+    #[derive(Copy)]
+    Wheel { at: Point, by: Point }
+    /// A field in which a list is searched, and what it holds.
+    SearchField { id: u64, value: String }
+    FileField { multiple: bool, takes_folder: bool }
     FillPlan { method: FillMethod, secret: bool }
     /// What a field holds in place of the text that it was given. A secret one does not say.
     Kept { value: Option<String> }
@@ -92,7 +115,7 @@ shapes! {
     Readiness {
         /// Enter would still go to the field.
         ready: bool,
-        /// What it kept means something else than what it was given.
+        /// Enter would send something else than what it was given.
         altered: bool,
         kept: Option<Kept>,
     }
