@@ -67,6 +67,8 @@ export interface Browser {
   askPerson(message: string, call?: CallOptions): Promise<PageState>;
   /** Does several actions in order, each settled before the next. Stops at the first that fails, and says which. */
   run(steps: Array<Step>, call?: CallOptions): Promise<PageState>;
+  /** Does a flow again, with other `values` in its fields. Stops at a step that the page no longer fits, and shows the page. */
+  replay(flow: Flow, options?: ReplayOptions & CallOptions, call?: CallOptions): Promise<PageState>;
   /** Shows the page: its text, and refs for what can be clicked or typed into. */
   snapshot(options?: SnapshotOptions & CallOptions, call?: CallOptions): Promise<PageState>;
   /** The text that a person could read, frames included: 20,000 characters, then how to go on. */
@@ -85,6 +87,8 @@ export interface Browser {
   currentUrl(call?: CallOptions): Promise<Address>;
   /** The browser's tabs. */
   tabs(call?: CallOptions): Promise<Array<TabInfo>>;
+  /** The actions that have succeeded so far, for `replay`. */
+  flow(options?: FlowOptions & CallOptions, call?: CallOptions): Promise<Flow>;
   /** What has been logged in the current tab. */
   console(call?: CallOptions): Promise<ConsoleLog>;
   /** Waits for the work that `evaluate` started. Actions do this by themselves. */
@@ -417,6 +421,20 @@ export type EvaluateOptions = {
 maxChars?: undefined | number, };
 
 /**
+ * What was done, as plain JSON that holds no ref and no secret.
+ */
+export type Flow = { format: number; steps: { action: string; [name: string]: unknown }[] };
+
+/**
+ * Where the next flow begins.
+ */
+export type FlowOptions = {
+/**
+ * Forget what has been done so far, and give an empty flow.
+ */
+restart?: undefined | boolean, };
+
+/**
  * A summary of frame intervals. Times and the rate have one decimal.
  */
 export type FrameStats = {
@@ -690,6 +708,15 @@ viewport: [number, number],
 gpu: GpuInfo, };
 
 /**
+ * What to do differently.
+ */
+export type ReplayOptions = {
+/**
+ * By the `field` of a step, in any case. Each secret field needs one.
+ */
+values?: undefined | Record<string, string | number | boolean | string[]>, };
+
+/**
  * A picture of the page.
  */
 export type Screenshot = {
@@ -905,10 +932,10 @@ ref?: undefined | string, };
 
 /**
  * An element: a ref from a snapshot, a CSS selector, or a name with an optional role. A whole name wins over one
- * that only holds those words. `in` is a text of its row, card, section or dialog, and `nth` picks among equals,
- * from 1, or from -1 for the last. Several matches are an error that lists them.
+ * that only holds those words, which `exact` rules out. `in` is a text of its row, card, section or dialog, and `nth`
+ * picks among equals, from 1, or from -1 for the last. Several matches are an error that lists them.
  */
-export type Target = string | { ref: string } | { selector: string; in?: undefined | string; nth?: undefined | number } | { name: string; role?: undefined | string; in?: undefined | string; nth?: undefined | number };
+export type Target = string | { ref: string } | { selector: string; in?: undefined | string; nth?: undefined | number } | { name: string; role?: undefined | string; in?: undefined | string; nth?: undefined | number; exact?: undefined | boolean };
 
 /**
  * Which text to read.

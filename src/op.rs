@@ -21,6 +21,7 @@ pub struct Op {
     cancels: Vec<CancellationToken>,
     waiting_for: Mutex<String>,
     commits: AtomicU32,
+    partial_matches: AtomicU32,
 }
 
 impl Op {
@@ -32,6 +33,7 @@ impl Op {
             cancels,
             waiting_for: Mutex::new("the browser".into()),
             commits: AtomicU32::new(0),
+            partial_matches: AtomicU32::new(0),
         }
     }
 
@@ -80,6 +82,15 @@ impl Op {
 
     pub fn commits(&self) -> u32 {
         self.commits.load(Ordering::Relaxed)
+    }
+
+    /// Call when an element is found by only a part of its name. A flow holds any other to its whole name.
+    pub fn note_partial_match(&self) {
+        self.partial_matches.fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub fn partial_matches(&self) -> u32 {
+        self.partial_matches.load(Ordering::Relaxed)
     }
 
     /// Drops `work` at the deadline or on cancellation, so its clean-up belongs in drop guards.

@@ -5,6 +5,7 @@ use super::actions::OpenOptions;
 use super::arguments::parse;
 use super::call::{LastLook, Step};
 use super::cookie_import::SyncedCookies;
+use super::flow::{Flow, FlowOptions, ReplayOptions};
 use super::link::TabInfo;
 use super::method::{Kind, Method};
 use super::output::{Bytes, Output, Report};
@@ -27,7 +28,7 @@ macro_rules! plain_outputs {
     )*};
 }
 
-plain_outputs!((), String, Address, Table, ConsoleLog, RawFrames, Vec<TabInfo>, SyncedCookies);
+plain_outputs!((), String, Address, Table, ConsoleLog, RawFrames, Vec<TabInfo>, SyncedCookies, Flow);
 
 macro_rules! methods {
     ($($(#[doc = $doc:literal])+ $kind:ident $name:literal $(+ $panel:ident)? => $function:ident($($param:ident: $type:ty),*) -> $output:ty;)*) => {
@@ -108,6 +109,8 @@ methods! {
     Action "askPerson" => ask_person(message: String) -> PageState;
     /// Does several actions in order, each settled before the next. Stops at the first that fails, and says which.
     Batch "run" => run(steps: Vec<Step>) -> PageState;
+    /// Does a flow again, with other `values` in its fields. Stops at a step that the page no longer fits, and shows the page.
+    Batch "replay" => replay(flow: Flow, options: Option<ReplayOptions>) -> PageState;
     /// Takes steps as a model writes them, and reports each look, the page and any failure.
     Tools "report" => report(steps: Vec<Step>, find: LastLook) -> Report;
 
@@ -127,6 +130,8 @@ methods! {
     Reading "currentUrl" => current_url() -> Address;
     /// The browser's tabs.
     Reading "tabs" => tabs() -> Vec<TabInfo>;
+    /// The actions that have succeeded so far, for `replay`.
+    Reading "flow" => flow(options: Option<FlowOptions>) -> Flow;
     /// What has been logged in the current tab.
     Reading "console" => console() -> ConsoleLog;
     /// Waits for the work that `evaluate` started. Actions do this by themselves.

@@ -94,11 +94,15 @@ pub fn plan<Calls: IntoIterator<Item = (&'static Method, Vec<Value>)>>(
 }
 
 impl Step {
-    pub(super) fn into_call(self) -> Result<(&'static Method, Vec<Value>)> {
-        let Step(mut fields) = self;
-        let action = fields.shift_remove("action").unwrap_or_default();
+    pub(super) fn method(&self) -> Result<&'static Method> {
+        let action = self.0.get("action").unwrap_or(&Value::Null);
         let method = actions().find(|method| action == method.name);
-        let method = method.ok_or_else(|| no_such_action(&action, actions().map(|method| method.name)))?;
+        method.ok_or_else(|| no_such_action(action, actions().map(|method| method.name)))
+    }
+
+    pub(super) fn into_call(self) -> Result<(&'static Method, Vec<Value>)> {
+        let (method, Step(mut fields)) = (self.method()?, self);
+        fields.shift_remove("action");
         if let Some(reference) = fields.shift_remove("ref") {
             fields.insert("target".into(), reference);
         }

@@ -107,7 +107,12 @@ impl Browser {
         let page_url = self.url_now(call.bound().as_deref());
         let work = async {
             let _floor = self.share_floor(call, method).await;
-            self.in_agents_hands(call, method, args, target.as_deref()).await
+            let entry = (method.kind == Kind::Action && !call.by_person).then(|| self.begin_entry(call, method, &args));
+            let output = self.in_agents_hands(call, method, args, target.as_deref()).await?;
+            if let Some((entry, page)) = entry.zip(output.page.as_ref()) {
+                self.end_entry(call, entry, page);
+            }
+            Ok(output)
         };
         // Each step of a batch answers for the deadline itself, and so can say which one ran out.
         let is_batch = matches!(method.kind, Kind::Batch | Kind::Tools);

@@ -11,6 +11,7 @@ mod credentials;
 mod declarations;
 mod files;
 mod floor;
+mod flow;
 mod gate;
 mod guest;
 mod handover;
@@ -65,6 +66,7 @@ pub struct Browser {
     pub handover: handover::Handover,
     /// For the calls that follow the current tab.
     floor: link::Floor,
+    journal: parking_lot::Mutex<flow::Journal>,
     /// Each audit entry, for observers. One that falls behind loses entries.
     activity: broadcast::Sender<Value>,
     /// Cancelled by the browser's own signal. It stops every call but `close` and `disconnect`.
@@ -85,6 +87,7 @@ impl Browser {
             paused: watch::Sender::default(),
             handover: Default::default(),
             floor: Default::default(),
+            journal: Default::default(),
             activity: broadcast::Sender::new(ACTIVITY_BACKLOG),
             stop: CancellationToken::new(),
         })

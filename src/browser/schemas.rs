@@ -29,6 +29,7 @@ written_as! {
     crate::one_or_many::OneOrMany => Vec<String>,
     super::reading::ScreenshotSubject => crate::tab::ScreenshotOptions,
     super::call::Step => Value,
+    super::flow::Flow => Value,
     super::call::LastLook => Value,
     crate::tab::FramesOptions => Value,
     crate::cookies::SyncCookiesOptions => Value,

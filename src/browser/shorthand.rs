@@ -119,9 +119,6 @@ pub fn read(Step(mut fields): Step) -> Result<Calls> {
     }
     if let Some(Value::Array(phrases)) = fields.get_mut("find") {
         phrases.retain(|phrase| !is_blank(phrase));
-        if let [only] = &phrases[..] {
-            fields["find"] = only.clone();
-        }
     }
     let find = if method.name == "snapshot" { None } else { fields.shift_remove("find") };
     gather_elements(&mut fields, method);
@@ -152,7 +149,7 @@ mod tests {
             (json!({ "name": "Save", "on": false }), json!(["check", [save, false]])),
             (json!({ "name": "Save", "values": ["A"] }), json!(["select", [save, ["A"]]])),
             (json!({ "key": "Enter" }), json!(["press", ["Enter"]])),
-            (json!({ "find": ["", "total"] }), json!(["snapshot", [{ "find": "total" }]])),
+            (json!({ "find": ["", "total"] }), json!(["snapshot", [{ "find": ["total"] }]])),
             (json!({ "action": "read", "name": "Save" }), json!(["text", [{ "within": save }]])),
             (json!({ "action": "drag", "from": "Save", "to": "e1" }), json!(["drag", [save, { "ref": "e1" }]])),
             (json!({ "action": "find", "offset": 0 }), json!(["snapshot", [{ "offset": 0 }]])),

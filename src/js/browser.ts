@@ -3,7 +3,12 @@
 import type { Browser, BrowserOptions } from '../../index.js';
 import { addon, type Engine } from './addon';
 import { compute, invalid, toJson, unwrap, unwrapThrown } from './bridge';
+import type { BrowserError } from './errors';
 import { binderOf } from './hooks';
+import { renderPage } from './page';
+
+const LOOK_AFTER_FAILURE_MS = 2000;
+const REFUSED_AT_ONCE = new Set(['INVALID_ARGUMENT', 'UNSUPPORTED', 'LIMIT_EXCEEDED', 'ABORTED']);
 
 let lastCall = 0;
 const engines = new WeakMap<object, Engine>();
@@ -41,6 +46,15 @@ export async function call(web: Browser, method: string, args: unknown[]): Promi
   }
 }
 
+/** Adds the page that a replay stopped on to its error, for whoever takes over. */
+async function showPage(web: Browser, error: BrowserError): Promise<never> {
+  if (!REFUSED_AT_ONCE.has(error.code) || error.effectMayHaveCommitted) {
+    error.page = await web.snapshot({ timeoutMs: LOOK_AFTER_FAILURE_MS }).catch((): undefined => undefined);
+    if (error.page) error.message += `\n${renderPage(error.page)}\n`;
+  }
+  throw error;
+}
+
 function browserOver(engine: Engine): Browser {
   const methods = compute<string[]>('methods').map((name: string): [string, unknown] => [
     name,
@@ -48,6 +62,8 @@ function browserOver(engine: Engine): Browser {
   ]);
   const web: Browser = {
     ...Object.fromEntries(methods),
+    replay: (...args: unknown[]): Promise<unknown> =>
+      call(web, 'replay', args).catch((error: BrowserError): Promise<never> => showPage(web, error)),
     tab(id: string): Browser {
       if (typeof id !== 'string' || !id.trim()) throw invalid("tab: id is wrong: expected a tab's id, such as t1.");
       const bound = browserOver(engine);

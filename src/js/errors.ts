@@ -1,4 +1,5 @@
 import type { BrowserErrorCode } from '../../index.js';
+import type { PageState } from './page';
 
 /** Every failure of this library. The message says what happened, and `hint` what to do next. */
 export class BrowserError extends Error {
@@ -9,6 +10,8 @@ export class BrowserError extends Error {
   readonly hint?: string;
   /** Whether input or a navigation had already been sent, so that repeating the call could do it twice. */
   readonly effectMayHaveCommitted: boolean;
+  /** The page that a `replay` stopped on. */
+  declare page?: PageState;
 
   constructor(
     message: string,

@@ -123,6 +123,12 @@ impl Redactor {
         }
     }
 
+    /// Whether `text` is itself a tracked secret, however ordinary it looks.
+    pub fn is_secret(&self, text: &str) -> bool {
+        let state = self.state.lock();
+        [&state.recent, &state.older].iter().any(|group| group.secrets.contains_key(text))
+    }
+
     pub fn is_empty(&self) -> bool {
         let state = self.state.lock();
         state.recent.secrets.is_empty() && state.older.secrets.is_empty()

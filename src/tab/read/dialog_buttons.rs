@@ -24,7 +24,9 @@ impl Tab {
     pub fn dialog_answer_by(&self, target: &Target) -> Option<bool> {
         let is_meant = |button: &PageElement| match target {
             Target::Ref(_) => target.to_string() == button.r#ref,
-            Target::Named { name, .. } => name.trim().eq_ignore_ascii_case(&button.name),
+            Target::Named { name, among, .. } => {
+                among.within.is_none() && name.trim().eq_ignore_ascii_case(&button.name)
+            }
             _ => false,
         };
         self.dialog_buttons().iter().position(is_meant).map(|index| index == 0)

@@ -40,7 +40,8 @@ fn target_in(page: &PageState, reference: &str) -> Option<Target> {
     let within = cells.iter().copied().find(is_telling).or(context);
     let place = twins.iter().position(|it| it.r#ref == own.r#ref).filter(|_| within.is_none() && twins.len() > 1);
     let name = own.name.split(BAR).take_while(|cell| !cell.ends_with('…')).take(2).collect::<Vec<_>>().join(BAR);
-    let among = Among { within: within.map(str::to_owned), nth: place.map(|place| place as i32 + 1) };
+    let among =
+        Among { within: within.map(str::to_owned), nth: place.map(|place| place as i32 + 1), exact: name == own.name };
     Some(Target::Named { name, role: Some(own.role.clone()), among })
 }
 

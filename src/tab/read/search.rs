@@ -47,6 +47,13 @@ impl Tab {
         let best = answers.iter().map(|(_, located)| merit(located)).max();
         let mut all = Matches::default();
         for (world, located) in answers.into_iter().filter(|(_, located)| Some(merit(located)) == best) {
+            if !located.whole && located.count > 0 {
+                if among.exact {
+                    all.similar.extend(located.matches.into_iter().map(|each| (world.clone(), each)));
+                    continue;
+                }
+                op.note_partial_match();
+            }
             all.count += located.count;
             all.found.extend(located.matches.into_iter().map(|each| (world.clone(), each)));
             all.similar.extend(located.similar.into_iter().map(|each| (world.clone(), each)));

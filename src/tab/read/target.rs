@@ -8,14 +8,14 @@ use std::fmt;
 const HIGHEST_NTH: i32 = 10_000;
 
 /// An element: a ref from a snapshot, a CSS selector, or a name with an optional role. A whole name wins over one
-/// that only holds those words. `in` is a text of its row, card, section or dialog, and `nth` picks among equals,
-/// from 1, or from -1 for the last. Several matches are an error that lists them.
+/// that only holds those words, which `exact` rules out. `in` is a text of its row, card, section or dialog, and `nth`
+/// picks among equals, from 1, or from -1 for the last. Several matches are an error that lists them.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[cfg_attr(
     test,
     ts(type = "string | { ref: string } | { selector: string; in?: string; nth?: number } | \
-               { name: string; role?: string; in?: string; nth?: number }")
+               { name: string; role?: string; in?: string; nth?: number; exact?: boolean }")
 )]
 #[serde(try_from = "Value")]
 pub enum Target {
@@ -37,6 +37,8 @@ pub enum Target {
 pub struct Among {
     pub within: Option<String>,
     pub nth: Option<i32>,
+    /// Only a whole name will do.
+    pub exact: bool,
 }
 
 impl Target {
@@ -78,7 +80,7 @@ impl TryFrom<Value> for Target {
             ),
         };
         // Models that must fill every field send 0, which must not pick the first of several.
-        let among = Among { within: field("in"), nth: nth.filter(|nth| *nth != 0) };
+        let among = Among { within: field("in"), nth: nth.filter(|nth| *nth != 0), exact: value["exact"] == true };
         match (field("selector"), field("name"), field("role")) {
             (Some(selector), None, _) => Ok(Self::Selector { selector, among }),
             (None, name, role) if name.is_some() || role.is_some() => {
@@ -92,11 +94,13 @@ impl TryFrom<Value> for Target {
 /// As a caller would give it.
 impl Serialize for Target {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let Among { within, nth } = self.among();
+        let Among { within, nth, exact } = self.among();
         let mut fields = match self {
             Self::Ref(_) => return serializer.collect_str(self),
             Self::Selector { selector, .. } => json!({ "selector": selector, "in": within, "nth": nth }),
-            Self::Named { name, role, .. } => json!({ "role": role, "name": name, "in": within, "nth": nth }),
+            Self::Named { name, role, .. } => {
+                json!({ "role": role, "name": name, "in": within, "nth": nth, "exact": exact.then_some(true) })
+            }
         };
         fields.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
         fields.serialize(serializer)
@@ -112,7 +116,7 @@ impl fmt::Display for Target {
                 write!(formatter, "{} {}", role.as_deref().unwrap_or("name"), quoted(name))
             }
         }?;
-        let Among { within, nth } = self.among();
+        let Among { within, nth, .. } = self.among();
         within.map_or(Ok(()), |text| write!(formatter, " in {}", quoted(&text)))?;
         nth.map_or(Ok(()), |nth| write!(formatter, ", nth {nth}"))
     }
