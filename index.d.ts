@@ -61,6 +61,10 @@ export interface Browser {
   answerDialog(accept: boolean, text?: string, call?: CallOptions): Promise<PageState>;
   /** Accepts or dismisses the page's `dialog`. `text` answers a prompt. */
   answerDialog(accept: boolean, call: CallOptions): Promise<PageState>;
+  /** Calls one of `pageTools()`. Its answer is in `events`. */
+  callPageTool(name: string, input?: ToolInput, call?: CallOptions): Promise<PageState>;
+  /** Calls one of `pageTools()`. Its answer is in `events`. */
+  callPageTool(name: string, call: CallOptions): Promise<PageState>;
   /** Waits for something that no action caused, until the deadline. */
   waitFor(options: WaitForOptions & CallOptions, call?: CallOptions): Promise<PageState>;
   /** Shows `message` to a person, in the panel or the window, and waits up to ten minutes for them to hand the browser back. */
@@ -89,12 +93,20 @@ export interface Browser {
   tabs(call?: CallOptions): Promise<Array<TabInfo>>;
   /** The actions that have succeeded so far, for `replay`. */
   flow(options?: FlowOptions & CallOptions, call?: CallOptions): Promise<Flow>;
-  /** What has been logged in the current tab. */
-  console(call?: CallOptions): Promise<ConsoleLog>;
+  /** What has been logged on the current page. */
+  console(options?: ConsoleOptions & CallOptions, call?: CallOptions): Promise<ConsoleLog>;
+  /** The requests of the current page, oldest first. A tab keeps the newest 1,000. */
+  requests(options?: RequestsOptions & CallOptions, call?: CallOptions): Promise<Array<RequestEntry>>;
+  /** The headers and the body that answered one of `requests()`. */
+  response(id: string, call?: CallOptions): Promise<ResponseDetails>;
+  /** The tools that the page offers through WebMCP. */
+  pageTools(call?: CallOptions): Promise<Array<PageTool>>;
   /** Waits for the work that `evaluate` started. Actions do this by themselves. */
   settleAfterAction(call?: CallOptions): Promise<PageState>;
   /** Runs JavaScript in the page and awaits it. Resolves to JSON text. A number is the timeout. For trusted code. */
   evaluate(expression: string, options?: number | EvaluateOptions & CallOptions, call?: CallOptions): Promise<string>;
+  /** Answers or fails the requests that match, in every tab, in place of the earlier mocks. For trusted code. */
+  mock(mocks: Array<Mock>, call?: CallOptions): Promise<void>;
   /** Measures the intervals between the page's frames, and names its GPU. `frameStats` sums them up. For trusted code. */
   frames(options?: FramesOptions & CallOptions, call?: CallOptions): Promise<RawFrames>;
   /** Gives the browser the cookies of the named domains, from a list or a file. For trusted code. */
@@ -138,6 +150,7 @@ export type Step =
   | { action: 'upload'; target: Target; paths: OneOrMany }
   | { action: 'scroll' } & ScrollOptions
   | { action: 'answerDialog'; accept: boolean; text?: undefined | string }
+  | { action: 'callPageTool'; name: string; input?: undefined | ToolInput }
   | { action: 'waitFor' } & WaitForOptions
   | { action: 'askPerson'; message: string };
 
@@ -299,12 +312,12 @@ source: string,
  */
 text: string,
 /**
- * `url:line`, where that is known.
+ * `url:line`, where that is known: in the source, if the script has a source map.
  */
 where?: undefined | string, };
 
 /**
- * The newest 1,000 entries of a tab's console, oldest first.
+ * Entries of a tab's console, which keeps the newest 1,000.
  */
 export type ConsoleLog = {
 /**
@@ -315,6 +328,15 @@ entries: Array<ConsoleEntry>,
  * How many older ones are no longer kept.
  */
 dropped: number, };
+
+/**
+ * Which entries to give.
+ */
+export type ConsoleOptions = {
+/**
+ * The current page's by default.
+ */
+since?: undefined | Since, };
 
 /**
  * A cookie to import. Fields that are not listed here are ignored.
@@ -529,6 +551,35 @@ totp?: undefined | boolean, };
 export type LoginMatch = "exact" | "site";
 
 /**
+ * How to answer the requests that match.
+ */
+export type Mock = {
+/**
+ * An address, or a path that starts with `/`, with or without the query. `*` stands for any text.
+ */
+url: string,
+/**
+ * Any by default.
+ */
+method?: undefined | string,
+/**
+ * 200 by default.
+ */
+status?: undefined | number,
+/**
+ * Besides the type of the body, and those that let another site read it.
+ */
+headers?: undefined | { [key in string]: string },
+/**
+ * Text, or anything else as JSON.
+ */
+body?: undefined | unknown,
+/**
+ * Breaks the request off, as a lost connection would.
+ */
+fail?: undefined | boolean, };
+
+/**
  * A mouse button.
  */
 export type MouseButton = "left" | "right" | "middle";
@@ -571,6 +622,23 @@ export type OpenOptions = {
  * The name of a cookie jar. Its tabs share cookies and storage with each other only, until the `Browser` lets go.
  */
 isolated?: undefined | string, };
+
+/**
+ * A tool that the page offers. All of its text is the page's.
+ */
+export type PageTool = {
+/**
+ * For `callPageTool`.
+ */
+name: string,
+/**
+ * Up to 2,000 characters.
+ */
+description: string,
+/**
+ * The JSON Schema of its input.
+ */
+inputSchema: unknown, };
 
 /**
  * CSS pixels, or a length in `px`, `pt`, `in`, `cm` or `mm`.
@@ -717,6 +785,77 @@ export type ReplayOptions = {
 values?: undefined | Record<string, string | number | boolean | string[]>, };
 
 /**
+ * One request. Each step of a redirect is one.
+ */
+export type RequestEntry = {
+/**
+ * For `response`, such as `r12`.
+ */
+id: string,
+/**
+ * Such as `GET`.
+ */
+method: string,
+/**
+ * Up to 2,000 characters.
+ */
+url: string,
+/**
+ * 0 while there is no reply.
+ */
+status: number,
+/**
+ * Such as `document`, `fetch`, `xhr`, `script` or `image`.
+ */
+type: string,
+/**
+ * How long it took, or has taken so far.
+ */
+ms: number,
+/**
+ * The browser's reason, if it broke off, such as `net::ERR_CONNECTION_REFUSED`.
+ */
+error?: undefined | string, };
+
+/**
+ * Which requests to list.
+ */
+export type RequestsOptions = {
+/**
+ * Only those with each of these words in their method, address, status or type.
+ */
+find?: undefined | string,
+/**
+ * Only those that got no reply, or a status of 400 or more.
+ */
+failed?: undefined | boolean,
+/**
+ * The current page's by default.
+ */
+since?: undefined | Since, };
+
+/**
+ * The reply to a request.
+ */
+export type ResponseDetails = {
+/**
+ * The request that it answers.
+ */
+request: RequestEntry,
+/**
+ * By lower-case name. Those that could sign someone in are `[redacted]`.
+ */
+headers: { [key in string]: string },
+/**
+ * Up to 20,000 characters.
+ */
+body?: undefined | string,
+/**
+ * Why there is no `body`.
+ */
+whyNoBody?: undefined | string, };
+
+/**
  * A picture of the page.
  */
 export type Screenshot = {
@@ -803,6 +942,11 @@ direction?: undefined | ScrollDirection,
  * A pane, or any element in it. By default, the page or its main pane.
  */
 target?: undefined | Target, };
+
+/**
+ * Where a log begins: at the current page, at the last action, or when the tab opened.
+ */
+export type Since = "page" | "action" | "tab";
 
 /**
  * What to show. By default, what is on the screen and a little around it.
@@ -953,6 +1097,11 @@ markdown?: undefined | boolean,
  * How many characters to skip.
  */
 offset?: undefined | number, };
+
+/**
+ * A tool's input, as an object or as its JSON text.
+ */
+export type ToolInput = Record<string, unknown> | string;
 
 /**
  * What to wait for. All that are given must hold at once.

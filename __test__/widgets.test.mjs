@@ -230,10 +230,13 @@ describe('waiting', () => {
     assert.deepEqual(await read('errors'), []);
   });
 
-  test('not for the timer that takes a ripple away', async () => {
-    const page = await t.load(`<style>@keyframes ripple{to{opacity:0}}i{animation:ripple 950ms}</style>
-      <button onclick="this.append(document.createElement('i')); setTimeout(add, 950, 'Tidied')">Go</button>`);
-    assert.deepEqual(namesOf(await t.web.click(refOf(page, 'Go'))), ['Go']);
+  test('only once for the timer that takes a ripple away', async () => {
+    await t.load(`<style>@keyframes ripple{to{opacity:0}}i{animation:ripple 950ms}</style><p id=count>0</p>
+      <button onclick="count.textContent++; const i = this.appendChild(document.createElement('i')); setTimeout(() => i.remove(), 950)">Go</button>`);
+    for (const ripples of [0, 1]) {
+      await t.web.click({ name: 'Go' });
+      assert.equal(await read('document.querySelectorAll("i").length'), ripples);
+    }
   });
 
   test('for an entrance until it is in sight, and no longer', async () => {

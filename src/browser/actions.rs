@@ -7,7 +7,7 @@ use super::options::Endpoint;
 use crate::error::{Code, Result};
 use crate::one_or_many::OneOrMany;
 use crate::policy;
-use crate::tab::{ClickOptions, PageState, ScrollOptions, Tab, Target, WaitForOptions};
+use crate::tab::{ClickOptions, Mock, PageState, ScrollOptions, Tab, Target, ToolInput, WaitForOptions};
 use serde::Deserialize;
 use std::sync::Arc;
 use tokio::time::Instant;
@@ -209,6 +209,21 @@ impl Browser {
 
     pub(super) async fn hover(&self, call: &Call, target: Target) -> Result<PageState> {
         self.act(call, async |tab| tab.hover(&call.op, &target).await).await
+    }
+
+    pub(super) async fn call_page_tool(
+        &self,
+        call: &Call,
+        name: String,
+        input: Option<ToolInput>,
+    ) -> Result<PageState> {
+        self.act(call, async |tab| tab.call_page_tool(&call.op, name, input).await).await
+    }
+
+    pub(super) async fn mock(&self, _: &Call, mocks: Vec<Mock>) -> Result<()> {
+        self.around.mocks.replace(mocks)?;
+        self.link.borrow().iter().flat_map(|link| link.driven()).for_each(|tab| tab.heed_new_mocks());
+        Ok(())
     }
 
     pub(super) async fn drag(&self, call: &Call, from: Target, to: Target) -> Result<PageState> {

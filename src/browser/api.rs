@@ -28,7 +28,20 @@ macro_rules! plain_outputs {
     )*};
 }
 
-plain_outputs!((), String, Address, Table, ConsoleLog, RawFrames, Vec<TabInfo>, SyncedCookies, Flow);
+plain_outputs!(
+    (),
+    String,
+    Address,
+    Table,
+    ConsoleLog,
+    Vec<RequestEntry>,
+    ResponseDetails,
+    Vec<PageTool>,
+    RawFrames,
+    Vec<TabInfo>,
+    SyncedCookies,
+    Flow
+);
 
 macro_rules! methods {
     ($($(#[doc = $doc:literal])+ $kind:ident $name:literal $(+ $panel:ident)? => $function:ident($($param:ident: $type:ty),*) -> $output:ty;)*) => {
@@ -103,6 +116,8 @@ methods! {
     Action "scroll" => scroll(options: ScrollOptions) -> PageState;
     /// Accepts or dismisses the page's `dialog`. `text` answers a prompt.
     Action "answerDialog" + panel => answer_dialog(accept: bool, text: Option<String>) -> PageState;
+    /// Calls one of `pageTools()`. Its answer is in `events`.
+    Action "callPageTool" => call_page_tool(name: String, input: Option<ToolInput>) -> PageState;
     /// Waits for something that no action caused, until the deadline.
     Action "waitFor" => wait_for(options: WaitForOptions) -> PageState;
     /// Shows `message` to a person, in the panel or the window, and waits up to ten minutes for them to hand the browser back.
@@ -132,13 +147,21 @@ methods! {
     Reading "tabs" => tabs() -> Vec<TabInfo>;
     /// The actions that have succeeded so far, for `replay`.
     Reading "flow" => flow(options: Option<FlowOptions>) -> Flow;
-    /// What has been logged in the current tab.
-    Reading "console" => console() -> ConsoleLog;
+    /// What has been logged on the current page.
+    Reading "console" => console(options: Option<ConsoleOptions>) -> ConsoleLog;
+    /// The requests of the current page, oldest first. A tab keeps the newest 1,000.
+    Reading "requests" => requests(options: Option<RequestsOptions>) -> Vec<RequestEntry>;
+    /// The headers and the body that answered one of `requests()`.
+    Reading "response" => response(id: String) -> ResponseDetails;
+    /// The tools that the page offers through WebMCP.
+    Reading "pageTools" => page_tools() -> Vec<PageTool>;
     /// Waits for the work that `evaluate` started. Actions do this by themselves.
     Reading "settleAfterAction" => settle_after_action() -> PageState;
 
     /// Runs JavaScript in the page and awaits it. Resolves to JSON text. A number is the timeout. For trusted code.
     Host "evaluate" => evaluate(expression: String, options: Option<EvaluateOptions>) -> String;
+    /// Answers or fails the requests that match, in every tab, in place of the earlier mocks. For trusted code.
+    Host "mock" => mock(mocks: Vec<Mock>) -> ();
     /// Measures the intervals between the page's frames, and names its GPU. `frameStats` sums them up. For trusted code.
     Host "frames" => frames(options: Option<FramesOptions>) -> RawFrames;
     /// Gives the browser the cookies of the named domains, from a list or a file. For trusted code.

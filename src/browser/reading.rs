@@ -77,8 +77,20 @@ impl Browser {
         self.link(call, false).await?.list().await
     }
 
-    pub(super) async fn console(&self, call: &Call) -> Result<ConsoleLog> {
-        Ok(self.tab(call).await?.console())
+    pub(super) async fn console(&self, call: &Call, options: Option<ConsoleOptions>) -> Result<ConsoleLog> {
+        Ok(self.tab(call).await?.console(&call.op, options.unwrap_or_default()).await)
+    }
+
+    pub(super) async fn requests(&self, call: &Call, options: Option<RequestsOptions>) -> Result<Vec<RequestEntry>> {
+        Ok(self.tab(call).await?.requests(&call.op, options.unwrap_or_default()).await)
+    }
+
+    pub(super) async fn response(&self, call: &Call, id: String) -> Result<ResponseDetails> {
+        self.tab(call).await?.response(&call.op, &id).await
+    }
+
+    pub(super) async fn page_tools(&self, call: &Call) -> Result<Vec<PageTool>> {
+        Ok(self.tab(call).await?.page_tools())
     }
 
     pub(super) async fn evaluate(

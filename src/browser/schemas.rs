@@ -26,6 +26,7 @@ macro_rules! written_as {
 
 written_as! {
     crate::tab::Target => String,
+    crate::tab::ToolInput => String,
     crate::one_or_many::OneOrMany => Vec<String>,
     super::reading::ScreenshotSubject => crate::tab::ScreenshotOptions,
     super::call::Step => Value,

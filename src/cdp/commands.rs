@@ -105,6 +105,9 @@ commands! {
     FetchDisable = "Fetch.disable" {} -> Done;
     ContinueRequest = "Fetch.continueRequest" { request_id: String } -> Done;
     AnswerChallenge = "Fetch.continueWithAuth" { request_id: String, auth_challenge_response: ChallengeAnswer } -> Done;
+    FulfillRequest = "Fetch.fulfillRequest" { request_id: String, response_code: u16, response_phrase: Word, response_headers: Vec<Value>, body: String } -> Done;
+    PageToolsEnable = "WebMCP.enable" {} -> Done;
+    InvokeTool = "WebMCP.invokeTool" { frame_id: String, tool_name: String, input: serde_json::Map<String, Value> } -> Invocation;
     FailRequest = "Fetch.failRequest" { request_id: String, error_reason: Word } -> Done;
 
     GetFrameOwner = "DOM.getFrameOwner" { frame_id: String } -> Owner;
@@ -146,7 +149,8 @@ responses! {
     Navigated { loader_id: Option<String>, error_text: Option<String> }
     History { current_index: i64, entries: Vec<HistoryEntry> }
     HistoryEntry { id: i64, url: String, title: String }
-    Body { body: String }
+    Body { body: String, base64_encoded: bool }
+    Invocation { invocation_id: String }
     Encoded { data: String }
     Layout { css_visual_viewport: VisualViewport }
     VisualViewport { zoom: Option<f64> }

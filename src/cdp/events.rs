@@ -4,6 +4,7 @@ use super::wire;
 use crate::error::Error;
 use serde::Deserialize;
 use serde_json::Value;
+use std::collections::BTreeMap;
 
 macro_rules! shapes {
     ($($name:ident { $($field:ident: $type:ty),* })*) => {$(
@@ -60,6 +61,10 @@ events! {
     ScreencastFrame = "Page.screencastFrame" { data: String, session_id: i64 }
     DragIntercepted = "Input.dragIntercepted" { data: Value }
 
+    ToolsAdded = "WebMCP.toolsAdded" { tools: Vec<OfferedTool> }
+    ToolsRemoved = "WebMCP.toolsRemoved" { tools: Vec<OfferedTool> }
+    ToolResponded = "WebMCP.toolResponded" { invocation_id: String, status: String, output: Value, error_text: String, exception: Option<RemoteObject> }
+
     ContextCreated = "Runtime.executionContextCreated" { context: ContextInfo }
     ContextDestroyed = "Runtime.executionContextDestroyed" { execution_context_unique_id: String }
     ContextsCleared = "Runtime.executionContextsCleared" {}
@@ -68,7 +73,9 @@ events! {
     ExceptionThrown = "Runtime.exceptionThrown" { timestamp: f64, exception_details: ExceptionDetails }
     LogEntryAdded = "Log.entryAdded" { entry: LogEntry }
 
-    RequestSent = "Network.requestWillBeSent" { request_id: String, loader_id: String, frame_id: String, r#type: String, request: Request }
+    RequestSent = "Network.requestWillBeSent" { request_id: String, loader_id: String, frame_id: String, r#type: String, request: Request, redirect_response: Option<Response> }
+    HeadersSent = "Network.requestWillBeSentExtraInfo" { headers: BTreeMap<String, String> }
+    HeadersReceived = "Network.responseReceivedExtraInfo" { headers: BTreeMap<String, String> }
     ResponseReceived = "Network.responseReceived" { request_id: String, response: Response }
     RequestFinished = "Network.loadingFinished" { request_id: String, encoded_data_length: f64 }
     RequestFailed = "Network.loadingFailed" { request_id: String, error_text: String }
@@ -81,8 +88,9 @@ shapes! {
     FrameInfo { id: String, parent_id: Option<String>, loader_id: String, mime_type: String, url: String, url_fragment: String, unreachable_url: Option<String> }
     ContextInfo { id: i64, unique_id: String, name: String, aux_data: ContextPlace }
     ContextPlace { frame_id: String }
-    Request { url: String, method: String }
-    Response { status: u16 }
+    Request { url: String, method: String, headers: BTreeMap<String, String> }
+    Response { status: u16, headers: BTreeMap<String, String> }
+    OfferedTool { name: String, description: String, input_schema: Value, frame_id: String }
     Challenge { origin: String, realm: String }
     RemoteObject {
         r#type: String, subtype: String, value: Value, unserializable_value: Option<String>, description: Option<String>,
@@ -90,9 +98,9 @@ shapes! {
     }
     Preview { properties: Vec<PreviewProperty>, overflow: bool }
     PreviewProperty { name: String, r#type: String, value: String }
-    ExceptionDetails { text: String, url: String, line_number: i64, exception: Option<RemoteObject>, stack_trace: StackTrace }
+    ExceptionDetails { text: String, url: String, line_number: i64, column_number: i64, exception: Option<RemoteObject>, stack_trace: StackTrace }
     StackTrace { call_frames: Vec<CallFrame> }
-    CallFrame { url: String, line_number: i64 }
+    CallFrame { url: String, line_number: i64, column_number: i64 }
     LogEntry { source: String, level: String, text: String, timestamp: f64, url: String, line_number: Option<i64> }
 }
 

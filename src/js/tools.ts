@@ -9,7 +9,7 @@ import { TOOLS, type Answer, type Definition } from './tools/table';
 
 /** What a set of tools may do, and how the audit log names it. */
 export interface ToolsOptions {
-  /** Adds `browser_evaluate`, which runs the model's JavaScript in the page. Off by default. */
+  /** Adds `browser_evaluate` and `browser_mock`, with which the model can run JavaScript in the page. Off by default. */
   evaluate?: boolean;
   /** The caller's name in the audit log. `tools` by default. */
   source?: string;
@@ -52,7 +52,7 @@ export interface BrowserTool {
 export function browserTools(web: Browser, { evaluate, source = 'tools' }: ToolsOptions = {}): BrowserTool[] {
   const conversation = new Conversation();
   const offered = Object.entries(TOOLS).filter(
-    ([name]: [string, Definition]): boolean => name !== 'browser_evaluate' || evaluate === true,
+    ([, { runsScripts }]: [string, Definition]): boolean => !runsScripts || evaluate === true,
   );
 
   return offered.map(([name, definition]: [string, Definition]): BrowserTool => {

@@ -40,6 +40,8 @@ const DRIVEN: &[&str] = &[
     "disable-features=BackForwardCache,RenderDocument",
     // Without it, a picture of a tab in the background may wait for ever.
     "enable-features=CDPScreenshotNewSurface",
+    // Without it, only sites in an origin trial can offer tools.
+    "enable-features=WebMCP",
 ];
 
 const HEADLESS: &[&str] = &[

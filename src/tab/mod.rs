@@ -14,7 +14,7 @@ mod state;
 mod views;
 mod world;
 
-pub use act::{Address, ClickOptions, Echo, Gesture, LoginForm, ScrollOptions};
+pub use act::{Address, ClickOptions, Echo, Gesture, LoginForm, ScrollOptions, ToolInput};
 pub use capture::{PdfOptions, Screenshot, ScreenshotOptions, Viewer};
 pub use notice::{DownloadOutcome, Notice};
 pub use page::PageState;
@@ -22,8 +22,8 @@ pub use read::{
     EvaluateOptions, FrameStats, FramesOptions, RawFrames, SnapshotOptions, Table, Target, TextOptions, WaitForOptions,
 };
 pub use retries::Retries;
-pub use session::{ConsoleEntry, ConsoleLog};
-pub use shared::{Notices, Submission, Surroundings};
+pub use session::{ConsoleEntry, ConsoleLog, ConsoleOptions, PageTool, RequestEntry, RequestsOptions, ResponseDetails};
+pub use shared::{Mock, Notices, Submission, Surroundings};
 pub use world::LOOK_AGAIN;
 pub use world::shapes::{Asks, Point};
 
@@ -48,6 +48,10 @@ pub struct Tab {
     refs: Mutex<world::Refs>,
     console: Mutex<session::Console>,
     views: Mutex<views::Views>,
+    requests: Mutex<session::Requests>,
+    page_tools: Mutex<session::PageTools>,
+    /// When the last action began.
+    acted_at: Mutex<Option<tokio::time::Instant>>,
     screencast: capture::Screencast,
     typing: Mutex<act::Typing>,
     around: Surroundings,
@@ -71,6 +75,9 @@ impl Tab {
             refs: Mutex::default(),
             console: Mutex::default(),
             views: Mutex::default(),
+            requests: Mutex::default(),
+            page_tools: Mutex::default(),
+            acted_at: Mutex::default(),
             screencast: Default::default(),
             typing: Mutex::default(),
             around: around.of_tab(id),

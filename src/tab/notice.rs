@@ -5,6 +5,8 @@ use crate::redact::Redactor;
 use crate::wording::quoted;
 use std::path::PathBuf;
 
+const LONGEST_ANSWER: usize = 20_000;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     AlertAccepted {
@@ -14,6 +16,12 @@ pub enum Notice {
     ChooserOpened,
     PageAskedToStay,
     PrintRefused,
+    PageToolsOffered,
+    PageToolAnswered {
+        name: String,
+        failed: bool,
+        text: String,
+    },
     PromptDeclined {
         wish: &'static str,
     },
@@ -96,6 +104,11 @@ impl Notice {
             Self::ChooserOpened => "A file chooser opened.".into(),
             Self::PageAskedToStay => {
                 "The page asked to stay, as it may have unsaved changes. To leave anyway, do the same again.".into()
+            }
+            Self::PageToolsOffered => "The page offers tools: see pageTools, and use callPageTool.".into(),
+            Self::PageToolAnswered { name, failed, text } => {
+                let (verb, text) = (if *failed { "failed" } else { "answered" }, redactor.clip(text, LONGEST_ANSWER));
+                format!("The page's tool {} {verb}: {}", quote(name), quoted(&text))
             }
             Self::PrintRefused => "The page asked to be printed, and was not.".into(),
             Self::PromptDeclined { wish } => {

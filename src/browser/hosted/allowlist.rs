@@ -10,7 +10,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("DOM", &["getFrameOwner", "resolveNode", "setFileInputFiles"]),
     ("DOMSnapshot", &["captureSnapshot"]),
     ("Emulation", &["setFocusEmulationEnabled"]),
-    ("Fetch", &["continueRequest", "continueWithAuth", "enable", "failRequest"]),
+    ("Fetch", &["continueRequest", "continueWithAuth", "enable", "failRequest", "fulfillRequest"]),
     ("Input", &["dispatchDragEvent", "dispatchKeyEvent", "dispatchMouseEvent", "insertText", "setInterceptDrags"]),
     ("Inspector", &["enable"]),
     ("Log", &["enable"]),
@@ -52,6 +52,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
         ],
     ),
     ("Target", &["getTargetInfo", "setAutoAttach"]),
+    ("WebMCP", &["enable", "invokeTool"]),
 ];
 
 /// The options of `createElectronHostTarget` that the engine enforces.

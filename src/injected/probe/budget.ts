@@ -106,7 +106,7 @@ function forLoop(work: Work, facts: Facts): Budget {
 function forTimer(work: Work, facts: Facts): Budget {
   if (facts.content !== 'full') return isLoop(work) ? forLoop(work, facts) : forStep(work, facts);
   const from = work.exchange ? later(facts.parsedAt, work.chain.since) : facts.parsedAt;
-  return { until: from + BRIEF_MS, reported: work.chain.last.text >= work.chain.since };
+  return { until: from + BRIEF_MS, reported: work.round > STEPS && work.parent?.fruit === 'text' };
 }
 
 function forRequest(work: Work, facts: Facts): Budget {

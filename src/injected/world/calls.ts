@@ -31,6 +31,7 @@ import { isOnShow } from '../see/surface';
 import { tableIn } from '../see/table';
 import { view } from '../see/view';
 import { begin, end, inputDelivered, refreshMarks, settle } from './action';
+import { fetchText } from './fetch-text';
 import { expectPicker } from './file-picker';
 import { describeDisplay, timeFrames } from './frame-rate';
 import { fillCode, fillPassword, fillUsername, findLogin } from './login/fill';
@@ -65,6 +66,7 @@ export const calls: Calls = {
   settle: ({ question, look }) => settle(question, look),
   end,
   ping() {},
+  fetchText: ({ url, max }) => fetchText(url, max),
   afterNextPaint: () => afterFrames(2),
   nextChange,
 

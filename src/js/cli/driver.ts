@@ -84,7 +84,10 @@ export class Driver {
     const { action } = COMMANDS[command];
     const read = (): Promise<unknown> | undefined => {
       if (command === 'tabs') return this.#web.tabs(call);
-      if (command === 'console') return this.#web.console(call);
+      if (command === 'console') return this.#web.console({ since: input.since as never }, call);
+      if (command === 'requests') return this.#web.requests(input, call);
+      if (command === 'response') return this.#web.response(input.id as string, call);
+      if (command === 'pagetools') return this.#web.pageTools(call);
       return action && action !== 'read' ? this.#web.snapshot({ find: input.find as never }, call) : undefined;
     };
     return read()?.catch((): undefined => undefined);

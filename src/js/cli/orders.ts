@@ -18,6 +18,8 @@ export const ORDER_FLAGS = {
   css: { help: 'The name is a CSS selector' },
   find: { value: 'TEXT', many: true, help: 'Answer with the rows that have this text' },
   quiet: { short: 'q', help: 'Answer with messages and events only' },
+  failed: { help: 'For requests: only those that failed' },
+  since: { value: 'WHEN', help: 'For console and requests: page, action or tab' },
   full: { help: 'For screenshot: the whole page' },
 } satisfies Record<string, Flag>;
 
@@ -30,6 +32,14 @@ function numberIn(name: string, text: string): number {
   return Number(text);
 }
 
+function jsonIn(name: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw misuse(`${name} has to be JSON.`, 'Put it in single quotes.');
+  }
+}
+
 const asTyped = (words: Word[]): string =>
   words
     .map(({ typed }: Word): string => typed)
@@ -39,6 +49,7 @@ const asTyped = (words: Word[]): string =>
 function valueOf(name: string, words: Word[]): unknown {
   if (name === 'expression') return asTyped(words);
   const text = words.length === 1 ? words[0].text : asTyped(words);
+  if (name === 'mocks') return jsonIn(name, text);
   if (NUMBERS.includes(name)) return numberIn(name, text);
   if (!LISTS.includes(name)) return name === 'direction' ? text.toLowerCase() : text;
   const several = words[0].isWhole ? words.map((word: Word): string => word.text) : [text];
@@ -69,10 +80,13 @@ function argumentsOf(command: string, words: Word[]): Input {
 export function readOrder([first, ...rest]: Word[]): Order {
   const command = commandNamed(first.text);
   if (!command) throw misuse(`There is no command ${JSON.stringify(first.text)}.`, 'Type help to list them.');
-  const [{ find, quiet, full, css, nth, ...narrowing }, words] = takeFlags(rest, ORDER_FLAGS);
+  const [{ find, quiet, full, failed, since, css, nth, ...narrowing }, words] = takeFlags(rest, ORDER_FLAGS);
   const input = { ...COMMANDS[command].fixed, ...argumentsOf(command, words) };
   if (find) input.find = [...((input.find as string[]) ?? []), ...find];
   if (full) input.fullPage = true;
+  if (failed) input.failed = true;
+  if (since) input.since = since;
+  if (command === 'requests' && input.find) input.find = (input.find as string[]).join(' ');
 
   const parts: Input = { ...narrowing, ...(nth !== undefined && { nth: numberIn('--nth', nth) }) };
   if (Object.values(parts).some((part: unknown): boolean => !part))

@@ -1,12 +1,13 @@
 // The one table of tools. The MCP server and the command are made from it too.
 
-import type { Browser, CallOptions, PdfOptions, ScreenshotOptions } from '../../../index.js';
+import type { Browser, CallOptions, Mock, PdfOptions, RequestsOptions, ScreenshotOptions } from '../../../index.js';
 import { compute, invalid } from '../bridge';
 import { call as callEngine } from '../browser';
 import { METHODS } from '../generated/methods';
 import { renderConsole, renderTabs } from './answers';
 import type { Conversation, Wish } from './conversation';
 import type { Report } from './report';
+import { renderPageTools, renderRequests, renderResponse } from './requests';
 import type { Schema } from './schema';
 import { fieldsOf, STEP_FIELDS, STEPS } from './steps';
 
@@ -26,6 +27,8 @@ export interface Definition {
   effect: 'reads' | 'saves' | 'acts';
   properties: Record<string, Schema>;
   required?: string[];
+  /** It lets the model run JavaScript in the page, so it is offered only on request. */
+  runsScripts?: true;
   answer(input: never, context: Context): Promise<Answer>;
 }
 
@@ -69,6 +72,7 @@ const signatures = Object.entries(STEPS)
   .map(([action, names]: [string, readonly string[]]): string => `${action}(${names.join(',')})`);
 
 const HREF = field('boolean', "With links' addresses");
+const SINCE = field('string', 'page|action|tab');
 const CUTS = { find: STEP_FIELDS.find, quiet: field('boolean') };
 
 /** Takes the steps, and words what came of them. */
@@ -252,18 +256,53 @@ export const TOOLS: Readonly<Record<string, Definition>> = {
       `The page is saved as ${await web.savePdf({ format: format || undefined, landscape }, call)}`,
   },
   browser_console: {
-    description: "Read the tab's console, with uncaught exceptions and failed requests.",
+    description: "Read the page's console, with uncaught exceptions.",
     effect: 'reads',
-    properties: { limit: field('integer', `The newest ${CONSOLE_LIMIT} by default`), errorsOnly: field('boolean') },
+    properties: {
+      limit: field('integer', `The newest ${CONSOLE_LIMIT} by default`),
+      errorsOnly: field('boolean'),
+      since: SINCE,
+    },
     async answer(
-      { limit, errorsOnly }: { limit?: number; errorsOnly?: boolean },
+      { limit, errorsOnly, since }: { limit?: number; errorsOnly?: boolean } & Pick<RequestsOptions, 'since'>,
       { web, call }: Context,
     ): Promise<Answer> {
       const newest = wholeNumber('browser_console: limit', limit) || CONSOLE_LIMIT;
-      return renderConsole(await web.console(call), newest, errorsOnly === true);
+      return renderConsole(await web.console({ since: since || undefined }, call), newest, errorsOnly === true);
+    },
+  },
+  browser_requests: {
+    description: "List the page's requests, or with id read one's reply.",
+    effect: 'reads',
+    properties: { ...offered(fieldsOf('requests'), { find: '', failed: '' }), since: SINCE, ...fieldsOf('response') },
+    answer: async (
+      { id, since, ...options }: { id?: string } & RequestsOptions,
+      { web, call }: Context,
+    ): Promise<Answer> =>
+      id
+        ? renderResponse(await web.response(id, call))
+        : renderRequests(await web.requests({ ...options, since: since || undefined }, call)),
+  },
+  browser_page_tools: {
+    description: "List the page's own tools, for callPageTool.",
+    effect: 'reads',
+    properties: {},
+    answer: async (_: Input, { web, call }: Context): Promise<Answer> => renderPageTools(await web.pageTools(call)),
+  },
+  browser_mock: {
+    description:
+      'Answer or fail matching requests, in place of earlier mocks. url is an address or a path, with * for any text.',
+    effect: 'acts',
+    runsScripts: true,
+    properties: fieldsOf('mock'),
+    required: ['mocks'],
+    async answer({ mocks }: { mocks: Mock[] }, { web, call }: Context): Promise<Answer> {
+      await web.mock(mocks, call);
+      return `Mocks in force: ${mocks.length}.`;
     },
   },
   browser_evaluate: {
+    runsScripts: true,
     description: 'Run JavaScript in the page. Answers with the awaited result as JSON.',
     effect: 'acts',
     properties: fieldsOf('evaluate'),

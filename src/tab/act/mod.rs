@@ -10,6 +10,7 @@ mod keyboard;
 mod list;
 mod login;
 mod navigate;
+mod page_tool;
 mod scroll;
 mod upload;
 mod write;
@@ -18,6 +19,7 @@ pub use click::ClickOptions;
 pub use gesture::{Echo, Gesture};
 pub use login::{LoginForm, Typing};
 pub use navigate::Address;
+pub use page_tool::ToolInput;
 pub use scroll::ScrollOptions;
 
 use super::Tab;

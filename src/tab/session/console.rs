@@ -1,18 +1,30 @@
 //! What the page and the browser have logged for a tab.
 
+use super::Since;
 use crate::cdp::Session;
 use crate::cdp::commands::DiscardConsoleEntries;
 use crate::cdp::events::{Event, RemoteObject, StackTrace};
+use crate::op::Op;
 use crate::tab::Tab;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::VecDeque;
 use std::time::{SystemTime, UNIX_EPOCH};
+use tokio::time::Instant;
 
 const MOST_ENTRIES: usize = 1000;
 const LONGEST_TEXT: usize = 2000;
 /// The browser cuts the values in a preview at this length, possibly in the middle of a secret.
 const PREVIEW_CUT: usize = 100;
+
+/// Which entries to give.
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct ConsoleOptions {
+    /// The current page's by default.
+    since: Option<Since>,
+}
 
 /// One line of the console.
 #[derive(Clone, Serialize)]
@@ -27,13 +39,13 @@ pub struct ConsoleEntry {
     source: String,
     /// Up to 2,000 characters.
     text: String,
-    /// `url:line`, where that is known.
+    /// `url:line`, where that is known: in the source, if the script has a source map.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     r#where: Option<String>,
 }
 
-/// The newest 1,000 entries of a tab's console, oldest first.
+/// Entries of a tab's console, which keeps the newest 1,000.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ConsoleLog {
@@ -45,21 +57,37 @@ pub struct ConsoleLog {
 
 #[derive(Default)]
 pub struct Console {
-    entries: VecDeque<ConsoleEntry>,
+    /// With the time that each came. Here `where` has a column too, where that is known.
+    entries: VecDeque<(Instant, ConsoleEntry)>,
     dropped: usize,
+    last_dropped: Option<Instant>,
+    /// When the current page replaced the one before, and how many had been logged by then.
+    page: Option<(Instant, usize)>,
 }
 
 impl Console {
     fn push(&mut self, entry: ConsoleEntry) {
         if self.entries.len() == MOST_ENTRIES {
-            self.entries.pop_front();
+            self.last_dropped = self.entries.pop_front().map(|(came, _)| came);
             self.dropped += 1;
         }
-        self.entries.push_back(entry);
+        self.entries.push_back((Instant::now(), entry));
+    }
+
+    fn since(&self, since: Since, acted_at: Instant) -> ConsoleLog {
+        let (start, before) = match (since, self.page) {
+            (Since::Page, Some((began, before))) => (Some(began), before),
+            (Since::Action, page) => (Some(acted_at), page.filter(|it| it.0 <= acted_at).map_or(0, |it| it.1)),
+            _ => (None, 0),
+        };
+        let entries = self.entries.iter().filter(|(came, _)| Some(*came) >= start).map(|(_, entry)| entry.clone());
+        let dropped = if self.last_dropped >= start { self.dropped.saturating_sub(before) } else { 0 };
+        ConsoleLog { entries: entries.collect(), dropped }
     }
 
     pub fn note_navigation(&mut self, url: &str) {
         let at = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as f64;
+        self.page = Some((Instant::now(), self.dropped + self.entries.len()));
         self.push(ConsoleEntry::of_navigation(at, format!("Loaded {url}")));
     }
 }
@@ -74,7 +102,15 @@ impl ConsoleEntry {
         if let Some((end, _)) = entry.text.char_indices().nth(LONGEST_TEXT) {
             entry.text = format!("{}… ({} more characters)", &entry.text[..end], entry.text[end..].chars().count());
         }
+        entry.drop_column();
         Some(Self { at: if entry.at == 0.0 { now } else { entry.at }, ..entry })
+    }
+
+    /// Only a source map needs it. The browser's own entries have none.
+    fn drop_column(&mut self) {
+        if let ("console" | "exception", Some(place)) = (self.source.as_str(), &mut self.r#where) {
+            place.truncate(place.rfind(':').unwrap_or(place.len()));
+        }
     }
 
     fn of_navigation(at: f64, text: String) -> Self {
@@ -88,7 +124,8 @@ impl ConsoleEntry {
             }
             Event::ExceptionThrown(thrown) => {
                 let details = thrown.exception_details;
-                let r#where = place(&details.url, Some(details.line_number)).or_else(|| top_of(&details.stack_trace));
+                let r#where = position(&details.url, details.line_number, details.column_number)
+                    .or_else(|| top_of(&details.stack_trace));
                 let lead = if details.exception.is_some() { format!("{} ", details.text) } else { String::new() };
                 (thrown.timestamp, "error".into(), "exception".into(), lead + &details.thrown(), r#where)
             }
@@ -110,13 +147,18 @@ impl ConsoleEntry {
 }
 
 impl Tab {
-    pub fn console(&self) -> ConsoleLog {
-        let console = self.console.lock();
-        let present = |entry: &ConsoleEntry| ConsoleEntry {
-            text: self.around.redactor.clip(&entry.text, LONGEST_TEXT),
-            ..entry.clone()
-        };
-        ConsoleLog { entries: console.entries.iter().map(present).collect(), dropped: console.dropped }
+    pub async fn console(&self, op: &Op, options: ConsoleOptions) -> ConsoleLog {
+        let acted_at = self.acted_at.lock().unwrap_or(self.attached_at);
+        let ConsoleLog { mut entries, dropped } =
+            self.console.lock().since(options.since.unwrap_or_default(), acted_at);
+        let texts = entries.iter().rev().flat_map(|it| it.r#where.iter().chain([&it.text])).map(String::as_str);
+        let maps = self.source_maps(op, texts.collect()).await;
+        for entry in &mut entries {
+            entry.text = self.around.redactor.clip(&maps.apply(&entry.text), LONGEST_TEXT);
+            entry.r#where = entry.r#where.as_ref().map(|place| maps.apply(place));
+            entry.drop_column();
+        }
+        ConsoleLog { entries, dropped }
     }
 
     pub(in crate::tab) fn log(&self, session: &Session, event: Event) {
@@ -139,8 +181,12 @@ fn place(url: &str, line: Option<i64>) -> Option<String> {
     (!url.is_empty()).then(|| line.map_or(url.to_owned(), |line| format!("{url}:{}", line + 1)))
 }
 
+fn position(url: &str, line: i64, column: i64) -> Option<String> {
+    Some(format!("{}:{}", place(url, Some(line))?, column + 1))
+}
+
 fn top_of(stack: &StackTrace) -> Option<String> {
-    stack.call_frames.iter().find_map(|frame| place(&frame.url, Some(frame.line_number)))
+    stack.call_frames.iter().find_map(|frame| position(&frame.url, frame.line_number, frame.column_number))
 }
 
 /// Applies `%s` and its kin as the console does.

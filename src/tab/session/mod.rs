@@ -2,7 +2,15 @@
 
 mod console;
 mod interception;
+mod page_tools;
+mod period;
 mod prompts;
+mod requests;
 mod set_up;
+mod sign_ins;
+mod source_maps;
 
-pub use console::{Console, ConsoleEntry, ConsoleLog};
+pub use console::{Console, ConsoleEntry, ConsoleLog, ConsoleOptions};
+pub use page_tools::{PageTool, PageTools};
+use period::Since;
+pub use requests::{RequestEntry, Requests, RequestsOptions, ResponseDetails};

@@ -17,11 +17,22 @@ impl Tab {
         session.notify(FetchEnable { patterns: vec![json!({ "urlPattern": "*" })], handle_auth_requests: true });
     }
 
-    /// Until the next page, intercepts only what the policy needs. The guard never sees a page from the cache.
-    pub(super) fn let_large_bodies_by(&self, session: &Session, warning: &RequestPaused) {
-        let mut patterns = self.around.fence.request_patterns();
+    /// Intercepts only what the policy and the mocks need. The guard never sees a page from the cache.
+    fn intercept_little(&self, session: &Session) {
+        let mut patterns = [self.around.fence.request_patterns(), self.around.mocks.patterns()].concat();
         patterns.extend([json!({ "resourceType": "Document" }), json!({ "urlPattern": format!("*{LARGE_BODY}") })]);
         session.notify(FetchEnable { patterns, handle_auth_requests: true });
+    }
+
+    pub fn heed_new_mocks(&self) {
+        if self.state.borrow().sends_large_bodies {
+            self.sessions().iter().for_each(|session| self.intercept_little(session));
+        }
+    }
+
+    /// Until the next page.
+    pub(super) fn let_large_bodies_by(&self, session: &Session, warning: &RequestPaused) {
+        self.intercept_little(session);
         session.notify(FailRequest { request_id: warning.request_id.clone(), error_reason: "Aborted" });
         self.state.send_modify(|state| state.sends_large_bodies = true);
     }

@@ -6,6 +6,7 @@ use crate::cdp::commands::*;
 use crate::cdp::events::{self, Event};
 use crate::tab::Tab;
 use crate::tab::notice::Notice;
+use crate::tab::shared::Mocked;
 use crate::tab::state::Failure;
 use serde_json::Value;
 use std::sync::Arc;
@@ -42,6 +43,9 @@ impl Tab {
         session.notify(RuntimeEnable {});
         self.watch_logins(session);
         session.notify(LogEnable {});
+        if session.id() == self.session.id() {
+            session.notify(PageToolsEnable {});
+        }
         session.notify(NetworkEnable {
             max_total_buffer_size: BODY_BUFFER,
             max_resource_buffer_size: BODY_BUFFER,
@@ -78,7 +82,10 @@ impl Tab {
 
     fn receive(self: &Arc<Self>, session: &Session, event: Event) {
         let (mut restored, mut dialog) = (false, None);
+        self.requests.lock().note(session.id(), &event, Instant::now());
+        self.note_page_tools(&event);
         match &event {
+            Event::HeadersSent(_) | Event::HeadersReceived(_) => return,
             Event::ConsoleCalled(called) if called.args.first().is_some_and(|it| it.value == self.token.as_str()) => {
                 return self.note_declined(called);
             }
@@ -160,10 +167,12 @@ impl Tab {
         let Some(error) =
             Url::parse(&paused.request.url).ok().and_then(|url| self.around.fence.policy.check_url(&url).err())
         else {
-            if !self.holds_resend(paused) {
-                session.notify(ContinueRequest { request_id });
-            }
-            return;
+            return match self.around.mocks.answer(&request_id, &paused.request) {
+                Some(Mocked::Reply(reply)) => session.notify(reply),
+                Some(Mocked::Failure) => session.notify(FailRequest { request_id, error_reason: "ConnectionFailed" }),
+                None if self.holds_resend(paused) => {}
+                None => session.notify(ContinueRequest { request_id }),
+            };
         };
         let leaves_page = self.is_main_document(&paused.resource_type, &paused.frame_id);
         if leaves_page {

@@ -50,6 +50,8 @@ pub struct Action<'a> {
     /// Whether the next question to the page may overtake the action's input.
     input_on_its_way: bool,
     left_open: bool,
+    /// It only waits for what something else began.
+    only_waits: bool,
 }
 
 impl Drop for Action<'_> {
@@ -65,7 +67,16 @@ impl Tab {
     /// An action whose work is already being followed, or is a new document's.
     pub(in crate::tab) fn resume_action(&self) -> Action<'_> {
         let (since, deed) = (Instant::now(), Deed::Input);
-        Action { tab: self, since, loads_since: since, frame: None, deed, input_on_its_way: false, left_open: false }
+        Action {
+            tab: self,
+            since,
+            loads_since: since,
+            frame: None,
+            deed,
+            input_on_its_way: false,
+            left_open: false,
+            only_waits: false,
+        }
     }
 
     /// Starts following work in every frame but `acted_on`, which starts as it prepares the action.
@@ -92,6 +103,7 @@ impl Tab {
     /// Also waits for the loads and downloads that began at or after `since`.
     pub async fn settle_since(&self, op: &Op, since: Instant) -> Result<PageState> {
         let mut action = self.resume_action();
+        action.only_waits = true;
         (action.since, action.loads_since) = (since, self.open_since.lock().map_or(since, |at| at.min(since)));
         action.page(op, Deed::Input).await
     }
@@ -170,6 +182,9 @@ impl Action<'_> {
     pub async fn page_unless_missed(&mut self, op: &Op, deed: Deed) -> Result<Option<PageState>> {
         self.deed = deed;
         let tab = self.tab;
+        if !self.only_waits {
+            *tab.acted_at.lock() = Some(self.since);
+        }
         let page = match self.wait(op).await {
             Err(Fault::Dialog) => {
                 self.left_open = true;

@@ -2,10 +2,12 @@
 
 mod fence;
 mod logins;
+mod mocks;
 mod notices;
 
 pub use fence::Fence;
 pub use logins::{Logins, Submission};
+pub use mocks::{Mock, Mocked, Mocks};
 pub use notices::Notices;
 
 use crate::policy::Policy;
@@ -41,6 +43,7 @@ pub struct Surroundings {
     pub notices: Arc<Notices>,
     pub redactor: Arc<Redactor>,
     pub logins: Arc<Logins>,
+    pub mocks: Arc<Mocks>,
     pub downloads: watch::Sender<DownloadActivity>,
     /// Each download that is saved in our own folder.
     pub saved: broadcast::Sender<PathBuf>,
@@ -60,6 +63,7 @@ impl Surroundings {
             notices,
             redactor: Arc::default(),
             logins: Arc::default(),
+            mocks: Arc::default(),
             downloads: watch::Sender::default(),
             saved: broadcast::Sender::new(SAVED_BACKLOG),
             platform: Arc::default(),

@@ -2,6 +2,7 @@
 
 import type { Content, Sign } from '../../channel';
 import { shadowRoots } from '../../dom/roots';
+import { matches } from '../../dom/tree';
 import { newMotion } from './motion';
 import { drawnSign, SIGNS, trailsOff } from './signs';
 
@@ -21,7 +22,7 @@ function measure(): { content: Content; sign: Sign } {
       const { nodeValue, parentElement } = walker.currentNode;
       const text = nodeValue!.trim();
       if (text === '' || !parentElement || !Element.prototype.checkVisibility.call(parentElement)) continue;
-      if (trailsOff(text)) isWorded = true;
+      if (trailsOff(text) && !matches(parentElement, 'a,a *,button,button *,option')) isWorded = true;
       else length += text.length;
     }
   }
