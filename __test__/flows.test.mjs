@@ -53,6 +53,18 @@ test('a secret stays out when it is typed, pressed key by key, or tracked only l
   assert.equal(t.site.seen.at(-1), 'Bo,pw,Free,false');
 });
 
+test('the answer to an HTTP sign-in stays out, however ordinary it is', async () => {
+  t.site.pages.set('/private', (request, response) =>
+    request.headers.authorization
+      ? response.end('In')
+      : response.writeHead(401, { 'www-authenticate': 'Basic realm=x' }).end(),
+  );
+  await t.web.navigate(`${t.site.origin}/private`);
+  await t.web.answerDialog(true, 'guest:guest');
+  const flow = await saved();
+  assert.deepEqual([flow.steps[1].secret, flow.steps[1].text], [true, undefined]);
+});
+
 test('a missing value, a damaged file and a newer format are refused before any step', async () => {
   await t.load(JOIN);
   await t.web.fill({ name: 'Password' }, 'hunter2-x9');

@@ -47,6 +47,7 @@ pub struct Entry {
     tab: String,
     title: String,
     dialog: Option<String>,
+    asks_to_sign_in: bool,
     /// The name of the focused element, and whether that is a secret field.
     focus: Option<(String, bool)>,
 }
@@ -117,6 +118,7 @@ impl Browser {
         let focus = focused
             .map(|it| (it.name.clone(), it.value.as_deref().is_some_and(|value| SECRET_VALUES.contains(&value))));
         let (title, dialog) = (page.title.clone(), page.dialog.as_ref().map(|dialog| dialog.message.clone()));
+        entry.asks_to_sign_in = page.dialog.as_ref().is_some_and(|dialog| dialog.r#type == "auth");
         let tab = call.last_tab().map(|tab| tab.id.clone()).unwrap_or_default();
         let mut journal = self.journal.lock();
         journal.text_kept += entry.step.values().filter_map(Value::as_str).map(str::len).sum::<usize>();
@@ -173,6 +175,8 @@ impl Browser {
             }
             let (step, is_secret) =
                 self.with_field(step, before.and_then(|it| it.focus.as_ref()), entry.focus.as_ref());
+            let signs_in = action == "answerDialog" && before.is_some_and(|before| before.asks_to_sign_in);
+            let is_secret = is_secret || (signs_in && step.contains_key("text"));
             // A secret that was typed in pieces is one value.
             let is_typed = |step: &Fields| step["action"] == "type";
             match steps.last_mut() {
@@ -209,11 +213,13 @@ impl Browser {
         }
         let goes_to_focus = matches!(action, "type" | "paste");
         let redactor = &self.around.redactor;
+        let holds_secret = |text: &str| {
+            redactor.redact(text) != text
+                || text.split(['\t', '\n', '\r']).chain([text]).any(|part| redactor.is_secret(part))
+        };
+        let given = step.get(argument).map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
         let is_secret = (goes_to_focus && in_secret_field)
-            || text_of(&step, argument).is_some_and(|text| {
-                redactor.redact(text) != text
-                    || text.split(['\t', '\n', '\r']).chain([text]).any(|part| redactor.is_secret(part))
-            });
+            || given.into_iter().flatten().filter_map(Value::as_str).any(holds_secret);
         let own_name = step.get("target").and_then(|target| target["name"].as_str().or(target["selector"].as_str()));
         let focus_name = before.filter(|_| goes_to_focus).map(|(name, _)| name.as_str());
         let field = own_name.or(focus_name).filter(|name| !name.is_empty()).unwrap_or(argument).to_owned();
