@@ -1,10 +1,16 @@
 // What a person does in the panel that a picture and a click do not cover.
 
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { after, before, describe, test } from 'node:test';
+import { browser } from '@intentic/browser';
+import { startPanel } from '@intentic/browser/panel';
 import { eventually, scratch, setUp } from './support/harness.mjs';
+import { startOutsideBrowser } from './support/outside.mjs';
 import { seatPerson, valueIn } from './support/person.mjs';
 
 const t = setUp();
@@ -181,6 +187,30 @@ describe('at a desk', () => {
     await eventually(() => t.site.requests.length);
     assert.match(t.site.requests[0], /xylophone77$/);
   });
+});
+
+test('a line that is cut, and a browser that has gone, are each named as what they are', async (context) => {
+  const outside = await startOutsideBrowser();
+  const agent = browser({ cdpUrl: outside.url, auditLog: false });
+  await agent.open();
+  const panel = await startPanel(agent);
+  const sockets = [];
+  const forwarder = createServer((socket) => {
+    const onward = connect(new URL(panel.url).port, '127.0.0.1');
+    sockets.push(socket, onward);
+    pipeline(socket, onward, socket, () => {});
+  });
+  await once(forwarder.listen(0, '127.0.0.1'), 'listening');
+  const cut = () => sockets.splice(0).forEach((socket) => socket.destroy());
+  context.after(() => panel.close().finally(() => forwarder.close() && cut()));
+
+  await t.web.navigate(panel.url.replace(/:\d+/, `:${forwarder.address().port}`));
+  await t.web.waitFor({ text: 'Blank page' });
+  await t.web.evaluate('titles = []; new MutationObserver(() => titles.push(vacant.innerText)).observe(vacant, { subtree: true, childList: true })');
+  cut();
+  await holds('titles.some((title) => title.includes("The connection was lost")) && !document.body.matches(".offline")');
+  await outside.stop();
+  await t.web.waitFor({ text: 'The browser has gone' });
 });
 
 describe('on a phone', () => {

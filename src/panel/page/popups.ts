@@ -67,7 +67,7 @@ export function showPopups(current: Standing | null): void {
 
 function listOf({ options, value }: Picker): HTMLSelectElement {
   const list = Object.assign(document.createElement('select'), { ariaLabel: 'Options' });
-  list.size = Math.min(Math.max(options.length, 2), 10);
+  list.size = Math.min(Math.max(options.length + new Set(options.map(({ group }): string => group)).size - 1, 2), 10);
   let parent: HTMLElement = list;
   for (const [index, { label, group, disabled, hidden }] of options.entries()) {
     if (group !== (options[index - 1]?.group ?? ''))
