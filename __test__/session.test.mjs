@@ -78,6 +78,45 @@ describe('a session', () => {
     assert.doesNotMatch(await shell.ok('click', 'Join', '-q'), /\[e\d+\]/);
   });
 
+  test('--in and --nth pick among elements that are alike', async () => {
+    const row = (name) => `<li>${name} <button onclick="saw('${name}')">Approve</button>`;
+    site.pages.set('/refills', `<ul>${['Lisinopril', 'Omeprazole', 'Sertraline'].map(row).join('')}</ul>`);
+    site.seen.length = 0;
+    await shell.ok('open', `${site.origin}/refills`, ...'then click Approve --in Omeprazole then click Approve --nth 3'.split(' '));
+    await seen(['Omeprazole', 'Sertraline']);
+    assert.match(await shell.ok('find', 'lisin', 'sertra'), /^(?![^]*Omeprazole)[^]*Lisinopril[^]*Sertraline/);
+  });
+
+  test('rows is CSV and nothing else, and no cell is a formula', async () => {
+    site.pages.set(
+      '/stock',
+      '<table><tr><th>Tea<th>=Change<tr><td><a href=/one>Earl "Grey", loose</a><td>-1.50<tr><td>=1+2<td>-2+3<tr><td>@home<td>a;=b</table>',
+    );
+    const lines = ["Tea,'=Change", '"Earl ""Grey"", loose",-1.50', "'=1+2,'-2+3", `'@home,"a;'=b"`, ''];
+    assert.equal(await shell.ok('open', `${site.origin}/stock`, 'then', 'rows'), lines.join('\n'));
+    assert.ok((await shell.ok('rows', '--links')).includes(`-1.50,${site.origin}/one\n`));
+    assert.equal(JSON.parse(await shell.ok('rows', '--json')).result.rows[1].cells[0], '=1+2');
+  });
+
+  test('a saved flow is done again with other values, and stops where the page differs', async () => {
+    const page = (last) => `<input aria-label=Name id=who><button onclick="saw(who.value); alert('Hello ' + who.value)">${last}</button>`;
+    site.pages.set('/join', page('Join'));
+    site.seen.length = 0;
+    await shell.ok('record', 'then', 'open', `${site.origin}/join`, ...'then fill Name Ada then click Join then save join.json'.split(' '));
+    const file = join(shell.home, 'join.json');
+    writeFileSync(file, `\uFEFF${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`);
+    assert.equal((await shell.ok('replay', 'join.json', '--set', 'Name=Grace=1')).match(/Hello Grace=1/g).length, 1);
+    await seen(['Ada', 'Grace=1']);
+
+    site.pages.set('/join', page('Resign'));
+    assert.match((await shell.run('replay', 'join.json')).stderr, /^Step 3 of 3[^]*Resign/);
+    assert.match((await shell.run('replay', 'join.json', '--set', 'Age=3')).stderr, /no field "Age"/);
+    writeFileSync(join(shell.home, 'notes.txt'), 'mine');
+    for (const command of ['replay', 'save']) assert.match((await shell.run(command, 'notes.txt')).stderr, /not a flow/);
+    assert.equal(readFileSync(join(shell.home, 'notes.txt'), 'utf8'), 'mine');
+    assert.equal(site.seen.length, 2);
+  });
+
   test('a failure exits with 1, says how far it got, and runs no more', async () => {
     await afresh();
     const chain = ['click', 'Join', 'then', 'tabs', 'then', 'click', 'Nowhere', 'then', 'click', 'Leave'];

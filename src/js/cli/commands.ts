@@ -57,6 +57,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   find: step('find', ['find'], 'Show the rows that have this text; quote each of several'),
   read: step('read', ['offset?', 'within?'], "Print the page's text, or an element's"),
   markdown: step('read', ['offset?', 'within?'], 'The same as Markdown', { markdown: true }),
+  rows: { params: ['target?'], help: "Print the page's largest table or list of cards, or this one, as CSV" },
   screenshot: tool('screenshot', ['selector?'], 'Save a picture of the page, or of a ref or CSS selector'),
   pdf: tool('pdf', ['format?'], 'Save the page as a PDF'),
   console: tool('console', ['limit?'], "Print the page's console"),
@@ -69,6 +70,9 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   tabs: tool('tabs', ['select?'], 'List the tabs, or switch to the one with this id'),
   newtab: step('open', ['url?'], 'Open a tab', { url: 'about:blank' }),
   closetab: step('closeTab', ['id?'], 'Close a tab'),
+  record: { params: [], help: 'Start the flow afresh from here' },
+  save: { params: ['file'], help: 'Write what has been done as a flow' },
+  replay: { params: ['file'], help: 'Do a saved flow again' },
   close: { params: [], help: 'End the session, or leave the prompt' },
 };
 

@@ -1,10 +1,15 @@
 // Carries orders out with the tools, for the prompt and for a session.
 
-import type { Browser } from '../../../index.js';
+import type { Browser, Target } from '../../../index.js';
 import { BrowserError } from '../errors';
+import { renderPage } from '../page';
 import { browserTools, type BrowserTool } from '../tools';
+import { forModel } from '../tools/answers';
+import { looksLikeRef } from '../tools/table';
 import { COMMANDS, type Input } from './commands';
+import { csvOf } from './csv';
 import type { Flags } from './flags';
+import { readFlow, saveFlow, valuesFor } from './flow-file';
 import type { Order } from './orders';
 import { wordsFor, type Outcome } from './terminal';
 
@@ -19,6 +24,9 @@ const source = 'cli';
 
 const isStep = ({ command }: Order): boolean => !!COMMANDS[command].action;
 
+const targetIn = ({ target }: Input): Target | undefined =>
+  typeof target === 'string' && !looksLikeRef(target) ? { name: target } : (target as Target | undefined);
+
 /** Each is one call of a tool. */
 function batchesOf(orders: Order[]): Order[][] {
   const batches: Order[][] = [];
@@ -32,14 +40,16 @@ function batchesOf(orders: Order[]): Order[][] {
 export class Driver {
   readonly #web: Browser;
   readonly #tools: BrowserTool[];
+  /** What the last command had to say beside its answer. */
+  #aside = '';
 
   constructor(web: Browser, flags: Flags) {
     this.#web = web;
     this.#tools = browserTools(web, { evaluate: flags['allow-evaluate'], source });
   }
 
-  carryOut(order: Order, terms: Terms): Promise<string> {
-    return this.#run([order], !!order.quiet, terms);
+  async carryOut(order: Order, terms: Terms): Promise<string> {
+    return [await this.#run([order], !!order.quiet, terms), this.#aside].filter(Boolean).join('\n');
   }
 
   /** Stops at the first failure. Only the last command's changes are shown. */
@@ -58,16 +68,46 @@ export class Driver {
       }
       done += batch.length;
     }
-    return { said, result: terms.withResult ? await this.#result(orders.at(-1)!, terms) : undefined };
+    // So that `open URL then rows > table.csv` gives a clean file.
+    const aside = orders.at(-1)!.command === 'rows' ? [...said.splice(0, said.length - 1), this.#aside] : [];
+    return { said, aside, result: terms.withResult ? await this.#result(orders.at(-1)!, terms) : undefined };
   }
 
   #run(batch: Order[], quiet: boolean, { signal, timeoutMs }: Terms): Promise<string> {
     const [{ command, input }] = batch;
     const { tool, action } = COMMANDS[command];
+    this.#aside = '';
+    if (!tool && !action) return this.#runOwn(batch[0], quiet, { signal, timeoutMs });
     if (tool && !action) return this.#tool(tool).run(input, { signal });
     if (tool && batch.length === 1 && !timeoutMs) return this.#tool(tool).run({ ...input, quiet }, { signal });
     const steps = batch.map((order: Order): Input => ({ action: COMMANDS[order.command].action, ...order.input }));
     return this.#tool('browser_act').run({ steps, quiet, timeoutMs }, { signal });
+  }
+
+  async #runOwn({ command, input }: Order, quiet: boolean, { signal, timeoutMs }: Terms): Promise<string> {
+    const [web, call, file] = [this.#web, { signal, timeoutMs, source }, input.file as string];
+    if (command === 'rows') {
+      const table = await web.rows(targetIn(input), call);
+      if (table.undrawn) this.#aside = `The grid has ${table.undrawn} more rows, which it draws as it is scrolled.`;
+      return csvOf(table, !!input.links);
+    }
+    if (command === 'record') return web.flow({ restart: true }, call).then((): string => 'Done.');
+    if (command === 'save') {
+      const flow = await web.flow({}, call);
+      saveFlow(file, flow);
+      return `Saved ${flow.steps.length} steps as ${file}`;
+    }
+
+    const flow = readFlow(file);
+    const values = valuesFor(flow, input.set as [string, string][], input.folder as string);
+    const look = (): Promise<string> => this.#tool('browser_snapshot').run({ find: input.find }, { signal });
+    const page = await web.replay(flow, { values }, call).catch(async (thrown: BrowserError): Promise<never> => {
+      const hasRun = thrown.effectMayHaveCommitted || thrown.code !== 'INVALID_ARGUMENT';
+      throw forModel(Object.assign(thrown, { sequel: hasRun ? await look().catch((): string => '') : '' }));
+    });
+    // The replay has taken the last step's messages and events, so the look does not repeat them.
+    const notices = renderPage(page).split('\n\n')[0].split('\n').slice(2);
+    return [...notices, quiet && !input.find ? 'Done.' : await look()].join('\n');
   }
 
   #tool(name: string): BrowserTool {
@@ -84,11 +124,12 @@ export class Driver {
     const { action } = COMMANDS[command];
     const read = (): Promise<unknown> | undefined => {
       if (command === 'tabs') return this.#web.tabs(call);
+      if (command === 'rows') return this.#web.rows(targetIn(input), call);
       if (command === 'console') return this.#web.console({ since: input.since as never }, call);
       if (command === 'requests') return this.#web.requests(input, call);
       if (command === 'response') return this.#web.response(input.id as string, call);
       if (command === 'pagetools') return this.#web.pageTools(call);
-      return action && action !== 'read' ? this.#web.snapshot({ find: input.find as never }, call) : undefined;
+      return command === 'replay' || (action && action !== 'read') ? this.#web.snapshot({ find: input.find as never }, call) : undefined;
     };
     return read()?.catch((): undefined => undefined);
   }

@@ -21,8 +21,12 @@ export const ORDER_FLAGS = {
   failed: { help: 'For requests: only those that failed' },
   since: { value: 'WHEN', help: 'For console and requests: page, action or tab' },
   full: { help: 'For screenshot: the whole page' },
+  isolated: { value: 'NAME', help: 'For newtab: with the cookies of this name, as another user' },
+  links: { help: 'For rows: add a column of links' },
+  set: { value: 'NAME=VALUE', many: true, help: 'For replay: another value for this field' },
 } satisfies Record<string, Flag>;
 
+const OWNERS: Record<string, string> = { full: 'screenshot', isolated: 'newtab', links: 'rows', set: 'replay' };
 const ELEMENTS = ['target', 'within', 'from'];
 const LISTS = ['values', 'paths', 'find'];
 const NUMBERS = ['x', 'y', 'offset', 'limit'];
@@ -40,6 +44,12 @@ function jsonIn(name: string, text: string): unknown {
   }
 }
 
+function setting(typed: string): [string, string] {
+  const equals = typed.indexOf('=');
+  if (equals < 1) throw misuse('--set takes Name=value.', '');
+  return [typed.slice(0, equals).trim(), typed.slice(equals + 1)];
+}
+
 const asTyped = (words: Word[]): string =>
   words
     .map(({ typed }: Word): string => typed)
@@ -50,6 +60,7 @@ function valueOf(name: string, words: Word[]): unknown {
   if (name === 'expression') return asTyped(words);
   const text = words.length === 1 ? words[0].text : asTyped(words);
   if (name === 'mocks') return jsonIn(name, text);
+  if (name === 'file') return absolute(text);
   if (NUMBERS.includes(name)) return numberIn(name, text);
   if (!LISTS.includes(name)) return name === 'direction' ? text.toLowerCase() : text;
   const several = words[0].isWhole ? words.map((word: Word): string => word.text) : [text];
@@ -80,12 +91,13 @@ function argumentsOf(command: string, words: Word[]): Input {
 export function readOrder([first, ...rest]: Word[]): Order {
   const command = commandNamed(first.text);
   if (!command) throw misuse(`There is no command ${JSON.stringify(first.text)}.`, 'Type help to list them.');
-  const [{ find, quiet, full, failed, since, css, nth, ...narrowing }, words] = takeFlags(rest, ORDER_FLAGS);
+  const [{ find, quiet, full, failed, since, isolated, links, set, css, nth, ...narrowing }, words] = takeFlags(rest, ORDER_FLAGS);
   const input = { ...COMMANDS[command].fixed, ...argumentsOf(command, words) };
   if (find) input.find = [...((input.find as string[]) ?? []), ...find];
-  if (full) input.fullPage = true;
-  if (failed) input.failed = true;
-  if (since) input.since = since;
+  const misplaced = Object.entries({ full, isolated, links, set }).find(([name, value]) => value && OWNERS[name] !== command);
+  if (misplaced) throw misuse(`--${misplaced[0]} is only for ${OWNERS[misplaced[0]]}.`, '');
+  Object.assign(input, full && { fullPage: true }, isolated && { isolated }, links && { links }, failed && { failed }, since && { since });
+  if (command === 'replay') Object.assign(input, { set: (set ?? []).map(setting), folder: process.cwd() });
   if (command === 'requests' && input.find) input.find = (input.find as string[]).join(' ');
 
   const parts: Input = { ...narrowing, ...(nth !== undefined && { nth: numberIn('--nth', nth) }) };

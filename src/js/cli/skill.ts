@@ -26,7 +26,8 @@ EL is a ref (\`e3\`) or what the element says (a unique part is enough, no need 
 - \`fill EL TEXT\`, \`submit EL TEXT\` (adds Enter), \`select EL OPTION\` (any dropdown), \`upload EL FILE\`
 - \`press Escape\`, \`type TEXT\`, \`scroll down\`, \`wait TEXT\`, \`accept|dismiss\` (a confirm)
 - \`find TEXT...\`: rows of the whole page with any of these phrases, and their refs
-- \`read [EL]\`: all the text. \`snapshot\`: the screen again. \`screenshot\`, \`console\`, \`requests\`, \`response ID\`
+- \`read [EL]\`: all the text. \`rows [EL]\`: a whole table as CSV. \`snapshot\`: the screen again. \`screenshot\`, \`console\`, \`requests\`, \`response ID\`
+- \`save FILE\` keeps what was done; \`replay FILE --set Title=April\` repeats it
 - \`login\` fills a saved sign-in (\`open --vault\`). \`ask TEXT\` waits for the user's help; \`panel\` prints their link
 
 Read less: end with \`then find TEXT\` to get only those rows, or with \`-q\` for messages only. \`find\` and \`read\` also work mid-chain, to inspect several pages at once:
