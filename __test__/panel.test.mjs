@@ -54,7 +54,7 @@ describe('a person at the panel', () => {
   /** Clicks the live view where the panel outlines the element that it lists under `name`. */
   async function clickInView(name) {
     const middle = `{
-      const ref = [...refs.children].find((line) => line.dataset.ref && line.textContent.includes(${JSON.stringify(`"${name}"`)}))?.dataset.ref;
+      const ref = [...refs.querySelectorAll('[data-ref]')].find((part) => part.textContent.includes(${JSON.stringify(`"${name}"`)}))?.dataset.ref;
       outlines.classList.add('all');
       const box = [...outlines.children].find((each) => each.textContent === ref)?.getBoundingClientRect();
       box?.width ? [box.x + box.width / 2, box.y + box.height / 2] : null }`;

@@ -12,11 +12,14 @@ let shownText = '';
 let following = true;
 let pointedRef: string | undefined;
 
+/** A line may have several controls. Inside quotes, what looks like a ref is the page's text. */
 function lineFor(text: string): HTMLElement {
-  const [label, ref] = /^\[(e\d+)\]/.exec(text) ?? [];
-  if (!label) return make('p', '', text);
-  const line = make('p', '', make('b', '', label), text.slice(label.length));
-  line.dataset.ref = ref;
+  const line = make('p', '');
+  let part = line;
+  for (const [piece, ref] of text.matchAll(/\[(e\d+)\]|"(?:[^"\\]|\\.)*"|[^"[]+|./g)) {
+    if (ref) (part = line.appendChild(make('span', ''))).dataset.ref = ref;
+    part.append(ref ? make('b', '', piece) : piece);
+  }
   return line;
 }
 
@@ -82,7 +85,7 @@ export function wirePanes(): void {
   const outline = byId<HTMLInputElement>('outline');
   outline.addEventListener('change', (): boolean => byId('outlines').classList.toggle('all', outline.checked));
   byId('refs').addEventListener('mouseover', ({ target }: MouseEvent): void =>
-    point((target as Element).closest('p')?.dataset.ref),
+    point((target as Element).closest<HTMLElement>('[data-ref]')?.dataset.ref),
   );
   byId('refs').addEventListener('mouseleave', (): void => point(undefined));
 }
