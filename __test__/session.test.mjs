@@ -14,8 +14,9 @@ import {
 import { dirname, join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { CLI, start, startCli } from './support/command.mjs';
+import { isRunning } from './support/debugging-port.mjs';
 import { eventually } from './support/harness.mjs';
-import { isRunning, shellAt } from './support/shell.mjs';
+import { shellAt } from './support/shell.mjs';
 import { startSite } from './support/site.mjs';
 
 const unixOnly = { skip: process.platform === 'win32' && 'needs signals and file modes' };

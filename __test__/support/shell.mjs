@@ -1,7 +1,7 @@
 // Runs one command at a time, as a shell would, in a home folder of its own.
 
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { runCli } from './command.mjs';
 import { QUIET, scratch } from './harness.mjs';
@@ -36,14 +36,4 @@ export function shellAt(site, variables = {}) {
     },
   };
   return shell;
-}
-
-/** In a container nothing may reap a process that has ended. */
-export function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
 }
