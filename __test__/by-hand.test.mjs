@@ -206,9 +206,13 @@ test('a line that is cut, and a browser that has gone, are each named as what th
 
   await t.web.navigate(panel.url.replace(/:\d+/, `:${forwarder.address().port}`));
   await t.web.waitFor({ text: 'Blank page' });
-  await t.web.evaluate('titles = []; new MutationObserver(() => titles.push(vacant.innerText)).observe(vacant, { subtree: true, childList: true })');
+  await t.web.evaluate(
+    'titles = []; new MutationObserver(() => titles.push(vacant.innerText)).observe(vacant, { subtree: true, childList: true })',
+  );
   cut();
-  await holds('titles.some((title) => title.includes("The connection was lost")) && !document.body.matches(".offline")');
+  await holds(
+    'titles.some((title) => title.includes("The connection was lost")) && !document.body.matches(".offline")',
+  );
   await outside.stop();
   await t.web.waitFor({ text: 'The browser has gone' });
 });

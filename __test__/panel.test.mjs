@@ -258,7 +258,7 @@ describe('a person at the panel', () => {
     ]) {
       t.site.pages.set('/host', `<iframe src=${panel.url} width=${width} height=${height}></iframe>`);
       await person.navigate(`${t.site.other}/host`);
-      await person.waitFor({ text: 'Agent has control' });
+      await person.waitFor({ text: 'Take over' });
       await eventually(async () => namesOf(await person.snapshot()).includes('Use the page') === hasView);
       for (const name of ['Back', 'Address or search', 'Save a screenshot', 'Take over']) await person.hover({ name });
     }

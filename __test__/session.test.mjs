@@ -83,7 +83,11 @@ describe('a session', () => {
     const row = (name) => `<li>${name} <button onclick="saw('${name}')">Approve</button>`;
     site.pages.set('/refills', `<ul>${['Lisinopril', 'Omeprazole', 'Sertraline'].map(row).join('')}</ul>`);
     site.seen.length = 0;
-    await shell.ok('open', `${site.origin}/refills`, ...'then click Approve --in Omeprazole then click Approve --nth 3'.split(' '));
+    await shell.ok(
+      'open',
+      `${site.origin}/refills`,
+      ...'then click Approve --in Omeprazole then click Approve --nth 3'.split(' '),
+    );
     await seen(['Omeprazole', 'Sertraline']);
     assert.match(await shell.ok('find', 'lisin', 'sertra'), /^(?![^]*Omeprazole)[^]*Lisinopril[^]*Sertraline/);
   });
@@ -100,10 +104,17 @@ describe('a session', () => {
   });
 
   test('a saved flow is done again with other values, and stops where the page differs', async () => {
-    const page = (last) => `<input aria-label=Name id=who><button onclick="saw(who.value); alert('Hello ' + who.value)">${last}</button>`;
+    const page = (last) =>
+      `<input aria-label=Name id=who><button onclick="saw(who.value); alert('Hello ' + who.value)">${last}</button>`;
     site.pages.set('/join', page('Join'));
     site.seen.length = 0;
-    await shell.ok('record', 'then', 'open', `${site.origin}/join`, ...'then fill Name Ada then click Join then save join.json'.split(' '));
+    await shell.ok(
+      'record',
+      'then',
+      'open',
+      `${site.origin}/join`,
+      ...'then fill Name Ada then click Join then save join.json'.split(' '),
+    );
     const file = join(shell.home, 'join.json');
     writeFileSync(file, `\uFEFF${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`);
     assert.equal((await shell.ok('replay', 'join.json', '--set', 'Name=Grace=1')).match(/Hello Grace=1/g).length, 1);
@@ -113,7 +124,8 @@ describe('a session', () => {
     assert.match((await shell.run('replay', 'join.json')).stderr, /^Step 3 of 3[^]*Resign/);
     assert.match((await shell.run('replay', 'join.json', '--set', 'Age=3')).stderr, /no field "Age"/);
     writeFileSync(join(shell.home, 'notes.txt'), 'mine');
-    for (const command of ['replay', 'save']) assert.match((await shell.run(command, 'notes.txt')).stderr, /not a flow/);
+    for (const command of ['replay', 'save'])
+      assert.match((await shell.run(command, 'notes.txt')).stderr, /not a flow/);
     assert.equal(readFileSync(join(shell.home, 'notes.txt'), 'utf8'), 'mine');
     assert.equal(site.seen.length, 2);
   });

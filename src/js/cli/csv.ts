@@ -13,7 +13,10 @@ function field(cell: string): string {
 }
 
 export function csvOf({ columns, rows }: Table, withLinks?: boolean): string {
-  const width = rows.reduce((most: number, { cells }: TableRow): number => Math.max(most, cells.length), columns.length);
+  const width = rows.reduce(
+    (most: number, { cells }: TableRow): number => Math.max(most, cells.length),
+    columns.length,
+  );
   const line = (cells: string[], links: string): string =>
     [...cells, ...Array<string>(width - cells.length).fill(''), ...(withLinks ? [links] : [])].map(field).join(',');
   const body = rows.map(({ cells, links }: TableRow): string => line(cells, links.join(' ')));

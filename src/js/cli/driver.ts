@@ -129,7 +129,9 @@ export class Driver {
       if (command === 'requests') return this.#web.requests(input, call);
       if (command === 'response') return this.#web.response(input.id as string, call);
       if (command === 'pagetools') return this.#web.pageTools(call);
-      return command === 'replay' || (action && action !== 'read') ? this.#web.snapshot({ find: input.find as never }, call) : undefined;
+      return command === 'replay' || (action && action !== 'read')
+        ? this.#web.snapshot({ find: input.find as never }, call)
+        : undefined;
     };
     return read()?.catch((): undefined => undefined);
   }

@@ -12,7 +12,9 @@ export function readFlow(file: string): Flow {
     // The parser's own message quotes the file, which may be one with secrets.
     const isDamaged = cause instanceof SyntaxError;
     const why = isDamaged ? 'it is not a flow, or it is damaged' : (cause as Error).message;
-    throw new BrowserError(`No step of ${file} was run: ${why}.`, undefined, { code: isDamaged ? 'INVALID_ARGUMENT' : 'IO' });
+    throw new BrowserError(`No step of ${file} was run: ${why}.`, undefined, {
+      code: isDamaged ? 'INVALID_ARGUMENT' : 'IO',
+    });
   }
 }
 
@@ -26,7 +28,8 @@ function mayReplace(file: string): boolean {
 
 /** One step a line. */
 export function saveFlow(file: string, { format, steps }: Flow): void {
-  if (!mayReplace(file)) throw new BrowserError(`${file} exists, and is not a flow.`, 'Name another file.', { code: 'IO' });
+  if (!mayReplace(file))
+    throw new BrowserError(`${file} exists, and is not a flow.`, 'Name another file.', { code: 'IO' });
   const lines = steps.map((step: object): string => `    ${JSON.stringify(step)}`);
   try {
     writeFileSync(file, `{\n  "format": ${format},\n  "steps": [\n${lines.join(',\n')}\n  ]\n}\n`);
@@ -40,5 +43,7 @@ export function valuesFor(flow: Flow, given: [string, string][], folder: string)
   const steps = Array.isArray(flow?.steps) ? flow.steps : [];
   const isUpload = (name: string): boolean =>
     steps.some((step): boolean => step?.action === 'upload' && String(step.field).toLowerCase() === name.toLowerCase());
-  return Object.fromEntries(given.map(([name, value]) => [name, value && isUpload(name) ? resolve(folder, value) : value]));
+  return Object.fromEntries(
+    given.map(([name, value]) => [name, value && isUpload(name) ? resolve(folder, value) : value]),
+  );
 }

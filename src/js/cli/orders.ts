@@ -91,12 +91,24 @@ function argumentsOf(command: string, words: Word[]): Input {
 export function readOrder([first, ...rest]: Word[]): Order {
   const command = commandNamed(first.text);
   if (!command) throw misuse(`There is no command ${JSON.stringify(first.text)}.`, 'Type help to list them.');
-  const [{ find, quiet, full, failed, since, isolated, links, set, css, nth, ...narrowing }, words] = takeFlags(rest, ORDER_FLAGS);
+  const [{ find, quiet, full, failed, since, isolated, links, set, css, nth, ...narrowing }, words] = takeFlags(
+    rest,
+    ORDER_FLAGS,
+  );
   const input = { ...COMMANDS[command].fixed, ...argumentsOf(command, words) };
   if (find) input.find = [...((input.find as string[]) ?? []), ...find];
-  const misplaced = Object.entries({ full, isolated, links, set }).find(([name, value]) => value && OWNERS[name] !== command);
+  const misplaced = Object.entries({ full, isolated, links, set }).find(
+    ([name, value]) => value && OWNERS[name] !== command,
+  );
   if (misplaced) throw misuse(`--${misplaced[0]} is only for ${OWNERS[misplaced[0]]}.`, '');
-  Object.assign(input, full && { fullPage: true }, isolated && { isolated }, links && { links }, failed && { failed }, since && { since });
+  Object.assign(
+    input,
+    full && { fullPage: true },
+    isolated && { isolated },
+    links && { links },
+    failed && { failed },
+    since && { since },
+  );
   if (command === 'replay') Object.assign(input, { set: (set ?? []).map(setting), folder: process.cwd() });
   if (command === 'requests' && input.find) input.find = (input.find as string[]).join(' ');
 

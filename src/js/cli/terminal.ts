@@ -39,13 +39,20 @@ export function wordsFor(thrown: unknown): string {
   return message.includes(hint) ? message : `${message} ${hint}`;
 }
 
-export function replyTo({ said, aside = [], result, thrown, status = thrown ? FAILED : 0 }: Outcome, asJson?: boolean): Reply {
+export function replyTo(
+  { said, aside = [], result, thrown, status = thrown ? FAILED : 0 }: Outcome,
+  asJson?: boolean,
+): Reply {
   const text = said.filter(Boolean).join('\n');
   const message = thrown ? wordsFor(thrown) : '';
   if (!asJson) return { stdout: text, stderr: [...aside, message].filter(Boolean).join('\n'), status };
   const { code = 'INTERNAL', effectMayHaveCommitted = false } = (thrown ?? {}) as Partial<BrowserError>;
   const ending = thrown ? { error: { code, message, effectMayHaveCommitted } } : { result };
-  return { stdout: JSON.stringify({ ok: !thrown, text: [...aside, text].filter(Boolean).join('\n'), ...ending }), stderr: '', status };
+  return {
+    stdout: JSON.stringify({ ok: !thrown, text: [...aside, text].filter(Boolean).join('\n'), ...ending }),
+    stderr: '',
+    status,
+  };
 }
 
 export function show({ stdout, stderr, status }: Reply): void {
