@@ -150,6 +150,10 @@ class Folder {
     if (isNamedByAuthor(control.element) || (control.guessed && text === '')) {
       return inner.filter((bit: Bit): boolean => isControl(bit) || !essence(control.name).includes(essence(bit.text)));
     }
+    if (control.role === 'heading') {
+      control.bare = others.length > 0;
+      return control.bare ? inner : [];
+    }
     const cells = text.split(BAR).length;
     if (
       isClickable &&

@@ -29,6 +29,10 @@ export function showsAllTheSame(element: Element, seenByContents: boolean): bool
   );
 }
 
+/** An icon with no stated size has none until its image arrives. */
+export const awaitsImage = (element: Element): boolean =>
+  element.querySelector('img')?.complete === false;
+
 export function mappedImage(area: Element): Element | null {
   const name = area.closest('map')?.name;
   return name ? document.querySelector(`img[usemap="#${CSS.escape(name)}"]`) : null;

@@ -30,7 +30,7 @@ import { blockIn, Reason, type Block, type Candidate } from './outline';
 import { Runs, type Setting } from './runs';
 import { clipping, isClippedAway, isOutOfReach, placed, rankOf, rootScope, scrolls, type Scope } from './scope';
 import { facesAway, Flow, stylingOf, type Styling } from './styling';
-import { mappedImageBox, showsAllTheSame } from './unpainted';
+import { awaitsImage, mappedImageBox, showsAllTheSame } from './unpainted';
 
 /** An element whose children are being visited. */
 interface Level extends Setting {
@@ -352,7 +352,7 @@ export class Walk {
       return isOutOfReach(drawn, around) ? undefined : this.list(element, Reason.Control, drawn, around, parent, false);
     }
     const box = tag === 'area' ? mappedImageBox(element) : isTiny(ownBox) ? drawnBox(element) : ownBox;
-    if (!box || isTiny(box)) return undefined;
+    if (!box || (isTiny(box) && !awaitsImage(element))) return undefined;
     if (isOutOfReach(box, scope) && isOutOfReach(box, placed(element, stylingOf(element).position, scope)))
       return undefined;
     const painted = tag === 'area' || isPainted(element);
