@@ -71,7 +71,8 @@ describe('the view', () => {
     'off the page': '<p style="position:absolute;left:-9999px">Secret order',
     'of no size': '<p style="font-size:0">Secret order',
     'that is transparent': '<p style="opacity:0">Secret order',
-    'on the back of a card': '<div style="backface-visibility:hidden;transform:rotateY(180deg)"><button>Secret order</button></div>',
+    'on the back of a card':
+      '<div style="backface-visibility:hidden;transform:rotateY(180deg)"><button>Secret order</button></div>',
   };
   for (const [where, html] of Object.entries(unseen)) {
     test(`leaves out text ${where}, as text() does`, async () => {
@@ -81,9 +82,16 @@ describe('the view', () => {
   }
 
   test('leaves out the page behind a fullscreen element', async () => {
-    await t.load('<a href=/away>Away</a><div><button onclick="this.parentNode.requestFullscreen()">Enlarge</button></div>');
+    await t.load(
+      '<a href=/away>Away</a><div><button onclick="this.parentNode.requestFullscreen()">Enlarge</button></div>',
+    );
     await t.web.click({ name: 'Enlarge' });
     assert.deepEqual(namesOf(await t.web.snapshot()), ['Enlarge']);
+  });
+
+  test('names a swatch by its colour', async () => {
+    const page = await t.load('<div style="width:20px;height:20px;cursor:pointer;background:teal"></div>');
+    assert.deepEqual(namesOf(page), ['#008080']);
   });
 
   test('lists a link with no address that looks like one', async () => {
@@ -122,6 +130,16 @@ describe('after a redraw', () => {
     assert.match(bare(renderPage(await t.web.check(bob.ref))), /"Bob \| Taxes \| Tue" checkbox "Select" = "checked"/);
   });
 
+  test('a ref outlives a new count, and two drawings in a row', async () => {
+    const link = (count) => `<a href=#in onclick=saw(${count})>Inbox <span class=count>${count}</span></a>`;
+    const page = await t.load(
+      `<nav>${link(6)}</nav><button onclick="for (const html of ['${link(6)}', '${link(5)}']) document.querySelector('nav').innerHTML = html">Read</button>`,
+    );
+    await t.web.click(refOf(page, 'Read'));
+    await t.web.click(refOf(page, 'Inbox 6'));
+    assert.deepEqual(t.site.seen, ['5']);
+  });
+
   test('a ref is not passed to one of several that read the same', async () => {
     const page = await t.load(
       `<ul>${'<li>Tea <button>Remove</button>'.repeat(2)}</ul><button onclick="document.querySelector('ul').innerHTML += ''">Draw</button>`,
@@ -153,7 +171,8 @@ describe('a target by name', () => {
 
   test('is picked by its row, or by its place among equals', async () => {
     await t.load(TABLE);
-    for (const among of [{ in: 'omeprazole' }, { nth: 1 }, { nth: -1 }]) await t.web.click({ name: 'Approve', ...among });
+    for (const among of [{ in: 'omeprazole' }, { nth: 1 }, { nth: -1 }])
+      await t.web.click({ name: 'Approve', ...among });
     assert.deepEqual(t.site.seen, ['Omeprazole', 'Aspirin', 'Zinc']);
   });
 
@@ -165,8 +184,19 @@ describe('a target by name', () => {
     assert.deepEqual(t.site.seen, []);
   });
 
+  test('can be the caption before a field or a dropdown with no ARIA', async () => {
+    await t.load(`<p>Max lines <input aria-label=input-4 onchange=saw(value)></p>
+      <div style=display:flex>Format <div class=dropdown style=cursor:pointer><div onclick="menu.hidden = false">Short</div>
+      <div id=menu hidden onclick="saw(event.target.textContent); hidden = true"><div>Short</div><div>Long</div></div></div></div>`);
+    await t.web.fill({ name: 'Max lines' }, '5', true);
+    await t.web.select({ name: 'Format' }, 'Long');
+    assert.deepEqual(t.site.seen, ['5', 'Long']);
+  });
+
   test('is the whole name before a part of one', async () => {
-    await t.load(['Save', 'Save as', 'Rename F2'].map((name) => `<button onclick="saw('${name}')">${name}</button>`).join(''));
+    await t.load(
+      ['Save', 'Save as', 'Rename F2'].map((name) => `<button onclick="saw('${name}')">${name}</button>`).join(''),
+    );
     for (const name of ['Save', 'Rename']) await t.web.click({ name });
     assert.deepEqual(t.site.seen, ['Save', 'Rename F2']);
   });

@@ -219,7 +219,7 @@ export type SeenPage = PageState & { behind?: PageState | undefined };
 /** What a reader has seen once it is shown `page`, having seen `before`: the `before` for the next `renderChanges`. */
 export function rememberPage(before: SeenPage | undefined, page: PageState): SeenPage {
   // A part says nothing about the rest, and what is behind a dialog has not gone.
-  if (before?.url === page.url && (page.filtered || page.dialog)) return before;
+  if (before && (page.filtered || page.dialog)) return before;
   return page.modal ? { ...page, behind: before?.modal ? before.behind : before } : page;
 }
 
@@ -285,7 +285,10 @@ function renderDifferences(before: PageState, after: PageState): string[] {
   const differences = [...sections].flatMap(([title, texts]) => (texts.length ? [title, ...texts] : []));
 
   const [listed, titles] = [new Set(after.elements.map(({ ref }) => ref)), new Set(lines.map(titleOf))];
-  const refs = [...oldRefs].filter((ref) => !listed.has(ref));
+  const revealed = new Set(
+    before.elements.filter(({ name }) => list(after.onHover).includes(name)).map(({ ref }) => ref),
+  );
+  const refs = [...oldRefs].filter((ref) => !listed.has(ref) && !revealed.has(ref));
   const isRewritten = lines.some((line, at) => was[at] === undefined && !line.refs.length);
   const lost = gone.filter(
     (line) =>

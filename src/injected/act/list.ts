@@ -30,6 +30,7 @@ interface Sweep {
 }
 
 const OPENERS = '[role=combobox],[aria-haspopup]:not([aria-haspopup=false])';
+const OPENER_CLASS = /(dropdown|select|combobox|picker)([-_]*(trigger|toggle|control|value))?$/i;
 const TO_THE_TOP = -10_000_000;
 const MOST_TURNS = 1000;
 /** Frames that a list gets to draw its new rows. */
@@ -38,9 +39,18 @@ const MOST_STALLS = 12;
 let selecting: Selecting;
 let sweep: Sweep;
 
+/** An opener with no ARIA at all: its class says so, or that of the wrapper which it begins. */
+function byClass(element: Element): Element | undefined {
+  const wrapper = element.previousElementSibling ? null : element.parentElement;
+  const classes = [element, wrapper].map((each: Element | null): string => each?.classList[0] ?? '');
+  return classes.some((name: string): boolean => OPENER_CLASS.test(name)) ? element : undefined;
+}
+
 /** Refuses anything that is no list, so that `select` never presses an ordinary button. */
 export function beginSelecting(list: Element): void {
-  const opener = matches(list, '[role=listbox]') ? undefined : (meant(list, OPENERS) ?? meant(list, '[aria-expanded]'));
+  const opener = matches(list, '[role=listbox]')
+    ? undefined
+    : (meant(list, OPENERS) ?? meant(list, '[aria-expanded]') ?? byClass(list));
   if (!opener && !meant(list, '[role=listbox]')) throw unsuitable(list, 'is not a list; use click');
   selecting = { list, opener, popup: new Popup(list, opener), opened: false };
 }

@@ -2,7 +2,7 @@
 
 import { isEditingHost, isField } from '../dom/field';
 import { contentsOf, plainBox } from '../dom/geometry';
-import { attribute, flatChildren, flatParent, matches, tagOf } from '../dom/tree';
+import { attribute, firstElement, flatChildren, flatParent, matches, tagOf, textContent } from '../dom/tree';
 import { oneLine, wordsOf } from '../dom/wording';
 import { plainText } from '../text/reader';
 
@@ -220,6 +220,16 @@ function fromLooks(element: Element): string {
   );
 }
 
+/** An empty box that the markup gives a colour is a swatch, and says nothing but that. */
+function swatchOf(element: Element): string {
+  if (firstElement(element) || textContent(element).trim() || !/background/.test(attribute(element, 'style') ?? ''))
+    return '';
+  const channels = /^rgb\((.*)\)/.exec(getComputedStyle(element).backgroundColor)?.[1].split(',');
+  return channels
+    ? ` #${channels.map((each: string): string => Number(each).toString(16).padStart(2, '0')).join('')}`
+    : '';
+}
+
 function findGuess(element: Element, role: string): string {
   const before = (): string => textBeside(element, 'previousSibling');
   const after = (): string => textBeside(element, 'nextSibling');
@@ -232,7 +242,9 @@ function findGuess(element: Element, role: string): string {
       (isEditingHost(element) ? 'editor' : '')
     );
   }
-  return /^(row|gridcell|\w+header)$/.test(role) ? '' : fromLooks(element) || identifierOf(element);
+  return /^(row|gridcell|\w+header)$/.test(role)
+    ? ''
+    : (fromLooks(element) || identifierOf(element)) + swatchOf(element);
 }
 
 /** The best guess at what an unnamed control is for, in at most `max + 1` characters. May be empty. */

@@ -1,6 +1,6 @@
 // Boxes, in the coordinates of this frame's viewport.
 
-import { boxOf, tagOf } from './tree';
+import { boxOf, flatParent, tagOf } from './tree';
 
 export interface Box {
   left: number;
@@ -64,4 +64,15 @@ export function drawnBox(element: Element): Box {
   if (areaOf(box) > 0 || tagOf(element) === 'select') return box;
   const inner = contentsOf(element).getBoundingClientRect();
   return inner.width > 0 && getComputedStyle(element).overflow === 'visible' ? inner : box;
+}
+
+/** Whether an element has been turned over, by itself or with the card that it is a face of. */
+export function facesAway(element: Element): boolean {
+  let turn = new DOMMatrix();
+  for (let level: Element | undefined = element; level; level = flatParent(level)) {
+    const { transform, transformStyle } = getComputedStyle(level);
+    if (level !== element && transformStyle !== 'preserve-3d') break;
+    turn = new DOMMatrix(transform).multiply(turn);
+  }
+  return turn.m33 < 0;
 }

@@ -89,7 +89,9 @@ class Folder {
 
   block(block: Block): void {
     let bits = new Bits();
-    const { candidate } = block;
+    const [{ candidate }, only] = [block, block.kids.length === 1 && block.kids[0]];
+    // A wrapper must not pass for the one row that it holds.
+    if (!candidate && only && isBlock(only) && !this.shapes.of(block).repeats) return this.block(only);
     if (block.kids.length === 0 || this.shapes.isOneLine(block)) {
       this.whole(block, bits);
       return this.add(bits.finish(), block, this.shapes.of(block).repeats);

@@ -7,7 +7,7 @@ import type { Located, Match, Wanted } from '../generated/calls';
 import { addContexts, areInterchangeable } from './context';
 import { fold, type Folded } from './fold';
 import { inside, type Whereabouts } from './inside';
-import { isControl, type Control, type Line } from './lines';
+import { BAR, isControl, isPhrase, type Bit, type Control, type Line } from './lines';
 import { firstFound, folded, holdsWords } from './matching';
 import { named, remembered, type Named } from './naming';
 import { isRun, leavesOf, Reason, type Block, type Candidate } from './outline';
@@ -24,8 +24,9 @@ const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
 const FIELDS =
   'input:not([type=button],[type=submit]),textarea,select,[contenteditable],[role=textbox],[role=combobox],[role=listbox],[role=slider],[role=spinbutton],[role=checkbox],[role=switch],[role=radio]';
 
-/** A person calls "✉ Inbox (10)" Inbox. */
-const withoutTrimmings = (name: string): string => name.replace(/^[^\p{L}\p{N}]+|(?: \(?\d+\)?)?[^\p{L}\p{N}]*$/gu, '');
+/** A person calls "✉ Inbox (10)" Inbox. A lone letter in front is an icon too. */
+const withoutTrimmings = (name: string): string =>
+  name.replace(/^(?:[^\p{L}\p{N}]+|[b-hj-z] )|(?: \(?\d+\)?)?[^\p{L}\p{N}]*$/gu, '');
 const isShown = (element: Element): boolean => isVisible(element) && areaOf(drawnBox(element)) > 0;
 
 export function report(all: Named[]): Match[] {
@@ -112,6 +113,17 @@ function likeliest(all: Found[], { toFill }: Wanted): Found[] {
   return all.length > 1 && areInterchangeable(all) ? all.slice(0, 1) : all;
 }
 
+/** The controls that stand right after `phrase`, whatever the page has named them. */
+const captioned = ({ lines }: Folded, phrase: string): Control[] =>
+  lines.flatMap(({ bits }: Line): Control[] =>
+    bits.flatMap((bit: Bit, at: number): Control | [] => {
+      const next = bits[at + 1];
+      return isPhrase(bit) && next && isControl(next) && withoutTrimmings(folded(bit.text.split(BAR)[0])) === phrase
+        ? next
+        : [];
+    }),
+  );
+
 function byName(name: string, wanted: Wanted, max: number): Located {
   const [phrase, role] = [folded(name), wanted.role?.trim().toLowerCase()];
   const outline = fold(surveyPage(), max);
@@ -173,6 +185,7 @@ function byName(name: string, wanted: Wanted, max: number): Located {
       : inPlace(usable),
     wanted,
   );
+  if (found.length === 0 && wanted.toFill && !role) found.push(...inPlace(captioned(outline, phrase) as Found[]));
   if (found.length > 0)
     return {
       ...NOTHING,

@@ -6,6 +6,7 @@ import type { Folded } from './fold';
 import { HEADINGS } from './kinds';
 import { isControl, isPhrase, wordsIn, type Control, type Line } from './lines';
 import { closestBlock, type Block } from './outline';
+import { withoutCount } from './redraws';
 
 export interface Place {
   /** Its role and name, what its group says, and the headings and dialog that it is under. */
@@ -104,9 +105,11 @@ export function placesOf({ lines }: Folded): Map<Control, Place> {
               line.isRow && hasText
                 ? `${href}\n${wordsIn(line).join('\n')}`
                 : `${hasText ? wordsIn(line).join('\n') : ''}\n${captionOf(lines, at)}`);
+      // A row's own name takes in what hovering shows, and its line says the rest.
+      const name = role === 'row' ? '' : withoutCount(element, ownName);
       const popup = candidate.scope.popup ? `in ${attribute(candidate.scope.popup, 'aria-label')}` : '';
       const place = {
-        says: `${role}\n${ownName.slice(0, LONGEST_NAME)}\n${popup}${trails.of(element)}\n\n${around}`,
+        says: `${role}\n${name.slice(0, LONGEST_NAME)}\n${popup}${trails.of(element)}\n\n${around}`,
         isUnique: true,
         up: line.isRow ? levelsUp(element, line.block.element) : 0,
       };

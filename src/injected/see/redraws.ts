@@ -1,16 +1,23 @@
 // Notices when a page throws elements away and, in the same task or frame, draws others that look the same.
 
-import { attribute, flatParent, tagOf, textContent } from '../dom/tree';
+import { attribute, flatParent, isConnected, tagOf, textContent } from '../dom/tree';
 
 /** What left and came within this time is one redraw. */
 const FRAME_MS = 20;
+const COUNTS = '[class*=count i]:not([class*=account i],[class*=discount i]),[class*=unread i],[class*=badge i]';
 const MARKUP = ['role', 'type', 'name', 'aria-label', 'title', 'placeholder'];
+
+/** "Inbox 6" is the same control as "Inbox 5", if the page marks the number as a count. */
+export function withoutCount(element: Element, text: string): string {
+  const count = /\d\W*$/.test(text) && Element.prototype.querySelector.call(element, COUNTS);
+  return count && /^\W*\d+\W*$/.test(textContent(count)) ? text.replace(/\W*\d+\W*$/, '') : text.trim();
+}
 
 /** An element by its markup, and by the text of the row that is `up` levels above it. */
 function likenessOf(element: Element, up: number): string {
   let row: Element | undefined = element;
   for (let level = 0; level < up; level++) row = row && flatParent(row);
-  const text = textContent(element);
+  const text = withoutCount(element, textContent(element));
   const markup = MARKUP.map((name: string): string | null => attribute(element, name));
   return [...markup, text || attribute(element, 'class')?.split(' ', 1)[0], row && up > 0 ? textContent(row) : ''].join(
     '\n',
@@ -47,7 +54,12 @@ export class Redraw {
 
   /** The element that has taken the place of `gone`, and the others that `gone` could be mistaken for. */
   successorOf(gone: Element, up: number): { heir: Element; twins: Element[] } | undefined {
-    const [before, after] = [this.old.lookingLike(gone, up), this.fresh.lookingLike(gone, up)];
+    // An app may draw several times over; what came and went again counts for nothing.
+    const drawn = this.fresh.lookingLike(gone, up);
+    const before = this.old
+      .lookingLike(gone, up)
+      .filter((each: Element): boolean => each === gone || !drawn.includes(each));
+    const after = drawn.filter(isConnected);
     const heir = before.length === after.length ? after[before.indexOf(gone)] : undefined;
     return heir && { heir, twins: before.filter((each: Element): boolean => each !== gone) };
   }

@@ -121,6 +121,7 @@ export function identifyAlone(element: Element, reader: Rows = new Rows()): numb
 
 export const reasonFor = (element: Element): Reason =>
   identities.get(element)?.reason ?? (kindOf(element) === Kind.Control ? Reason.Control : Reason.Clickable);
+export const numbersGiven = (): number => nextId;
 export const elementWithId = (id: number): Element | undefined => elements.get(id)?.deref();
 
 function retire(id: number): void {

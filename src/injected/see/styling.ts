@@ -1,7 +1,7 @@
 // The styles that a walk goes by, read once for each element.
 
 import { Memo } from '../dom/memo';
-import { flatParent, tagOf } from '../dom/tree';
+import { tagOf } from '../dom/tree';
 import { isTransparent } from '../text/ink';
 import { isStruckOut } from '../text/joints';
 
@@ -53,14 +53,3 @@ function read(element: Element): Styling {
 }
 
 export const stylingOf = (element: Element): Styling => stylings.get(element, (): Styling => read(element));
-
-/** Whether an element has been turned over, by itself or with the card that it is a face of. */
-export function facesAway(element: Element): boolean {
-  let turn = new DOMMatrix();
-  for (let level: Element | undefined = element; level; level = flatParent(level)) {
-    const { transform, transformStyle } = getComputedStyle(level);
-    if (level !== element && transformStyle !== 'preserve-3d') break;
-    turn = new DOMMatrix(transform).multiply(turn);
-  }
-  return turn.m33 < 0;
-}

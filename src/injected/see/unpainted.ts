@@ -4,6 +4,8 @@ import { isPainted, isVisible, plainBox, type Box } from '../dom/geometry';
 import { attribute, matches } from '../dom/tree';
 import { hoverTriggerOf } from './hover';
 
+const ICON = 16;
+
 /** The parts of an empty date field are transparent until it has the focus. */
 function isPartOfEmptyField(element: Element): boolean {
   const field =
@@ -30,8 +32,12 @@ export function showsAllTheSame(element: Element, seenByContents: boolean): bool
 }
 
 /** An icon with no stated size has none until its image arrives. */
-export const awaitsImage = (element: Element): boolean =>
-  element.querySelector('img')?.complete === false;
+export function awaitedImageBox(element: Element): Box | undefined {
+  const { left, top } = plainBox(element);
+  return element.querySelector('img')?.complete === false
+    ? { left, top, right: left + ICON, bottom: top + ICON }
+    : undefined;
+}
 
 export function mappedImage(area: Element): Element | null {
   const name = area.closest('map')?.name;

@@ -10,13 +10,13 @@ import { list } from './listing';
 import { isUrgent, News, noteHidden } from './news';
 import type { Run } from './outline';
 import { placesOf } from './places';
-import { identify, resolve, takeRetired } from './refs';
+import { identify, numbersGiven, resolve, takeRetired } from './refs';
 import { Rows } from './rows';
 import { secretValues } from './secrets';
 import { isListed } from './survey';
 
 const FEW = 20;
-/** More new lines than this are another view of the app, and no message. */
+/** More new lines and controls than this are another view of the app, and no message. */
 const MOST_PLAIN_MESSAGES = 5;
 
 let ordinary: boolean | undefined;
@@ -28,9 +28,9 @@ function isOrdinary(): boolean {
 }
 
 /** The new text: first what asks for attention, then the rest if it is little. A row's text stays in its row. */
-function messagesIn(lines: Line[]): string[] {
+function messagesIn(lines: Line[], newControls: number): string[] {
   const [urgent, plain]: string[][] = [[], []];
-  let changed = 0;
+  let changed = newControls;
   for (const { bits, block, isRow } of lines) {
     const isListRow =
       isRow && !bits.some((bit: Bit): boolean => isControl(bit) && bit.role === 'textbox') && !isUrgent(block.element);
@@ -59,6 +59,7 @@ export function view(request: ViewRequest): View {
     within ? undefined : placesOf(folded),
     describer(controlsOf(lines), max),
   ];
+  const numbered = numbersGiven();
   const partOf = (bit: Bit): EntryPart | [] => {
     if (isPhrase(bit)) return { text: { text: bit.text, uncut: bit.uncut } };
     const { element, ownName, candidate, bare } = bit;
@@ -76,7 +77,7 @@ export function view(request: ViewRequest): View {
     title: document.title.slice(0, 8 * max),
     entries,
     modal: !!folded.survey.modal,
-    messages: news ? [...news.passing(max), ...messagesIn(folded.lines)] : [],
+    messages: news ? [...news.passing(max), ...messagesIn(folded.lines, numbersGiven() - numbered)] : [],
     secrets,
     retired: takeRetired(),
     ordinary: entries.length > FEW && isOrdinary(),

@@ -4,6 +4,7 @@ import { isEditingHost } from '../dom/field';
 import {
   areaOf,
   drawnBox,
+  facesAway,
   gapBetween,
   isPainted,
   isRendered,
@@ -29,8 +30,8 @@ import type { News } from './news';
 import { blockIn, Reason, type Block, type Candidate } from './outline';
 import { Runs, type Setting } from './runs';
 import { clipping, isClippedAway, isOutOfReach, placed, rankOf, rootScope, scrolls, type Scope } from './scope';
-import { facesAway, Flow, stylingOf, type Styling } from './styling';
-import { awaitsImage, mappedImageBox, showsAllTheSame } from './unpainted';
+import { Flow, stylingOf, type Styling } from './styling';
+import { awaitedImageBox, mappedImageBox, showsAllTheSame } from './unpainted';
 
 /** An element whose children are being visited. */
 interface Level extends Setting {
@@ -351,8 +352,13 @@ export class Walk {
       ];
       return isOutOfReach(drawn, around) ? undefined : this.list(element, Reason.Control, drawn, around, parent, false);
     }
-    const box = tag === 'area' ? mappedImageBox(element) : isTiny(ownBox) ? drawnBox(element) : ownBox;
-    if (!box || (isTiny(box) && !awaitsImage(element))) return undefined;
+    const box =
+      tag === 'area'
+        ? mappedImageBox(element)
+        : isTiny(ownBox)
+          ? (awaitedImageBox(element) ?? drawnBox(element))
+          : ownBox;
+    if (!box || isTiny(box)) return undefined;
     if (isOutOfReach(box, scope) && isOutOfReach(box, placed(element, stylingOf(element).position, scope)))
       return undefined;
     const painted = tag === 'area' || isPainted(element);

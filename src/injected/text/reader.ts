@@ -1,6 +1,7 @@
 // What a person can read under an element, as plain text or as Markdown.
 
 import { captionOf, entryOf, isField, type Field } from '../dom/field';
+import { facesAway } from '../dom/geometry';
 import { mayHavePseudoText } from '../dom/sheets';
 import { isSecretField } from '../dom/secret';
 import {
@@ -167,7 +168,7 @@ class Reader {
     if (this.levels.at(-1)?.standsIn) return this.standIn(element);
     const style = getComputedStyle(element);
     const { display } = style;
-    if (display === 'none') return;
+    if (display === 'none' || (style.backfaceVisibility === 'hidden' && facesAway(element))) return;
     if (tag === 'br') {
       this.latest = undefined;
       return out.newline();

@@ -41,8 +41,10 @@ export class Conversation {
   /** Throws a failure, with the rest of the answer as its `sequel`. */
   answer({ looks, page, acted, endsWithLook, failure }: Report, wish: Wish): string {
     const [last, tab] = [looks.at(-1), this.#enter(page?.tab)];
-    // A search that found nothing would leave the model to ask what the page shows instead.
-    const isAnswered = endsWithLook ? !last || !foundNothing(last) : wish.extent === 'notices' && !page?.dialog;
+    // A search that found nothing would leave the model to ask what happened, unless the page has said.
+    const isAnswered = endsWithLook
+      ? !last || !foundNothing(last) || !!page?.messages?.length
+      : wish.extent === 'notices' && !page?.dialog;
     const showsPage = page && acted && (failure || !isAnswered);
     const numbered = looks.length > 1 || (showsPage && !endsWithLook);
     const seen = looks.map((look: Look): string => lines(numbered && `Step ${look.step}:`, this.#look(look, wish)));
