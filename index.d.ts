@@ -109,8 +109,10 @@ export interface Browser {
   mock(mocks: Array<Mock>, call?: CallOptions): Promise<void>;
   /** Measures the intervals between the page's frames, and names its GPU. `frameStats` sums them up. For trusted code. */
   frames(options?: FramesOptions & CallOptions, call?: CallOptions): Promise<RawFrames>;
-  /** Gives the browser the cookies of the named domains, from a list or a file. For trusted code. */
+  /** Gives the browser the cookies and localStorage of the named domains, from a list or a file. For trusted code. */
   syncCookies(options: SyncCookiesOptions & CallOptions, call?: CallOptions): Promise<SyncedCookies>;
+  /** The cookies and localStorage of the named domains, as a Playwright storage state. Never show it to a model. */
+  exportSignIn(options: ExportSignInOptions & CallOptions, call?: CallOptions): Promise<StorageState>;
   /** Lets go of the browser and leaves it running. The next call connects again. */
   disconnect(call?: CallOptions): Promise<void>;
   /** Lets go, and cleanly quits a browser that this library started. */
@@ -443,6 +445,19 @@ export type EvaluateOptions = {
 maxChars?: undefined | number, };
 
 /**
+ * Which sign-ins to export.
+ */
+export type ExportSignInOptions = {
+/**
+ * These domains and their subdomains. Give an origin, such as `http://localhost:5173`, for a site that no tab has shown.
+ */
+domains: Array<string>,
+/**
+ * Also write the state to this file, with mode 0600.
+ */
+file?: undefined | string, };
+
+/**
  * What was done, as plain JSON that holds no ref and no secret.
  */
 export type Flow = { format: number; steps: { action: string; [name: string]: unknown }[] };
@@ -728,7 +743,15 @@ allowLoopback?: undefined | boolean,
 /**
  * Schemes that may be opened besides `http`, `https` and `about:blank`, such as `file` or `data`.
  */
-allowSchemes?: undefined | Array<string>, };
+allowSchemes?: undefined | Array<string>,
+/**
+ * Hosts whose certificates are accepted whatever is wrong with them, written as in `blockHosts`.
+ */
+trustHosts?: undefined | Array<string>,
+/**
+ * Paths of the certificates (PEM or DER) of more authorities to trust, in a browser that we launch.
+ */
+trustCertificates?: undefined | Array<string>, };
 
 /**
  * The frames that a page rendered, and what it rendered them on.
@@ -970,6 +993,45 @@ offset?: undefined | number,
 limit?: undefined | number, };
 
 /**
+ * One item of localStorage.
+ */
+export type StorageItem = {
+/**
+ * Its key.
+ */
+name: string,
+/**
+ * Never logged.
+ */
+value: string, };
+
+/**
+ * Whoever holds this is signed in. Keep it from models and logs.
+ */
+export type StorageState = {
+/**
+ * As Playwright lists them.
+ */
+cookies: Array<Cookie & { domain: string; path: string; expires: number; httpOnly: boolean; secure: boolean; sameSite: 'Strict' | 'Lax' | 'None' }>,
+/**
+ * Those that have any localStorage.
+ */
+origins: Array<StoredOrigin>, };
+
+/**
+ * One origin's localStorage.
+ */
+export type StoredOrigin = {
+/**
+ * Such as `https://example.com`.
+ */
+origin: string,
+/**
+ * Its items.
+ */
+localStorage: Array<StorageItem>, };
+
+/**
  * Which cookies to import. Give either `cookies` or `file`.
  */
 export type SyncCookiesOptions = {
@@ -977,6 +1039,10 @@ export type SyncCookiesOptions = {
  * Cookies as Playwright, Puppeteer, Selenium, Electron or a browser extension lists them.
  */
 cookies?: undefined | Array<Cookie>,
+/**
+ * With `cookies`: the localStorage of a storage state.
+ */
+origins?: undefined | Array<StoredOrigin>,
 /**
  * The path of a JSON list of cookies, a Playwright storage state or a Netscape cookies.txt.
  */
@@ -1006,6 +1072,10 @@ skipped: number,
  * How many had expired.
  */
 expired: number,
+/**
+ * The origins whose localStorage was set, if any.
+ */
+origins?: undefined | Array<string>,
 /**
  * `local`, `host` for a host target, or `cdp:<host>:<port>`.
  */

@@ -50,16 +50,22 @@ test('under a policy, the proxy variables still hold, for plain HTTP too', async
   await failure(web.navigate('http://blocked.test/'), 'POLICY_BLOCKED');
 });
 
-test('a Snap browser downloads inside its profile, and the file is moved out', POSIX, async (context) => {
-  const executablePath = launcher(join(scratch(), 'snap/bin/chromium'), `exec '${browserPath()}' "$@"`);
-  const options = isolated(site, { executablePath });
-  const web = started(context, options);
-  await web.open(site.origin);
-  await web.click({ name: 'Bill' });
-  const saved = join(options.outputDir, 'downloads/bill.txt');
-  await eventually(() => existsSync(saved) && readFileSync(saved, 'utf8') === 'Total');
-  assert.ok(existsSync(join(options.profileDir, 'intentic-downloads')));
-});
+test(
+  'a Snap browser gets a profile that it can reach, and its downloads are moved out of that',
+  POSIX,
+  async (context) => {
+    const executablePath = launcher(join(scratch(), 'snap/bin/chromium'), `exec '${browserPath()}' "$@"`);
+    const home = scratch();
+    useVariables(context, { HOME: home });
+    const options = isolated(site, { executablePath, profileDir: '~/.app/profile' });
+    const web = started(context, options);
+    await web.open(site.origin);
+    await web.click({ name: 'Bill' });
+    const saved = join(options.outputDir, 'downloads/bill.txt');
+    await eventually(() => existsSync(saved) && readFileSync(saved, 'utf8') === 'Total');
+    assert.ok(existsSync(join(home, 'snap/chromium/common/intentic/home/.app/profile/intentic-downloads')));
+  },
+);
 
 test('a browser that starts a copy of itself and exits is followed, shared and quit', POSIX, async (context) => {
   const executablePath = launcher(join(scratch(), 'chrome'), `'${browserPath()}' "$@" >/dev/null 2>&1 &`);

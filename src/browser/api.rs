@@ -10,7 +10,7 @@ use super::link::TabInfo;
 use super::method::{Kind, Method};
 use super::output::{Bytes, Output, Report};
 use super::reading::ScreenshotSubject;
-use crate::cookies::SyncCookiesOptions;
+use crate::cookies::{ExportSignInOptions, StorageState, SyncCookiesOptions};
 use crate::error::{Error, Result};
 use crate::one_or_many::OneOrMany;
 use crate::tab::*;
@@ -164,8 +164,10 @@ methods! {
     Host "mock" => mock(mocks: Vec<Mock>) -> ();
     /// Measures the intervals between the page's frames, and names its GPU. `frameStats` sums them up. For trusted code.
     Host "frames" => frames(options: Option<FramesOptions>) -> RawFrames;
-    /// Gives the browser the cookies of the named domains, from a list or a file. For trusted code.
+    /// Gives the browser the cookies and localStorage of the named domains, from a list or a file. For trusted code.
     Host "syncCookies" => sync_cookies(options: SyncCookiesOptions) -> SyncedCookies;
+    /// The cookies and localStorage of the named domains, as a Playwright storage state. Never show it to a model.
+    Host "exportSignIn" => export_sign_in(options: ExportSignInOptions) -> StorageState;
 
     /// Lets go of the browser and leaves it running. The next call connects again.
     Ending "disconnect" => disconnect() -> ();

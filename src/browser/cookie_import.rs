@@ -26,6 +26,10 @@ pub struct SyncedCookies {
     skipped: usize,
     /// How many had expired.
     expired: usize,
+    /// The origins whose localStorage was set, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    origins: Option<Vec<String>>,
     /// `local`, `host` for a host target, or `cdp:<host>:<port>`.
     target: String,
     /// The named domains, in lower-case ASCII: the scope of the access that was granted.
@@ -76,12 +80,22 @@ impl Browser {
         let import = super::files::off_thread(move || cookies::prepare(&options)).await?;
         import.cookies.iter().filter_map(token).take(MOST_TOKENS).for_each(|token| self.track_secret(token));
 
-        let tab = self.link(call, true).await?.current_or_new().await?;
+        let link = self.link(call, true).await?;
+        let tab = link.current_or_new().await?;
         call.op.waiting_for("the browser to store the cookies");
         call.op.commit();
         let (imported, skipped, expired) = (import.cookies.len(), import.skipped, import.expired);
         tab.session().send(SetCookies { cookies: import.cookies }).await?;
-        Ok(SyncedCookies { imported, skipped, expired, target, cookie_import_domains: import.domains })
+        // An application lends no second page through which to write.
+        let stored: Vec<_> = import.origins.iter().filter(|it| !link.hosted && self.may_visit(&it.origin)).collect();
+        if !stored.is_empty() {
+            let backstage = link.backstage(&tab).await?;
+            for origin in &stored {
+                backstage.write(origin).await?;
+            }
+        }
+        let origins = (!stored.is_empty()).then(|| stored.iter().map(|it| it.origin.clone()).collect());
+        Ok(SyncedCookies { imported, skipped, expired, origins, target, cookie_import_domains: import.domains })
     }
 }
 

@@ -51,7 +51,9 @@ impl Browser {
     fn let_out(&self, outcome: Result<Output>) -> Result<Output> {
         let redactor = &self.around.redactor;
         let mut output = outcome.map_err(|error| Error { message: redactor.redact(&error.message).into(), ..error })?;
-        redactor.redact_json(&mut output.value, STRUCTURAL_KEYS);
+        if !output.holds_secrets {
+            redactor.redact_json(&mut output.value, STRUCTURAL_KEYS);
+        }
         Ok(output)
     }
 

@@ -29,6 +29,7 @@ mod report;
 #[cfg(test)]
 mod schemas;
 mod shorthand;
+mod sign_in_export;
 
 pub use api::{METHODS, public_names};
 pub use arguments::parse as parse_argument;

@@ -4,7 +4,7 @@ use super::hosted::{Grants, Host, HostTarget};
 use crate::audit::AuditLog;
 use crate::error::{Code, Error, Result};
 use crate::guard::Upstream;
-use crate::launch::Spec;
+use crate::launch::{Spec, read_authorities};
 use crate::policy::{Policy, PolicyOptions, Uploads, check_search_url};
 use crate::tab::Surroundings;
 use hyper::header::{HeaderMap, HeaderName, HeaderValue};
@@ -151,10 +151,21 @@ impl BrowserOptions {
     }
 
     fn endpoint(&self, policy: &Policy) -> Result<Endpoint> {
+        let certificates = self.policy.as_ref().and_then(|it| it.trust_certificates.as_deref()).unwrap_or_default();
+        let is_hosted = self.host_target.is_some();
+        if (is_hosted && policy.trusts_some_host())
+            || (!certificates.is_empty() && (is_hosted || self.cdp_url.is_some()))
+        {
+            let message = "trustCertificates is for a browser that we launch, and trustHosts is not for a hostTarget.";
+            return Err(Error::new(Code::Unsupported, message, "Set up trust in that browser or application itself."));
+        }
         let Some(typed) = self.cdp_url.as_deref().map(str::trim) else {
             let upstream = self.proxy.as_deref().map(Upstream::parse).transpose()?;
             return match &self.host_target {
-                None => Ok(Endpoint::Launch { spec: self.launch_spec(), upstream }),
+                None => {
+                    let spec = Spec { authorities: read_authorities(certificates)?, ..self.launch_spec() };
+                    Ok(Endpoint::Launch { spec, upstream })
+                }
                 Some(_) if self.downloads == Some(DownloadRule::Save) => {
                     Err(Error::new(Code::Unsupported, "A hostTarget cannot save downloads.", "Leave out downloads."))
                 }

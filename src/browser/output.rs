@@ -12,6 +12,8 @@ pub struct Output {
     pub page: Option<PageState>,
     /// The tools hear each notice once, and with advice that names their own actions.
     pub for_tools: bool,
+    /// Secrets are what the host code asked for, so it is not redacted.
+    pub holds_secrets: bool,
 }
 
 /// A file's contents.

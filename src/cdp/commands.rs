@@ -44,6 +44,8 @@ commands! {
     SetAutoAttach = "Target.setAutoAttach" { auto_attach: bool, wait_for_debugger_on_start: bool, flatten: bool, filter: Value } -> Done;
     CreateTarget = "Target.createTarget" { url: Word, browser_context_id: Option<String> } -> Created;
     CreateContext = "Target.createBrowserContext" { dispose_on_detach: bool } -> CreatedContext;
+    CreateHiddenTarget = "Target.createTarget" { url: Word, hidden: bool, background: bool, browser_context_id: Option<String> } -> Created;
+    AttachToTarget = "Target.attachToTarget" { target_id: String, flatten: bool } -> Attached;
     CloseTarget = "Target.closeTarget" { target_id: String } -> Done;
     ActivateTarget = "Target.activateTarget" { target_id: String } -> Done;
     GetTargets = "Target.getTargets" {} -> Targets;
@@ -101,6 +103,12 @@ commands! {
     BypassServiceWorker = "Network.setBypassServiceWorker" { bypass: bool } -> Done;
     EmulateNetwork = "Network.emulateNetworkConditionsByRule" { matched_network_conditions: Vec<Value> } -> Done;
     SetCookies = "Network.setCookies" { cookies: Vec<Value> } -> Done;
+    GetAllCookies = "Network.getAllCookies" {} -> Cookies;
+    GetStorageItems = "DOMStorage.getDOMStorageItems" { storage_id: Value } -> StorageItems;
+    SetStorageItem = "DOMStorage.setDOMStorageItem" { storage_id: Value, key: String, value: String } -> Done;
+    SecurityEnable = "Security.enable" {} -> Done;
+    AskAboutCertificates = "Security.setOverrideCertificateErrors" { r#override: bool } -> Done;
+    RuleOnCertificate = "Security.handleCertificateError" { event_id: i64, action: Word } -> Done;
     FetchEnable = "Fetch.enable" { patterns: Vec<Value>, handle_auth_requests: bool } -> Done;
     FetchDisable = "Fetch.disable" {} -> Done;
     ContinueRequest = "Fetch.continueRequest" { request_id: String } -> Done;
@@ -140,6 +148,9 @@ responses! {
     Version { user_agent: String }
     Processes { process_info: Vec<ProcessInfo> }
     ProcessInfo { r#type: String, id: u32 }
+    Attached { session_id: String }
+    Cookies { cookies: Vec<Value> }
+    StorageItems { entries: Vec<(String, String)> }
     Created { target_id: String }
     CreatedContext { browser_context_id: String }
     Targets { target_infos: Vec<TargetInfo> }

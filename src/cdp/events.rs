@@ -80,11 +80,12 @@ events! {
     RequestFinished = "Network.loadingFinished" { request_id: String, encoded_data_length: f64 }
     RequestFailed = "Network.loadingFailed" { request_id: String, error_text: String }
     RequestPaused = "Fetch.requestPaused" { request_id: String, frame_id: String, resource_type: String, request: Request }
+    CertificateError = "Security.certificateError" { event_id: i64, error_type: String, request_u_r_l: String }
     AuthRequired = "Fetch.authRequired" { request_id: String, frame_id: String, resource_type: String, request: Request, auth_challenge: Challenge }
 }
 
 shapes! {
-    TargetInfo { target_id: String, r#type: String, title: String, url: String, opener_id: Option<String>, parent_frame_id: Option<String>, subtype: Option<String> }
+    TargetInfo { target_id: String, r#type: String, title: String, url: String, opener_id: Option<String>, parent_frame_id: Option<String>, subtype: Option<String>, browser_context_id: Option<String> }
     FrameInfo { id: String, parent_id: Option<String>, loader_id: String, mime_type: String, url: String, url_fragment: String, unreachable_url: Option<String> }
     ContextInfo { id: i64, unique_id: String, name: String, aux_data: ContextPlace }
     ContextPlace { frame_id: String }

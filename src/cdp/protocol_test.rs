@@ -35,7 +35,7 @@ async fn the_browser_knows_every_command_event_and_field() {
     let protocol = socket::get_json(&port, "protocol", &Default::default()).await.unwrap().unwrap();
     let version = socket::get_json(&port, "version", &Default::default()).await.unwrap().unwrap();
     let major: u32 = version["Browser"].as_str().unwrap().split(['/', '.']).nth(1).unwrap().parse().unwrap();
-    let connection = Connection::new(socket::connect(&port, &Default::default()).await.unwrap());
+    let connection = Connection::new(lease.address.connect().await.unwrap());
     connection.root().notify(commands::CloseBrowser {});
     lease.wait_for_exit().await;
 

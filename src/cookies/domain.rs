@@ -9,7 +9,7 @@ const MAX_HOST_BYTES: usize = 253;
 
 /// The domains that the caller named, normalised and without repeats.
 pub fn named(typed: &[String]) -> Result<Vec<String>> {
-    let hint = "Name each site whose cookies to import, such as [\"example.com\"].";
+    let hint = "Name each site whose cookies to carry over, such as [\"example.com\"].";
     if typed.is_empty() {
         return Err(Error::invalid("`domains` is empty.", hint));
     }

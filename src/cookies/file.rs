@@ -3,6 +3,7 @@
 use super::{Cookie, Fault, netscape};
 use crate::error::{Code, Error, Result};
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 use std::fs;
 
@@ -11,7 +12,8 @@ const KINDS: &str = "Give a JSON list of cookies, a Playwright storage state or 
 
 type Take<'a> = &'a mut dyn FnMut(Cookie) -> std::result::Result<(), Fault>;
 
-pub fn read(path: &str, take: Take) -> Result<()> {
+/// Gives the `origins` of a storage state.
+pub fn read(path: &str, take: Take) -> Result<Option<Value>> {
     let unreadable = |cause| Error::io(format_args!("read the cookie file {path}"), cause);
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {
@@ -26,7 +28,7 @@ pub fn read(path: &str, take: Take) -> Result<()> {
     match text.trim_start().chars().next() {
         None => Err(Error::invalid(format!("{path} is empty."), KINDS)),
         Some('[' | '{') => read_json(&text, path, take),
-        Some(_) => read_netscape(&text, path, take),
+        Some(_) => read_netscape(&text, path, take).map(|()| None),
     }
 }
 
@@ -38,20 +40,21 @@ fn read_netscape(text: &str, path: &str, take: Take) -> Result<()> {
     Ok(())
 }
 
-fn read_json(text: &str, path: &str, take: Take) -> Result<()> {
+fn read_json(text: &str, path: &str, take: Take) -> Result<Option<Value>> {
     #[derive(Deserialize)]
     struct StorageState<'a> {
         #[serde(borrow)]
         cookies: Vec<&'a RawValue>,
+        origins: Option<Value>,
     }
 
     let entries = if text.trim_start().starts_with('[') {
-        serde_json::from_str(text)
+        serde_json::from_str(text).map(|cookies| (cookies, None))
     } else {
-        serde_json::from_str(text).map(|state: StorageState| state.cookies)
+        serde_json::from_str(text).map(|state: StorageState| (state.cookies, state.origins))
     };
     // Only serde's complaints about syntax are free of the text they reject.
-    let entries = entries.map_err(|cause| match cause.is_data() {
+    let (entries, origins): (Vec<&RawValue>, _) = entries.map_err(|cause| match cause.is_data() {
         true => Error::invalid(format!("{path} holds no list of cookies."), KINDS),
         false => Error::invalid(format!("{path} is not valid JSON: {cause}."), KINDS),
     })?;
@@ -62,5 +65,5 @@ fn read_json(text: &str, path: &str, take: Take) -> Result<()> {
             fault.at(format_args!("Cookie {} on line {} of {path}", index + 1, before.split('\n').count()))
         })?;
     }
-    Ok(())
+    Ok(origins)
 }

@@ -4,10 +4,12 @@ mod cookie;
 mod domain;
 mod file;
 mod netscape;
+mod state;
 #[cfg(test)]
 mod tests;
 
 pub use cookie::Cookie;
+pub use state::{ExportSignInOptions, Reach, StorageItem, StorageState, StoredOrigin};
 
 use crate::error::{Code, Error, Result};
 use serde::Deserialize;
@@ -26,6 +28,9 @@ pub struct SyncCookiesOptions {
     // Left untyped until `prepare`, because serde's own errors quote the value they reject.
     #[cfg_attr(test, ts(as = "Option<Vec<Cookie>>", optional))]
     pub cookies: Option<Value>,
+    /// With `cookies`: the localStorage of a storage state.
+    #[cfg_attr(test, ts(as = "Option<Vec<StoredOrigin>>", optional))]
+    pub origins: Option<Value>,
     /// The path of a JSON list of cookies, a Playwright storage state or a Netscape cookies.txt.
     pub file: Option<String>,
     /// Only cookies of these domains and their subdomains are imported.
@@ -38,6 +43,7 @@ pub struct SyncCookiesOptions {
 pub struct Import {
     /// CDP `Network.CookieParam` objects.
     pub cookies: Vec<Value>,
+    pub origins: Vec<StoredOrigin>,
     /// How many belong to other domains.
     pub skipped: usize,
     /// How many of the named domains' cookies have expired.
@@ -74,8 +80,9 @@ pub fn prepare(options: &SyncCookiesOptions) -> Result<Import> {
         }
         Ok(())
     };
+    let mut in_file = None;
     match (&options.cookies, &options.file) {
-        (None, Some(path)) => file::read(path, &mut take)?,
+        (None, Some(path)) => in_file = file::read(path, &mut take)?,
         (Some(Value::Array(entries)), None) => {
             for (index, entry) in entries.iter().enumerate() {
                 Cookie::from_json(entry).and_then(&mut take).map_err(|fault| fault.at(format!("cookies[{index}]")))?;
@@ -92,5 +99,6 @@ pub fn prepare(options: &SyncCookiesOptions) -> Result<Import> {
         let message = format!("{} cookies match; at most {MAX_COOKIES} can be imported.", import.cookies.len());
         return Err(Error::new(Code::LimitExceeded, message, "Name fewer domains."));
     }
-    Ok(Import { domains, ..import })
+    let origins = Reach::new(&domains)?.stored_origins(in_file.as_ref().or(options.origins.as_ref()))?;
+    Ok(Import { domains, origins, ..import })
 }

@@ -158,6 +158,18 @@ pub fn confinement(binary: &str, system: &impl System) -> Option<PathBuf> {
     of_flatpak.or_else(|| Some(home.join("snap").join(snap?).join("common/intentic")))
 }
 
+/// A confined browser cannot use a dot folder in home, so a profile that is named there gets a twin in its own.
+pub fn reachable_profile(binary: &str, named: PathBuf, system: &impl System) -> PathBuf {
+    let twin = || {
+        let (own, in_home) = (confinement(binary, system)?, named.strip_prefix(system.home()).ok()?);
+        let is_hidden = in_home.to_string_lossy().starts_with('.') && !in_home.starts_with(".var/app");
+        // A Flatpak can be granted more, which a profile that it has used shows.
+        (is_hidden && !system.is_file(&named.join("Local State").to_string_lossy()))
+            .then(|| own.join("home").join(in_home))
+    };
+    twin().unwrap_or(named)
+}
+
 /// Every profile that we may have given to a browser.
 pub fn own_profiles(system: &impl System) -> Vec<PathBuf> {
     let folders = std::fs::read_dir(PathBuf::from(system.home()).join(".intentic/browser")).into_iter().flatten();

@@ -12,9 +12,11 @@ const PROFILE: &[&str] = &[
     "no-first-run",
     "no-default-browser-check",
     "hide-crash-restore-bubble",
-    // Keeps the cookies that last for a session. No tabs come back, since `privacy` lets none be saved.
+    // Keeps the cookies that last for a session. No tabs come back, since `settings` lets none be saved.
     "restore-last-session",
     "disable-search-engine-choice-screen",
+    // A bad certificate on loopback is no less safe than plain HTTP there.
+    "allow-insecure-localhost",
     // Edge otherwise starts a copy of itself and exits, which takes its output and its exit out of our sight.
     "edge-skip-compat-layer-relaunch",
 ];

@@ -52,6 +52,7 @@ pub async fn acquire(spec: &Spec, op: &Op) -> Result<Lease> {
     let started = running.is_none();
     let (address, headless, process) = match running {
         Some(running) if running.guarded || guarded => return Err(not_shareable(&profile, running.guarded)),
+        Some(running) if running.authorities != spec.authorities => return Err(trusts_others(&profile)),
         Some(running) if spec.needs_port && running.address.port().is_none() => return Err(has_no_port(&profile)),
         Some(Running { address, headless, .. }) => {
             let process = Process::with_target(&address.target());
@@ -173,6 +174,7 @@ struct Running {
     address: Address,
     headless: bool,
     guarded: bool,
+    authorities: Vec<String>,
 }
 
 enum State {
@@ -215,7 +217,8 @@ async fn look(profile: &Profile, patience: Duration) -> State {
             Answer::Ours { .. } if tied && !owned => return State::Orphaned,
             Answer::Ours { headless } => {
                 let (headless, guarded) = record.map_or((headless, false), |record| (record.headless, record.guarded));
-                return State::Running(Running { address, headless, guarded });
+                let authorities = record.map(|record| record.authorities.clone()).unwrap_or_default();
+                return State::Running(Running { address, headless, guarded, authorities });
             }
             Answer::Silent if owned || profile.is_open() => return State::Slow,
             Answer::Silent | Answer::Gone => {}
@@ -227,6 +230,14 @@ async fn look(profile: &Profile, patience: Duration) -> State {
     // The owner's socket goes with the owner, ahead of the browser.
     let holder = last.filter(is_tied).and_then(|record| record.holder);
     if holder.is_some() && holder == os::holder(profile.path()) { State::Orphaned } else { State::Taken }
+}
+
+fn trusts_others(profile: &Profile) -> Error {
+    Error::new(
+        Code::ProfileLocked,
+        format!("The browser on the profile {} was started with other trustCertificates.", profile.path().display()),
+        "Close that browser first, or use another profileDir.",
+    )
 }
 
 fn has_no_port(profile: &Profile) -> Error {

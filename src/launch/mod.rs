@@ -1,6 +1,7 @@
 //! Finds a browser, starts it on a profile of our own, and decides who may reuse or quit it.
 
 mod address;
+mod authorities;
 mod default_browser;
 mod desktop;
 mod discovery;
@@ -12,9 +13,9 @@ mod lock;
 #[cfg(unix)]
 mod owner_socket;
 mod plan;
-mod privacy;
 mod process;
 mod profile;
+mod settings;
 mod startup;
 mod successor;
 mod system;
@@ -26,6 +27,7 @@ mod os;
 #[cfg(test)]
 mod tests;
 
+pub use authorities::read_authorities;
 pub use desktop::desktop_variables;
 pub use discovery::pick_browser;
 pub use lease::{Lease, acquire, own_endpoint, sign_in};
@@ -43,6 +45,8 @@ pub struct Spec {
     /// Defaults to "there is no display".
     pub headless: Option<bool>,
     pub args: Vec<String>,
+    /// More certificate authorities to trust, from `read_authorities`.
+    pub authorities: Vec<String>,
     /// Whether a headless browser must have a debugging port too.
     pub needs_port: bool,
     /// The port of our SOCKS5 guard on 127.0.0.1.

@@ -16,6 +16,7 @@ pub struct Plan {
     pub profile: PathBuf,
     pub headless: bool,
     pub flags: Flags,
+    pub authorities: Vec<String>,
 }
 
 impl Plan {
@@ -29,8 +30,9 @@ impl Plan {
         let profile = std::path::absolute(profile).map_err(|cause| {
             Error::invalid(format!("profileDir is not usable: {cause}."), "Name a folder, or leave the option out.")
         })?;
+        let profile = discovery::reachable_profile(&executable.to_string_lossy(), profile, system);
         let headless = flags.headless.unwrap_or_else(|| !system.has_display());
-        Ok(Self { executable, why, profile, headless, flags })
+        Ok(Self { executable, why, profile, headless, flags, authorities: spec.authorities.clone() })
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Record {
     pub guarded: bool,
     /// Its process id, where the profile tells it.
     pub holder: Option<i32>,
+    #[serde(default)]
+    pub authorities: Vec<String>,
 }
 
 #[derive(Clone, Debug)]

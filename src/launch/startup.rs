@@ -8,7 +8,7 @@ use super::plan::Plan;
 use super::process::Process;
 use super::profile::{Profile, Record};
 use super::system::Host;
-use super::{os, privacy, successor};
+use super::{os, settings, successor};
 use crate::error::{Code, Error, Result};
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -44,7 +44,13 @@ pub async fn start(plan: &Plan, profile: &Profile, guarded: bool) -> Result<(Add
         return Err(startup.early_exit().await);
     };
     let holder = os::holder(profile.path());
-    profile.write_record(&Record { target: address.target(), headless: plan.headless, guarded, holder })?;
+    profile.write_record(&Record {
+        target: address.target(),
+        headless: plan.headless,
+        guarded,
+        holder,
+        authorities: plan.authorities.clone(),
+    })?;
     let _ = process.target.set(address.target());
     unfinished.0 = None;
     Ok((address, process))
@@ -102,7 +108,7 @@ struct Startup<'a> {
 impl<'a> Startup<'a> {
     async fn spawn(plan: &'a Plan, profile: &Profile, mode: Mode, tied: bool) -> Result<Self> {
         let for_system = [&os::flags(tied)[..], key_store(plan, profile, mode).await?.flags()].concat();
-        privacy::prepare(profile.path()).map_err(|cause| profile.failure(cause))?;
+        settings::prepare(profile.path(), &plan.authorities).map_err(|cause| profile.failure(cause))?;
         profile.forget_addresses();
         let args = plan.flags.command_line(mode, profile.path(), &for_system);
         let owner = tied.then(|| profile.lock_as_owner()).transpose()?;

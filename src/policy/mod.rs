@@ -40,12 +40,17 @@ pub struct PolicyOptions {
     pub allow_loopback: Option<bool>,
     /// Schemes that may be opened besides `http`, `https` and `about:blank`, such as `file` or `data`.
     pub allow_schemes: Option<Vec<String>>,
+    /// Hosts whose certificates are accepted whatever is wrong with them, written as in `blockHosts`.
+    pub trust_hosts: Option<Vec<String>>,
+    /// Paths of the certificates (PEM or DER) of more authorities to trust, in a browser that we launch.
+    pub trust_certificates: Option<Vec<String>>,
 }
 
 #[derive(Debug)]
 pub struct Policy {
     blocked: Vec<Rule>,
     allowed: Option<Vec<Rule>>,
+    trusted: Vec<Rule>,
     private_network: bool,
     loopback: bool,
     schemes: Vec<String>,
@@ -60,6 +65,12 @@ impl Policy {
         Ok(Policy {
             blocked: rules("blockHosts", &options.block_hosts)?.unwrap_or_default(),
             allowed: rules("allowHosts", &options.allow_hosts)?,
+            trusted: options
+                .trust_hosts
+                .iter()
+                .flatten()
+                .map(|entry| Rule::parse("trustHosts", entry))
+                .collect::<Result<_>>()?,
             private_network: options.allow_private_network.unwrap_or(true),
             loopback: options.allow_loopback.unwrap_or(true),
             schemes: options.allow_schemes.iter().flatten().map(|entry| scheme(entry)).collect::<Result<_>>()?,
@@ -71,6 +82,16 @@ impl Policy {
     }
 
     /// Decides on everything that the URL itself shows. What its name resolves to is for the guard to check.
+    pub fn trusts_some_host(&self) -> bool {
+        !self.trusted.is_empty()
+    }
+
+    /// A bad certificate on loopback is no less safe than plain HTTP there.
+    pub fn trusts(&self, url: &Url) -> bool {
+        let Some((host, port)) = Host::of(url).zip(url.port_or_known_default()) else { return false };
+        host.scope() == Some(Scope::Loopback) || self.trusted.iter().any(|rule| rule.allows(&host, port))
+    }
+
     pub fn check_url(&self, url: &Url) -> Result<()> {
         self.check_scheme_and_host(url)?;
         match wrapped(url) {

@@ -121,10 +121,18 @@ mod tests {
         "Browser.close",
         "Browser.getVersion",
         "Browser.setDownloadBehavior",
+        "DOMStorage.getDOMStorageItems",
+        "DOMStorage.setDOMStorageItem",
         "Network.emulateNetworkConditionsByRule",
+        "Network.getAllCookies",
+        "Security.enable",
+        "Security.handleCertificateError",
+        "Security.setOverrideCertificateErrors",
         "SystemInfo.getProcessInfo",
         "Target.activateTarget",
+        "Target.attachToTarget",
         "Target.closeTarget",
+        "Target.createBrowserContext",
         "Target.createTarget",
         "Target.getTargets",
     ];
@@ -144,13 +152,11 @@ mod tests {
             Grants::new(&HostTarget { upload_files: Some(vec![path.into()]), cookie_import: Some(true) }).unwrap();
         let never = [
             "Network.clearBrowserCookies",
-            "Network.getAllCookies",
             "Network.getCookies",
             "Page.close",
             "Page.setDownloadBehavior",
             "Security.setIgnoreCertificateErrors",
             "Storage.getCookies",
-            "Target.attachToTarget",
             "enable",
         ];
         for method in never.iter().chain(DENIED) {

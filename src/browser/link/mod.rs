@@ -1,5 +1,6 @@
 //! One connection to one browser, with the guard and the lease that go with it.
 
+mod backstage;
 mod downloads;
 mod jars;
 mod tabs;

@@ -73,6 +73,8 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   record: { params: [], help: 'Start the flow afresh from here' },
   save: { params: ['file'], help: 'Write what has been done as a flow' },
   replay: { params: ['file'], help: 'Do a saved flow again' },
+  exportsignin: { params: ['file', 'domains'], help: "Write these domains' sign-ins to a private file" },
+  synccookies: { params: ['file', 'domains'], help: 'Take them from such a file, or from exported cookies' },
   close: { params: [], help: 'End the session, or leave the prompt' },
 };
 

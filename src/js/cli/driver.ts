@@ -86,6 +86,7 @@ export class Driver {
 
   async #runOwn({ command, input }: Order, quiet: boolean, { signal, timeoutMs }: Terms): Promise<string> {
     const [web, call, file] = [this.#web, { signal, timeoutMs, source }, input.file as string];
+    if (input.domains) return this.#carrySignIn(command, input as never, { signal, timeoutMs });
     if (command === 'rows') {
       const table = await web.rows(targetIn(input), call);
       if (table.undrawn) this.#aside = `The grid has ${table.undrawn} more rows, which it draws as it is scrolled.`;
@@ -108,6 +109,17 @@ export class Driver {
     // The replay has taken the last step's messages and events, so the look does not repeat them.
     const notices = renderPage(page).split('\n\n')[0].split('\n').slice(2);
     return [...notices, quiet && !input.find ? 'Done.' : await look()].join('\n');
+  }
+
+  /** Says only how much was carried: a model may be reading. */
+  async #carrySignIn(command: string, input: { file: string; domains: string[] }, terms: Terms): Promise<string> {
+    const call = { ...terms, source };
+    if (command === 'exportsignin') {
+      const { cookies, origins } = await this.#web.exportSignIn(input, call);
+      return `Wrote ${input.file}. Cookies: ${cookies.length}. Origins with localStorage: ${origins.length}.`;
+    }
+    const { imported, origins = [] } = await this.#web.syncCookies(input, call);
+    return `Imported. Cookies: ${imported}. Origins with localStorage: ${origins.length}.`;
   }
 
   #tool(name: string): BrowserTool {

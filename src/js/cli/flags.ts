@@ -42,6 +42,8 @@ export const FLAGS = {
   'block-host': { restricts: true, value: 'HOST', many: true, help: 'Refuse this host and its subdomains' },
   'allow-host': { restricts: true, value: 'HOST', many: true, help: 'Refuse every host but these' },
   'allow-scheme': { value: 'SCHEME', many: true, help: 'Also open this scheme, such as file' },
+  'trust-host': { value: 'HOST', many: true, help: "Accept this host's certificate, whatever is wrong with it" },
+  'trust-certificate': { value: 'PATH', many: true, help: 'Trust this certificate authority too' },
   'no-private-network': { restricts: true, help: 'Refuse private addresses' },
   'no-loopback': { restricts: true, help: 'Refuse localhost' },
   'proxy': { restricts: true, value: 'URL', help: 'An upstream http:// or socks5:// proxy' },
@@ -100,6 +102,8 @@ export function browserOptions(flags: Flags): BrowserOptions {
       blockHosts: list(flags['block-host']),
       allowHosts: list(flags['allow-host']),
       allowSchemes: list(flags['allow-scheme']),
+      trustHosts: list(flags['trust-host']),
+      trustCertificates: flags['trust-certificate'],
       // Even `true` is a rule, and would put the browser behind the guard.
       allowPrivateNetwork: flags['no-private-network'] ? false : undefined,
       allowLoopback: flags['no-loopback'] ? false : undefined,

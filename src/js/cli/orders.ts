@@ -28,7 +28,7 @@ export const ORDER_FLAGS = {
 
 const OWNERS: Record<string, string> = { full: 'screenshot', isolated: 'newtab', links: 'rows', set: 'replay' };
 const ELEMENTS = ['target', 'within', 'from'];
-const LISTS = ['values', 'paths', 'find'];
+const LISTS = ['domains', 'values', 'paths', 'find'];
 const NUMBERS = ['x', 'y', 'offset', 'limit'];
 
 function numberIn(name: string, text: string): number {
@@ -61,6 +61,7 @@ function valueOf(name: string, words: Word[]): unknown {
   const text = words.length === 1 ? words[0].text : asTyped(words);
   if (name === 'mocks') return jsonIn(name, text);
   if (name === 'file') return absolute(text);
+  if (name === 'domains') return words.flatMap((word: Word): string[] => word.text.split(',').filter(Boolean));
   if (NUMBERS.includes(name)) return numberIn(name, text);
   if (!LISTS.includes(name)) return name === 'direction' ? text.toLowerCase() : text;
   const several = words[0].isWhole ? words.map((word: Word): string => word.text) : [text];

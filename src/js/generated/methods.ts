@@ -48,6 +48,7 @@ export const METHODS: Readonly<Record<string, MethodSchema>> = {
   mock: {"step":null,"order":["mocks"],"fields":{"mocks":{"type":"array","items":{"type":"object","properties":{"url":{"type":"string"},"method":{"type":"string"},"status":{"type":"integer"},"headers":{"type":"object"},"body":{"type":"string"},"fail":{"type":"boolean"}}}}}},
   frames: {"step":null,"order":[],"fields":{}},
   syncCookies: {"step":null,"order":[],"fields":{}},
+  exportSignIn: {"step":null,"order":["domains?","file?"],"fields":{"domains":{"type":"array","items":{"type":"string"}},"file":{"type":"string"}}},
   disconnect: {"step":null,"order":[],"fields":{}},
   close: {"step":null,"order":[],"fields":{}},
 };

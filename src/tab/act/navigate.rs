@@ -141,6 +141,10 @@ impl Tab {
             return Err(self.explain_load(Failure::Network { url: url.to_owned(), error }));
         }
         if self.state.borrow().abandoned_at.is_some_and(|at| at >= since) && page.dialog.is_none() {
+            if let Some(error) = self.around.fence.certificate_refusal_of(url) {
+                self.around.notices.retract(&Notice::RequestRefused(error.clone()));
+                return Err(error);
+            }
             self.around.notices.announce(Notice::NoPage { url: url.to_owned() });
         }
         Ok(page)

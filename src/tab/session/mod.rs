@@ -1,5 +1,6 @@
 //! A tab's CDP sessions: setting them up, and acting on their events as they come.
 
+mod certificates;
 mod console;
 mod interception;
 mod page_tools;

@@ -55,6 +55,7 @@ impl Tab {
             max_post_data_size: 1,
         });
         self.intercept_requests(session);
+        self.watch_certificates(session);
         // A page makes its workers wait whether or not we ask for them, so they are attached to be let go.
         let fenced = self.around.fence.by_interception.then_some("service_worker");
         session.notify(auto_attach(&["iframe", "worker", "worklet"].into_iter().chain(fenced).collect::<Vec<_>>()));
@@ -95,6 +96,7 @@ impl Tab {
             Event::ConsoleCalled(_) | Event::ExceptionThrown(_) | Event::LogEntryAdded(_) => {
                 return self.log(session, event);
             }
+            Event::CertificateError(error) => return self.rule_on_certificate(session, error),
             Event::ScreencastFrame(frame) => return self.show_picture(frame),
             Event::BindingCalled(called) => return self.note_login(&called.name, &called.payload),
             Event::RequestPaused(paused) if paused.request.url.ends_with(LARGE_BODY) => {

@@ -60,6 +60,10 @@ impl Fence {
         refusals.truncate(MOST_REFUSALS);
     }
 
+    pub(in crate::tab) fn certificate_refusal_of(&self, url: &str) -> Option<Error> {
+        self.refusal_of(&Url::parse(url).ok()?).filter(|error| error.message.contains("ERR_CERT_"))
+    }
+
     /// The guard's reason for not connecting to `url`. The browser only knows that its proxy said no.
     pub(in crate::tab) fn refusal_of(&self, url: &Url) -> Option<Error> {
         let place = (url.host_str()?.trim_end_matches('.'), url.port_or_known_default()?);

@@ -98,9 +98,10 @@ fn cause_of(error: &str) -> (&'static str, &'static str) {
         "CONNECTION_RESET" | "CONNECTION_CLOSED" | "EMPTY_RESPONSE" => ("the server hung up", CHECK),
         "TOO_MANY_REDIRECTS" => ("it redirects in a loop", CHECK),
         "UNSAFE_PORT" => ("browsers refuse that port", "Serve it on another port."),
-        code if code.starts_with("CERT_") => {
-            ("its certificate is not valid", "Do not go on: the site cannot be trusted.")
-        }
+        code if code.starts_with("CERT_") => (
+            "its certificate is not valid",
+            "Do not go on. If the site is the user's own, they can name its host in policy.trustHosts (--trust-host), or its CA in policy.trustCertificates (--trust-certificate).",
+        ),
         _ => ("the browser gave up", CHECK),
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps what is typed into pages out of the profile's files.
+//! Sets in a profile what no flag can: that nothing typed into pages is kept, and which authorities are trusted.
 
 use super::os;
 use serde_json::{Value, json};
@@ -13,18 +13,18 @@ const SESSION_FOLDERS: [&str; 2] = ["Sessions", "Sessions_Encrypted"];
 const RESTORE_TABS: u64 = 1;
 
 /// Call while no browser has the profile. Whatever the person has chosen in its settings stands.
-pub fn prepare(profile: &Path) -> io::Result<()> {
+pub fn prepare(profile: &Path, authorities: &[String]) -> io::Result<()> {
     os::create_private_folder(&profile.join("Default"))?;
     for entry in fs::read_dir(profile)? {
         let folder = entry?.path();
         if folder.ends_with("Default") || folder.join("Preferences").is_file() {
-            prepare_user(&folder)?;
+            prepare_user(&folder, authorities)?;
         }
     }
     Ok(())
 }
 
-fn prepare_user(folder: &Path) -> io::Result<()> {
+fn prepare_user(folder: &Path, authorities: &[String]) -> io::Result<()> {
     let read = |name| serde_json::from_slice::<Value>(&fs::read(folder.join(name)).ok()?).ok();
     let file = folder.join("Preferences");
     // No flag turns off the password and translation bubbles, which take the keyboard from the page.
@@ -35,7 +35,7 @@ fn prepare_user(folder: &Path) -> io::Result<()> {
     });
     let mut settings = if file.exists() { read("Preferences") } else { Some(first) };
     if let Some(settings) = &mut settings
-        && turn_off_form_history(settings).is_some()
+        && turn_off_form_history(settings).or(trust_only(settings, authorities)).is_some()
     {
         let mut draft = NamedTempFile::new_in(folder)?;
         draft.write_all(settings.to_string().as_bytes())?;
@@ -50,6 +50,13 @@ fn prepare_user(folder: &Path) -> io::Result<()> {
 fn turn_off_form_history(settings: &mut Value) -> Option<()> {
     let autofill = settings.as_object_mut()?.entry("autofill").or_insert(json!({})).as_object_mut()?;
     (!autofill.contains_key("profile_enabled")).then(|| drop(autofill.insert("profile_enabled".into(), false.into())))
+}
+
+/// This is where the `CACertificates` policy would put them. `None` if nothing changed.
+fn trust_only(settings: &mut Value, authorities: &[String]) -> Option<()> {
+    let group = settings.as_object_mut()?.entry("certificates").or_insert(json!({})).as_object_mut()?;
+    let before = group.insert("ca_certificates".into(), json!(authorities));
+    (before.unwrap_or(json!([])) != json!(authorities)).then_some(())
 }
 
 /// No setting stops the saving, but a file in the folder's place does, however the browser ends.
