@@ -141,7 +141,7 @@ describe('steps as a model writes them', () => {
       );
       assert.match(schema.type, /^(string|number|integer|boolean|array|object)$/);
       if (schema.type === 'array') check(schema.items);
-      if (schema.type !== 'object') return;
+      if (!schema.properties) return;
       assert.ok(Object.keys(schema.properties).every((name) => /^[a-z]\w{0,63}$/i.test(name)));
       assert.ok((schema.required ?? []).every((name) => name in schema.properties));
       Object.values(schema.properties).forEach(check);
