@@ -57,9 +57,11 @@ export interface Browser {
   upload(target: Target, paths: OneOrMany, call?: CallOptions): Promise<PageState>;
   /** Scrolls the page or a pane. */
   scroll(options: ScrollOptions & CallOptions, call?: CallOptions): Promise<PageState>;
-  /** Accepts or dismisses the page's `dialog`. `text` answers a prompt. */
+  /** Has the tab, and those opened from it, pass for another screen, device or place. `{}` undoes it. */
+  emulate(options?: EmulateOptions & CallOptions, call?: CallOptions): Promise<PageState>;
+  /** Accepts or dismisses the page's `dialog`. `text` answers a prompt, or is `user:password` for a sign-in. */
   answerDialog(accept: boolean, text?: string, call?: CallOptions): Promise<PageState>;
-  /** Accepts or dismisses the page's `dialog`. `text` answers a prompt. */
+  /** Accepts or dismisses the page's `dialog`. `text` answers a prompt, or is `user:password` for a sign-in. */
   answerDialog(accept: boolean, call: CallOptions): Promise<PageState>;
   /** Calls one of `pageTools()`. Its answer is in `events`. */
   callPageTool(name: string, input?: ToolInput, call?: CallOptions): Promise<PageState>;
@@ -151,6 +153,7 @@ export type Step =
   | { action: 'check'; target: Target; on?: undefined | boolean }
   | { action: 'upload'; target: Target; paths: OneOrMany }
   | { action: 'scroll' } & ScrollOptions
+  | { action: 'emulate' } & EmulateOptions
   | { action: 'answerDialog'; accept: boolean; text?: undefined | string }
   | { action: 'callPageTool'; name: string; input?: undefined | ToolInput }
   | { action: 'waitFor' } & WaitForOptions
@@ -292,6 +295,11 @@ count?: undefined | number,
  * Keys held during the click, such as `ctrl` or `shift`.
  */
 modifiers?: undefined | Array<string>, };
+
+/**
+ * A page's colours.
+ */
+export type ColorScheme = "light" | "dark";
 
 /**
  * One line of the console.
@@ -436,6 +444,47 @@ headless: boolean, };
 export type DownloadRule = "save" | "deny";
 
 /**
+ * What to pass for. A field that is left out stays as it was, and `{}` undoes them all.
+ */
+export type EmulateOptions = {
+/**
+ * Such as `iPhone`, `Pixel`, `iPad` or `desktop`: its size, scale, touch screen and user agent.
+ */
+device?: undefined | string,
+/**
+ * In place of the device's size.
+ */
+viewport?: undefined | Viewport,
+/**
+ * What `prefers-color-scheme` says.
+ */
+colorScheme?: undefined | ColorScheme,
+/**
+ * Whether `prefers-reduced-motion` says `reduce`.
+ */
+reducedMotion?: undefined | boolean,
+/**
+ * Such as `de-DE`.
+ */
+locale?: undefined | string,
+/**
+ * Such as `Asia/Tokyo`.
+ */
+timezone?: undefined | string,
+/**
+ * Also grants the permission to read it.
+ */
+geolocation?: undefined | Geolocation,
+/**
+ * Of `geolocation`, `notifications`, `clipboard-read` and `clipboard-write`, for the sites that the tab visits.
+ */
+permissions?: undefined | Array<string>,
+/**
+ * Whether every request fails.
+ */
+offline?: undefined | boolean, };
+
+/**
  * How much of the result to give.
  */
 export type EvaluateOptions = {
@@ -520,6 +569,15 @@ waitMs?: undefined | number,
  * The longest to measure. 10 seconds by default.
  */
 measureMs?: undefined | number, };
+
+/**
+ * A place, in degrees.
+ */
+export type Geolocation = { latitude: number, longitude: number,
+/**
+ * In metres.
+ */
+accuracy?: undefined | number, };
 
 /**
  * What draws a page's WebGL and WebGPU, or why nothing does.
@@ -1172,6 +1230,11 @@ offset?: undefined | number, };
  * A tool's input, as an object or as its JSON text.
  */
 export type ToolInput = Record<string, unknown> | string;
+
+/**
+ * A size in CSS pixels.
+ */
+export type Viewport = { width: number, height: number, };
 
 /**
  * What to wait for. All that are given must hold at once.

@@ -35,10 +35,17 @@ test('so is one in a frame, and one from a blob in a new tab', async () => {
   await t.web.closeTab();
 });
 
-test('a long PDF is read on by offset', async () => {
+test('a long PDF is read on by offset, and searched', async () => {
   await open(await printed(`<pre>${Array.from({ length: 2000 }, (_, line) => `This is line ${line}`).join('\n')}`));
   assert.match(await t.web.text(), /line 0\n.*read on with offset 20000/s);
   assert.match(await t.web.text({ offset: 20_000 }), /line 1999$/);
+  const { lines } = await t.web.snapshot({ find: ['LINE 1777', '1800 this is'] });
+  const found = lines.slice(1).map(([line]) => /^At offset (\d+): (.*)/.exec(line));
+  assert.deepEqual(
+    found.map((it) => it[2]),
+    ['This is line 1777', 'This is line 1800 This is line 1801'],
+  );
+  assert.match(await t.web.text({ offset: Number(found[0][1]) }), /^This is line 1777\n/);
 });
 
 test('a PDF that has no text to give says why', async () => {

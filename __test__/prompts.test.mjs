@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { eventually, failure, namesOf, setUp } from './support/harness.mjs';
+import { LocalCredentialVault } from '@intentic/browser/credentials';
+import { eventually, failure, namesOf, scratch, setUp } from './support/harness.mjs';
 
-const t = setUp();
+const vault = new LocalCredentialVault({ dir: scratch(), keyProvider: () => Buffer.alloc(32, 7) });
+const t = setUp({ vault });
 const html = (response, status, body, headers) =>
   response.writeHead(status, { 'content-type': 'text/html', 'cache-control': 'no-store', ...headers }).end(body);
 
@@ -74,6 +76,15 @@ test("a page's challenge is a dialog", async () => {
   const page = await t.web.answerDialog(true, 'bob:Lemur:77');
   assert.deepEqual([namesOf(page), page.status], [['Members'], undefined]);
   assert.match(await t.web.text(), /Basic \w*\[redacted\]/);
+});
+
+test('the vault answers a challenge, for its own origin only', async () => {
+  t.site.pages.set('/staff', staff);
+  await vault.save({ origin: t.site.origin, username: 'bob', password: 'Lemur:77' });
+  await t.web.navigate(`${t.site.other}/staff`);
+  await failure(t.web.fillCredential(), 'CREDENTIAL_REFUSED');
+  await vault.save({ origin: t.site.other, username: 'bob', password: 'Lemur:77' });
+  assert.deepEqual(namesOf(await t.web.fillCredential()), ['Members']);
 });
 
 test('a status that is no success is told, with or without a body', async () => {

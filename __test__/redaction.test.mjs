@@ -11,6 +11,8 @@ const shown = async (page) => JSON.stringify([page, await t.web.text(), await t.
 test('a card number is known by its digits, under any label', async () => {
   await t.load('<form action=/say><label>Kartennummer <input name=nr></label></form>');
   assert.doesNotMatch(await shown(await t.web.fill(field, '5555 5555 5555 4444', true)), /5555.5555/);
+  await t.load('<form action=/say><input name=nr autofocus></form>');
+  assert.doesNotMatch(await shown(await t.web.type('6011111111111117\n')), /601111/);
   const boxes = ['4012', '8888', '8888', '1881'].map((digits) => `<input maxlength=4 value=${digits}>`).join('');
   const page = await t.load(`<input value=378282246310005><p>${boxes}</p>
     <input value=4242424242424241><input value=4006381333931><input value=490154203237518>`);

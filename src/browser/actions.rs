@@ -7,7 +7,9 @@ use super::options::Endpoint;
 use crate::error::{Code, Result};
 use crate::one_or_many::OneOrMany;
 use crate::policy;
-use crate::tab::{ClickOptions, Mock, PageState, ScrollOptions, Tab, Target, ToolInput, WaitForOptions};
+use crate::tab::{
+    ClickOptions, EmulateOptions, Mock, PageState, ScrollOptions, Tab, Target, ToolInput, WaitForOptions,
+};
 use serde::Deserialize;
 use std::sync::Arc;
 use tokio::time::Instant;
@@ -280,6 +282,11 @@ impl Browser {
 
     pub(super) async fn scroll(&self, call: &Call, options: ScrollOptions) -> Result<PageState> {
         self.act(call, async |tab| tab.scroll(&call.op, options).await).await
+    }
+
+    pub(super) async fn emulate(&self, call: &Call, options: Option<EmulateOptions>) -> Result<PageState> {
+        self.tab_or_new(call, &*self.link(call, true).await?).await?;
+        self.act(call, async |tab| tab.emulate(&call.op, options.unwrap_or_default()).await).await
     }
 
     /// Takes no turn: the action that holds it may be waiting behind this very dialog.

@@ -114,7 +114,9 @@ methods! {
     Action "upload" => upload(target: Target, paths: OneOrMany) -> PageState;
     /// Scrolls the page or a pane.
     Action "scroll" => scroll(options: ScrollOptions) -> PageState;
-    /// Accepts or dismisses the page's `dialog`. `text` answers a prompt.
+    /// Has the tab, and those opened from it, pass for another screen, device or place. `{}` undoes it.
+    Action "emulate" => emulate(options: Option<EmulateOptions>) -> PageState;
+    /// Accepts or dismisses the page's `dialog`. `text` answers a prompt, or is `user:password` for a sign-in.
     Action "answerDialog" + panel => answer_dialog(accept: bool, text: Option<String>) -> PageState;
     /// Calls one of `pageTools()`. Its answer is in `events`.
     Action "callPageTool" => call_page_tool(name: String, input: Option<ToolInput>) -> PageState;

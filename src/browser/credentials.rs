@@ -46,6 +46,10 @@ impl Browser {
             }
         }
         self.act(call, async |tab| {
+            if let Some(origin) = tab.challenger() {
+                let login = self.only_login_for(&origin, &logins)?;
+                return tab.sign_in(&call.op, &origin, (&login.info().username, login.password())).await;
+            }
             // A form may still be fading in, or its frame may have no size yet.
             let mut retries = Retries::default();
             let (form, login) = loop {
@@ -69,11 +73,7 @@ impl Browser {
         let allowed = |form: &LoginForm| logins.iter().filter(|login| login.allows(&form.origin)).collect::<Vec<_>>();
         let Some((fitting, form)) = forms.into_iter().map(|form| (allowed(&form), form)).find(|(it, _)| !it.is_empty())
         else {
-            return Err(Error::new(
-                Code::CredentialRefused,
-                format!("The sign-in form belongs to {origin}, and no such login is saved for that origin."),
-                "Check that this is the right site. If it is, ask a person to sign in.",
-            ));
+            return Err(none_saved(&origin));
         };
         let begun = self.credentials.begun.lock().clone();
         let follows = |gave_password: bool| form.asks == Asks::Code || (form.asks == Asks::Password && !gave_password);
@@ -83,12 +83,30 @@ impl Browser {
         let chosen = only
             .or_else(|| fitting.iter().find(named))
             .or_else(|| fitting.iter().find(|login| Some(login.info().id) == begun));
-        chosen.map(|login| (form, *login)).ok_or_else(|| {
-            let listed = fitting.iter().take(MOST_LISTED).map(|login| login.info());
-            let listed: Vec<_> =
-                listed.map(|it| format!("{} (id {})", self.around.redactor.quote(&it.username), it.id)).collect();
-            let message = format!("{} saved logins fit this form: {}.", fitting.len(), listed.join(", "));
-            Error::new(Code::Ambiguous, message, "Pass the id of the one to use.")
-        })
+        chosen.map(|login| (form, *login)).ok_or_else(|| self.several_fit(&fitting))
     }
+
+    fn only_login_for<'a>(&self, origin: &str, logins: &'a [Login]) -> Result<&'a Login> {
+        match logins.iter().filter(|login| login.allows(origin)).collect::<Vec<_>>()[..] {
+            [only] => Ok(only),
+            [] => Err(none_saved(&self.around.redactor.quote(origin))),
+            ref several => Err(self.several_fit(several)),
+        }
+    }
+
+    fn several_fit(&self, fitting: &[&Login]) -> Error {
+        let listed = fitting.iter().take(MOST_LISTED).map(|login| login.info());
+        let listed: Vec<_> =
+            listed.map(|it| format!("{} (id {})", self.around.redactor.quote(&it.username), it.id)).collect();
+        let message = format!("{} saved logins fit this form: {}.", fitting.len(), listed.join(", "));
+        Error::new(Code::Ambiguous, message, "Pass the id of the one to use.")
+    }
+}
+
+fn none_saved(origin: &str) -> Error {
+    Error::new(
+        Code::CredentialRefused,
+        format!("The sign-in form belongs to {origin}, and no such login is saved for that origin."),
+        "Check that this is the right site. If it is, ask a person to sign in.",
+    )
 }

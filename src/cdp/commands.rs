@@ -40,6 +40,8 @@ commands! {
     GetProcesses = "SystemInfo.getProcessInfo" {} -> Processes;
     SetDownloadBehavior = "Browser.setDownloadBehavior" { behavior: Word, download_path: Option<String>, events_enabled: bool, browser_context_id: Option<String> } -> Done;
     CancelDownload = "Browser.cancelDownload" { guid: String, browser_context_id: Option<String> } -> Done;
+    SetPermission = "Browser.setPermission" { permission: Value, setting: Word, origin: String, browser_context_id: Option<String> } -> Done;
+    ResetPermissions = "Browser.resetPermissions" { browser_context_id: Option<String> } -> Done;
 
     SetAutoAttach = "Target.setAutoAttach" { auto_attach: bool, wait_for_debugger_on_start: bool, flatten: bool, filter: Value } -> Done;
     CreateTarget = "Target.createTarget" { url: Word, browser_context_id: Option<String> } -> Created;
@@ -96,6 +98,16 @@ commands! {
     LogEnable = "Log.enable" {} -> Done;
     InspectorEnable = "Inspector.enable" {} -> Done;
     EmulateFocus = "Emulation.setFocusEmulationEnabled" { enabled: bool } -> Done;
+    EmulateScreen = "Emulation.setDeviceMetricsOverride" { width: u32, height: u32, device_scale_factor: f64, mobile: bool } -> Done;
+    RestoreScreen = "Emulation.clearDeviceMetricsOverride" {} -> Done;
+    EmulateTouch = "Emulation.setTouchEmulationEnabled" { enabled: bool, max_touch_points: u8 } -> Done;
+    EmulateUserAgent = "Emulation.setUserAgentOverride" { user_agent: Word, accept_language: Option<String>, user_agent_metadata: Option<Value> } -> Done;
+    EmulateMedia = "Emulation.setEmulatedMedia" { features: Vec<Value> } -> Done;
+    EmulateLocale = "Emulation.setLocaleOverride" { locale: Option<String> } -> Done;
+    EmulateTimezone = "Emulation.setTimezoneOverride" { timezone_id: String } -> Done;
+    EmulatePlace = "Emulation.setGeolocationOverride" { latitude: f64, longitude: f64, accuracy: f64 } -> Done;
+    RestorePlace = "Emulation.clearGeolocationOverride" {} -> Done;
+    EmulateOffline = "Network.emulateNetworkConditions" { offline: bool, latency: u8, download_throughput: i8, upload_throughput: i8 } -> Done;
 
     NetworkEnable = "Network.enable" { max_total_buffer_size: u32, max_resource_buffer_size: u32, max_post_data_size: u32 } -> Done;
     GetResponse = "Network.getResponseBody" { request_id: String } -> Body;
@@ -164,7 +176,7 @@ responses! {
     Invocation { invocation_id: String }
     Encoded { data: String }
     Layout { css_visual_viewport: VisualViewport }
-    VisualViewport { zoom: Option<f64> }
+    VisualViewport { offset_x: f64, offset_y: f64, scale: f64, zoom: Option<f64> }
     Evaluated { result: RemoteObject, exception_details: Option<ExceptionDetails> }
     Found { result: Vec<IgnoredAny> }
     Owner { backend_node_id: i64 }

@@ -22,7 +22,9 @@ pub use read::{
     EvaluateOptions, FrameStats, FramesOptions, RawFrames, SnapshotOptions, Table, Target, TextOptions, WaitForOptions,
 };
 pub use retries::Retries;
-pub use session::{ConsoleEntry, ConsoleLog, ConsoleOptions, PageTool, RequestEntry, RequestsOptions, ResponseDetails};
+pub use session::{
+    ConsoleEntry, ConsoleLog, ConsoleOptions, EmulateOptions, PageTool, RequestEntry, RequestsOptions, ResponseDetails,
+};
 pub use shared::{Mock, Notices, Submission, Surroundings};
 pub use world::LOOK_AGAIN;
 pub use world::shapes::{Asks, Point};
@@ -53,6 +55,7 @@ pub struct Tab {
     /// When the last action began.
     acted_at: Mutex<Option<tokio::time::Instant>>,
     screencast: capture::Screencast,
+    emulation: Mutex<EmulateOptions>,
     typing: Mutex<act::Typing>,
     around: Surroundings,
     /// Held while secrets are masked for a picture, so that the end of one does not unmask another.
@@ -63,7 +66,13 @@ pub struct Tab {
 
 impl Tab {
     /// Sends all of the set-up at once and lets a paused target go on. Nothing is awaited.
-    pub fn attach(session: Session, around: &Surroundings, target_id: &str, id: &str) -> Result<Arc<Tab>> {
+    pub fn attach(
+        session: Session,
+        around: &Surroundings,
+        target_id: &str,
+        id: &str,
+        emulation: EmulateOptions,
+    ) -> Result<Arc<Tab>> {
         let random = getrandom::u64().map_err(|cause| Error::io("get random numbers", cause))?;
         let token = format!("{random:x}");
         let tab = Arc::new(Tab {
@@ -79,6 +88,7 @@ impl Tab {
             page_tools: Mutex::default(),
             acted_at: Mutex::default(),
             screencast: Default::default(),
+            emulation: emulation.into(),
             typing: Mutex::default(),
             around: around.of_tab(id),
             id: id.into(),

@@ -135,7 +135,7 @@ impl Notice {
             Self::UsernameOnly => "Only the username was asked for. Go on, then fill the credential again.".into(),
 
             Self::NoPage { url } => format!("{} gave no page to show, so the tab stayed where it was.", quote(url)),
-            Self::PdfShown => "This is a PDF. Read its text, or save it with pdf.".into(),
+            Self::PdfShown => "This is a PDF. Read its text, search it with find, or save it with pdf.".into(),
             Self::LoadFailed(error) => error.message.clone(),
             Self::RequestRefused(error) => format!("A request was refused. {}", error.message),
             Self::RequestFailed { method, place, status, body } => {

@@ -9,12 +9,36 @@ use serde_json::Value;
 const ALLOWED: &[(&str, &[&str])] = &[
     ("DOM", &["getFrameOwner", "resolveNode", "setFileInputFiles"]),
     ("DOMSnapshot", &["captureSnapshot"]),
-    ("Emulation", &["setFocusEmulationEnabled"]),
+    (
+        "Emulation",
+        &[
+            "clearDeviceMetricsOverride",
+            "clearGeolocationOverride",
+            "setDeviceMetricsOverride",
+            "setEmulatedMedia",
+            "setFocusEmulationEnabled",
+            "setGeolocationOverride",
+            "setLocaleOverride",
+            "setTimezoneOverride",
+            "setTouchEmulationEnabled",
+            "setUserAgentOverride",
+        ],
+    ),
     ("Fetch", &["continueRequest", "continueWithAuth", "enable", "failRequest", "fulfillRequest"]),
     ("Input", &["dispatchDragEvent", "dispatchKeyEvent", "dispatchMouseEvent", "insertText", "setInterceptDrags"]),
     ("Inspector", &["enable"]),
     ("Log", &["enable"]),
-    ("Network", &["enable", "getResponseBody", "searchInResponseBody", "setBypassServiceWorker", "setCookies"]),
+    (
+        "Network",
+        &[
+            "emulateNetworkConditions",
+            "enable",
+            "getResponseBody",
+            "searchInResponseBody",
+            "setBypassServiceWorker",
+            "setCookies",
+        ],
+    ),
     (
         "Page",
         &[
@@ -120,7 +144,9 @@ mod tests {
         "Browser.cancelDownload",
         "Browser.close",
         "Browser.getVersion",
+        "Browser.resetPermissions",
         "Browser.setDownloadBehavior",
+        "Browser.setPermission",
         "DOMStorage.getDOMStorageItems",
         "DOMStorage.setDOMStorageItem",
         "Network.emulateNetworkConditionsByRule",

@@ -210,8 +210,12 @@ impl Link {
     pub(super) fn drive(&self, id: &str) -> Result<Arc<Tab>> {
         let mut driven = Err(crate::cdp::tab_closed());
         self.tabs.send_modify(|tabs| {
+            // A tab of ours passes for what the one that it was opened from does.
+            let source = tabs.get(id).filter(|it| it.own).and_then(|it| it.opener.as_ref().or(tabs.current.as_ref()));
+            let emulation = tabs.driven(source).map(|tab| tab.emulation()).unwrap_or_default();
             let Some(entry) = tabs.get_mut(id) else { return };
-            let attach = || Tab::attach(self.connection.root().sibling(&entry.session), &self.around, id, &entry.label);
+            let session = self.connection.root().sibling(&entry.session);
+            let attach = || Tab::attach(session, &self.around, id, &entry.label, emulation);
             driven = entry.tab.clone().map_or_else(attach, Ok);
             entry.tab = driven.clone().ok();
         });

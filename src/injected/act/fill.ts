@@ -220,8 +220,8 @@ export function endFill(): void {
 }
 
 /** Returns whether keys pressed now would go into a secret field. */
-export function prepareTyping(): boolean {
+export function prepareTyping(text: string): boolean {
   const focused = focusedElement();
   beginTyping(focused);
-  return !!focused && isSecretField(focused);
+  return !!focused && (isSecretField(focused) || isSecretField(focused, text));
 }

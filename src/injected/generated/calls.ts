@@ -51,7 +51,7 @@ export interface Calls {
   needsRetyping: (args: object, node: Node) => Answer<boolean>;
   wasIgnored: (args: object, node: Node) => Answer<boolean>;
   beforeSubmit: (args: { max: number }, node: Node) => Answer<Readiness>;
-  prepareTyping: (args: object, node: Node) => Answer<boolean>;
+  prepareTyping: (args: { text: string }, node: Node) => Answer<boolean>;
   keysWereLost: (args: object, node: Node) => Answer<boolean>;
   focusedFrame: (args: object, node: Node) => Answer<string | undefined>;
   paste: (args: { text: string }, node: Node) => Answer<boolean>;

@@ -144,7 +144,7 @@ export const calls: Calls = {
   needsRetyping,
   wasIgnored,
   beforeSubmit: ({ max }) => beforeSubmit(max),
-  prepareTyping,
+  prepareTyping: ({ text }) => prepareTyping(text),
   keysWereLost,
   focusedFrame,
   paste: ({ text }) => paste(text),

@@ -23,6 +23,7 @@ export const METHODS: Readonly<Record<string, MethodSchema>> = {
   check: {"step":"check","order":["target"],"fields":{"target":{"type":"string"},"on":{"type":"boolean"}}},
   upload: {"step":"upload","order":["target","paths"],"fields":{"target":{"type":"string"},"paths":{"type":"array","items":{"type":"string"}}}},
   scroll: {"step":"scroll","order":["direction?","target?"],"fields":{"direction":{"type":"string","enum":["up","down","left","right","top","bottom"]},"target":{"type":"string"}}},
+  emulate: {"step":"emulate","order":[],"fields":{"device":{"type":"string"},"viewport":{"type":"object","properties":{"width":{"type":"integer"},"height":{"type":"integer"}}},"colorScheme":{"type":"string","enum":["light","dark"]},"reducedMotion":{"type":"boolean"},"locale":{"type":"string"},"timezone":{"type":"string"},"geolocation":{"type":"object","properties":{"latitude":{"type":"number"},"longitude":{"type":"number"},"accuracy":{"type":"number"}}},"permissions":{"type":"array","items":{"type":"string"}},"offline":{"type":"boolean"}}},
   answerDialog: {"step":"answerDialog","order":["accept","text?"],"fields":{"accept":{"type":"boolean"},"text":{"type":"string"}}},
   callPageTool: {"step":"callPageTool","order":["name","input?"],"fields":{"name":{"type":"string"},"input":{"type":"string"}}},
   waitFor: {"step":"waitFor","order":["text?","gone?","url?","target?"],"fields":{"text":{"type":"string"},"gone":{"type":"string"},"url":{"type":"string"},"target":{"type":"string"}}},

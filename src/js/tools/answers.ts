@@ -48,6 +48,7 @@ export function renderConsole({ entries, dropped }: ConsoleLog, limit: number, e
 
 /** What only our own tools can do about the page's state. */
 export function adviceOn({ dialog }: PageState): string {
+  if (dialog?.type === 'auth') return 'To sign in, use answerDialog with accept and text, or fillCredential.';
   return dialog?.type === 'prompt' ? 'To reply, use answerDialog with accept and text.' : '';
 }
 

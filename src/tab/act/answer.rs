@@ -8,10 +8,14 @@ use crate::tab::page::PageState;
 use crate::tab::settle::Deed;
 use crate::tab::state::Prompt;
 
+fn no_dialog() -> Error {
+    Error::new(Code::NoDialog, "No dialog is open.", "Take a snapshot to see the page.")
+}
+
 impl Tab {
     pub async fn answer_dialog(&self, op: &Op, accept: bool, text: Option<String>) -> Result<PageState> {
         let Some(dialog) = self.state.borrow().dialog.clone() else {
-            return Err(Error::new(Code::NoDialog, "No dialog is open.", "Take a snapshot to see the page."));
+            return Err(no_dialog());
         };
         let prompt = self.state.borrow().prompt.clone().filter(|prompt| prompt.dialog() == dialog);
         match prompt {
@@ -29,6 +33,25 @@ impl Tab {
         self.session.send(HandleDialog { accept, prompt_text: text.or(Some(dialog.default_value)) }).await?;
         self.until(|state| (state.dialogs.closed > closed_before || state.ended.is_some()).then_some(())).await;
         action.page(op, Deed::Input).await
+    }
+
+    /// The origin that asks for an HTTP sign-in, while that dialog is open.
+    pub fn challenger(&self) -> Option<String> {
+        match &self.state.borrow().prompt {
+            Some(Prompt::SignIn { origin, .. }) => Some(origin.clone()),
+            _ => None,
+        }
+    }
+
+    /// Gives the login to `origin`, and to no other that may have asked meanwhile.
+    pub async fn sign_in(&self, op: &Op, origin: &str, login: (&str, &str)) -> Result<PageState> {
+        let prompt = self.state.borrow().prompt.clone();
+        match prompt {
+            Some(Prompt::SignIn { request, origin: asker, .. }) if asker == origin => {
+                self.answer_challenge(op, request, Some(login)).await
+            }
+            _ => Err(no_dialog()),
+        }
     }
 
     async fn answer_resend(&self, op: &Op, held: Option<String>, accept: bool) -> Result<PageState> {

@@ -95,6 +95,8 @@ impl Tab {
         if spot.scrolled && self.state.borrow().sessions.len() > 1 {
             self.ask(op, world, calls::AfterNextPaint {}).await?;
         }
+        spot.point = self.on_screen(&spot.session, spot.point).await?;
+        spot.in_tab = self.on_screen(&self.session, spot.in_tab).await?;
         Ok(spot)
     }
 
@@ -227,6 +229,7 @@ impl Tab {
         let action = self.begin_action(None);
         let checked = self.ask(op, &main, calls::CheckPoint { point }).await;
         checked.map_err(|fault| self.explain(fault, &format!("The point {x}, {y}")))?;
+        let point = self.on_screen(&self.session, point).await?;
         self.deliver(op, input::click(&self.session, point, Button::Left, 1, &[])).await?;
         action.page(op, Deed::Input).await
     }

@@ -40,8 +40,10 @@ impl Tab {
         let can_go_on = || loader() == before && self.takes_input();
         for (at, character) in text.char_indices() {
             // The answer also shows that every frame's probe is listening.
-            if in_new_field && can_go_on() && self.in_any_frame(op, calls::PrepareTyping {}).await {
-                text[at..].split(FIELD_ENDS).take(1).for_each(|secret| self.around.redactor.track(secret));
+            let entry = || text[at..].split(FIELD_ENDS).next().unwrap_or_default();
+            if in_new_field && can_go_on() && self.in_any_frame(op, calls::PrepareTyping { text: entry().into() }).await
+            {
+                self.around.redactor.track(entry());
             }
             if !can_go_on() {
                 self.around.notices.announce(Notice::TypingStopped);
@@ -73,7 +75,7 @@ impl Tab {
         let main = self.require_page(op).await?;
         let action = self.begin_action(None);
         let world = self.focused_world(op, main).await.map_err(|fault| self.explain(fault, "The page"))?;
-        if matches!(self.ask(op, &world, calls::PrepareTyping {}).await, Ok(true)) {
+        if matches!(self.ask(op, &world, calls::PrepareTyping { text: text.clone() }).await, Ok(true)) {
             self.around.redactor.track(&text);
         }
         op.commit();

@@ -7,6 +7,7 @@ use crate::error::{Code, Error};
 use crate::op::Op;
 use crate::tab::Tab;
 use crate::tab::limits::BETWEEN_DOCUMENTS;
+use crate::tab::page::{PagePart, PageState};
 use crate::tab::world::{Attempt, Fault, World};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -15,6 +16,9 @@ use std::time::Duration;
 const SCRIPT: &str = include_str!("../../injected/generated/pdf-viewer.js");
 /// The viewer keeps each page that it has read, at about 300 kB.
 const MOST_PAGES: u32 = 2000;
+const LONGEST_SEARCHED: usize = 20_000_000;
+const MOST_FOUND: usize = 30;
+const LONGEST_LINE: usize = 2000;
 const STARTS_WITHIN: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize)]
@@ -30,6 +34,25 @@ enum Opened {
 
 fn unsupported() -> Error {
     Error::new(Code::Unsupported, "This browser's PDF viewer cannot be read.", "Take a screenshot instead.")
+}
+
+/// A phrase may run on into the next line, which is then given too.
+fn lines_with(text: &str, phrases: &[String]) -> impl Iterator<Item = String> {
+    let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let phrases: Vec<_> = phrases.iter().map(|phrase| plain(phrase)).collect();
+    let holds = move |text: &str| {
+        let text = plain(text);
+        phrases.iter().any(|phrase| text.contains(phrase))
+    };
+    let mut end = 0;
+    let lines = text.split('\n').zip(text.split('\n').skip(1).chain([""]));
+    let found = lines.filter_map(move |(line, next)| {
+        let (offset, both) = (end, format!("{line} {next}"));
+        end += line.chars().count() + 1;
+        let shown = if holds(line) { line } else { (holds(&both) && !holds(next)).then_some(both.as_str())? };
+        Some((offset, shown.chars().take(LONGEST_LINE).collect::<String>()))
+    });
+    found.filter(|(offset, _)| *offset > 0).map(|(offset, line)| format!("At offset {offset}: {line}"))
 }
 
 impl Tab {
@@ -62,6 +85,20 @@ impl Tab {
         } else {
             format!("[A PDF of {pages}]\n{text}")
         }))
+    }
+
+    /// The lines of the tab's PDF that hold one of `phrases`, each with its offset in the text.
+    pub(in crate::tab) async fn find_in_pdf(&self, op: &Op, phrases: &[String]) -> Attempt<Option<PageState>> {
+        let world = if phrases.is_empty() { None } else { self.pdf_in_tab() };
+        let Some(world) = world else { return Ok(None) };
+        let text = self.pdf_text(op, &world, LONGEST_SEARCHED).await?.unwrap_or_default();
+        let text = self.around.redactor.redact(&text);
+        let mut found = lines_with(&text, phrases);
+        // Our own first line also says why a PDF has no text.
+        let lines = text.lines().take(1).map(str::to_owned).chain(found.by_ref().take(MOST_FOUND));
+        let lines = Some(lines.map(|line| vec![PagePart::Text(line)]).collect());
+        let (url, more_text) = (self.around.redactor.clip(&self.url(), LONGEST_LINE), found.next().is_some());
+        Ok(Some(PageState { url, lines, more_text, filtered: true, ..PageState::default() }))
     }
 
     /// `None` if it has more than `max` bytes.

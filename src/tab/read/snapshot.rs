@@ -63,6 +63,9 @@ impl Tab {
         }
         let mut find = options.find.map(Vec::from).unwrap_or_default();
         find.retain(|phrase| !phrase.trim().is_empty());
+        if let Some(page) = self.find_in_pdf(op, &find).await.map_err(|fault| self.explain(fault, "The page"))? {
+            return Ok(page);
+        }
         let offset = options.offset.or((!find.is_empty() || options.within.is_some()).then_some(0));
         let extent = budget::extent(offset.map(|offset| offset.min(u32::MAX as usize)), options.limit);
         let mut request = ViewRequest { extent, find, ..self.view_request(None) };

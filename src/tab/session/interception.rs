@@ -21,7 +21,7 @@ impl Fence {
     }
 
     /// Neither interception nor blocking by URL reaches a WebSocket's handshake, but being offline does.
-    fn cut_sockets(&self, session: &Session) -> Reply<IgnoredAny> {
+    pub(super) fn cut_sockets(&self, session: &Session) -> Reply<IgnoredAny> {
         let offline = |pattern| {
             json!({
                 "urlPattern": pattern, "offline": true, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1

@@ -2,6 +2,8 @@
 
 mod certificates;
 mod console;
+mod devices;
+mod emulation;
 mod interception;
 mod page_tools;
 mod period;
@@ -12,6 +14,7 @@ mod sign_ins;
 mod source_maps;
 
 pub use console::{Console, ConsoleEntry, ConsoleLog, ConsoleOptions};
+pub use emulation::EmulateOptions;
 pub use page_tools::{PageTool, PageTools};
 use period::Since;
 pub use requests::{RequestEntry, Requests, RequestsOptions, ResponseDetails};

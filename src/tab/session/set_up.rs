@@ -56,6 +56,7 @@ impl Tab {
         });
         self.intercept_requests(session);
         self.watch_certificates(session);
+        self.emulate_in(session, &Default::default());
         // A page makes its workers wait whether or not we ask for them, so they are attached to be let go.
         let fenced = self.around.fence.by_interception.then_some("service_worker");
         session.notify(auto_attach(&["iframe", "worker", "worklet"].into_iter().chain(fenced).collect::<Vec<_>>()));
@@ -119,6 +120,9 @@ impl Tab {
                 self.around.fence.note_request(&sent.request.url);
                 if sent.r#type == "Document" {
                     self.around.redactor.track_password_in(&sent.request.url);
+                }
+                if self.is_main_document(&sent.r#type, &sent.frame_id) {
+                    tokio::spawn(self.grant_permissions(&sent.request.url));
                 }
             }
             Event::FileChooserOpened(_) => self.around.notices.announce(Notice::ChooserOpened),

@@ -105,7 +105,7 @@ calls! {
     WasIgnored = "wasIgnored" {} -> bool;
     BeforeSubmit = "beforeSubmit" { max: usize } -> Readiness;
     /// Answers whether the focus is in a secret field.
-    PrepareTyping = "prepareTyping" {} -> bool;
+    PrepareTyping = "prepareTyping" { text: String } -> bool;
     KeysWereLost = "keysWereLost" {} -> bool;
     FocusedFrame = "focusedFrame" {} -> Option<String>;
     /// Answers false if the browser is to insert the text.
