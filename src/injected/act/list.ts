@@ -43,7 +43,10 @@ let sweep: Sweep;
 function byClass(element: Element): Element | undefined {
   const wrapper = element.previousElementSibling ? null : element.parentElement;
   const classes = [element, wrapper].map((each: Element | null): string => each?.classList[0] ?? '');
-  return classes.some((name: string): boolean => OPENER_CLASS.test(name)) ? element : undefined;
+  // The list may be drawn inside the wrapper.
+  return classes.some((name: string): boolean => OPENER_CLASS.test(name))
+    ? (element.firstElementChild ?? element)
+    : undefined;
 }
 
 /** Refuses anything that is no list, so that `select` never presses an ordinary button. */
