@@ -91,6 +91,8 @@ describe('boxes for a code', () => {
   test('that only move the focus on, or unlock late', async () => {
     for (const html of [
       row('', 'box.value = box.value.at(-1); next?.focus()'),
+      row('disabled', 'if (next) next.disabled = false'),
+      row('', 'setTimeout(() => next?.focus(), 5)'),
       row('disabled maxlength=1', 'setTimeout(() => next && (next.disabled = false), 40)').replace(
         'id=it',
         'id=it maxlength=1',

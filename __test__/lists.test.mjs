@@ -76,6 +76,16 @@ describe('a drawn list', () => {
     assert.deepEqual([await read('popup.hidden'), t.site.seen], [true, []]);
   });
 
+  test('that only a click beside it closes is closed too', async () => {
+    await drawn(
+      BUTTON,
+      '<p role=option>Fig',
+      'onkeydown = null; it.onmousedown = () => show(true); onclick = ({ target }) => target === it || show(false)',
+    );
+    await failure(t.web.select(IT, 'Plum'), 'INVALID_VALUE');
+    assert.equal(await read('popup.hidden'), true);
+  });
+
   test('is searched, and gets its text back if that finds nothing', async () => {
     await drawn(
       `<input id=it role=combobox value=Old aria-controls=popup ${OPENS}>`,

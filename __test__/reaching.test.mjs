@@ -52,6 +52,10 @@ describe('a click reaches', () => {
   const layouts = {
     'between a tall header and a footer': `${bar('inset:0 0 45vh')}${bar('inset:80vh 0 0')}${SPACE}<button id=it ${HIT}>It</button>${SPACE}`,
     'beside a frozen column': `${bar('inset:0 20vw 0 0')}<p style=width:5000px><button id=it style=margin-left:2000px ${HIT}>It</button></p><script>scrollTo(1900, 0)</script>`,
+    'in a frame between them': `${bar('inset:0 0 45vh')}${bar('inset:80vh 0 0')}${SPACE}<iframe src=/in height=50></iframe>${SPACE}`,
+    'into a frame in perspective':
+      '<iframe src=/in style="margin:60px;transform:perspective(400px) rotateY(40deg)"></iframe>',
+    'a card beside its badge': `<a id=it href=# style="display:block;position:relative;height:90px" ${HIT}>It<i style="position:absolute;inset:30% 40%" onclick="saw('badge')"></i></a>`,
     'into a rotated frame': framed(''),
     'into one in a rotated and zoomed parent': framed('rotate:150deg;zoom:0.8;scale:-1 1;width:540px'),
     'bare text with no box, in a long parent': `<div>${SPACE}${SPACE}<span id=it style=display:contents ${HIT}>It</span>${SPACE}</div>`,
@@ -70,6 +74,26 @@ describe('a click reaches', () => {
   test('not a card through its button that ignores the pointer', async () => {
     await t.load(`<div ${HIT}>Card <button id=it style=pointer-events:none>It</button></div>`);
     await failure(t.web.click(IT), 'DISABLED');
+  });
+
+  test('what a selector means once the waiting is over', async () => {
+    await t.load(`<button id=it disabled onclick="saw('old')">Old</button><button id=other ${HIT}>New</button>`);
+    await t.web.evaluate(
+      'void setTimeout(() => { Object.assign(it, { id: "", disabled: false }); other.id = "it" }, 200)',
+    );
+    await t.web.click(IT);
+    assert.deepEqual(t.site.seen, ['hit']);
+  });
+
+  test('into a frame without moving the app around it', async () => {
+    await t.load(
+      `<div id=shell style="height:95vh;overflow:hidden"><iframe src=/in style=height:90vh></iframe>${SPACE}</div>`,
+      {
+        '/in': `${SPACE}<button id=it ${HIT}>It</button>`,
+      },
+    );
+    await t.web.click(IT);
+    assert.deepEqual([t.site.seen, await read('shell.scrollTop')], [['hit'], 0]);
   });
 
   test('without leaving an app pushed off the screen', async () => {

@@ -4,6 +4,7 @@ import {
   areaOf,
   centreOf,
   contentsOf,
+  drawnBox,
   holds,
   isPainted,
   overlap,
@@ -66,6 +67,12 @@ export function forgetAvoided(): void {
 
 const listens = (element: Element): boolean => hasHandler(element) || matches(element, HANDLER_ATTRIBUTES);
 
+/** A small thing with an action of its own, laid on a card that is a link or a button. */
+const isBadge = (part: Element, whole: Element): boolean =>
+  listens(part) &&
+  getComputedStyle(part).position === 'absolute' &&
+  areaOf(plainBox(part)) < areaOf(plainBox(whole)) / 2;
+
 export function landing(element: Element, top: Element | undefined): Landing {
   const drawing = drawingOf(element);
   const owns = (each: Element): boolean =>
@@ -80,7 +87,9 @@ export function landing(element: Element, top: Element | undefined): Landing {
   }
   const inner = nearest(
     (each: Element): boolean =>
-      actsByItself(each) || (hasHandler(each) && (!actsByItself(element) || isIconButton(each))),
+      actsByItself(each) ||
+      (hasHandler(each) && (!actsByItself(element) || isIconButton(each))) ||
+      isBadge(each, element),
   );
   if (inner === owner) return Landing.OnIt;
   // A link in a label does not tick the box.
@@ -169,19 +178,26 @@ const isPoint = (found: Point | Element | undefined): found is Point => !!found 
 
 /** The box of the header, footer or frozen column that `obstacle` is part of. */
 function barOf(obstacle: Element, element: Element): Box | undefined {
-  const bar = flatClosest(obstacle, (each: Element): boolean => /fixed|sticky/.test(getComputedStyle(each).position));
+  const bar = flatClosest(obstacle, (each: Element): boolean =>
+    /fixed|sticky|absolute/.test(getComputedStyle(each).position),
+  );
   const box = bar && !flatContains(bar, element) ? plainBox(bar) : undefined;
   return box && areaOf(overlap(box, viewport())) < 0.95 * areaOf(viewport()) ? box : undefined;
 }
 
-function searchBetweenBars(element: Element, surface: Element): Point | undefined {
+/** Scrolls `surface` until `look` finds a point clear of every bar. `place` says which part of it has to be. */
+export function searchBetweenBars(
+  surface: Element,
+  look: () => Point | Element | undefined,
+  place: () => Box,
+): Point | undefined {
   for (const [axis, after] of SIDES) {
     bringIntoView(surface);
-    let found = search(element, surface);
+    let found = look();
     for (let passed = 0; found instanceof Element && passed < MOST_BARS; passed++) {
-      const bar = barOf(found, element);
+      const bar = barOf(found, surface);
       if (!bar && passed === 0) return undefined;
-      found = bar && bringPast(surface, bar, axis, after) ? search(element, surface) : undefined;
+      found = bar && bringPast(surface, place(), bar, axis, after) ? look() : undefined;
     }
     if (isPoint(found)) return found;
   }
@@ -199,7 +215,11 @@ export function approach(element: Element): Aim | Element {
     found = search(element, surface);
     if (isPoint(found)) return { point: found, scrolled: true, hoverFirst: false };
   }
-  const point = searchBetweenBars(element, surface);
+  const point = searchBetweenBars(
+    surface,
+    () => search(element, surface),
+    () => drawnBox(surface),
+  );
   if (point) return { point, scrolled: true, hoverFirst: false };
   bringIntoView(surface);
   found = search(element, surface);

@@ -1,5 +1,6 @@
 // Brings an element into view by what a person could scroll. What a page clips is moved only for the moment.
 
+import { holders } from '../dom/frames';
 import { drawnBox, isRendered, overlap, plainBox, viewport, type Box } from '../dom/geometry';
 import { flatParent } from '../dom/tree';
 import { scrolls } from '../see/scope';
@@ -9,14 +10,17 @@ export const DOWN = { start: 'top', end: 'bottom', at: 'scrollTop', overflow: 'o
 export type Axis = typeof ACROSS | typeof DOWN;
 const AXES = [ACROSS, DOWN];
 
-interface Loan {
+interface Stop {
   pane: Element;
   axis: Axis;
   from: number;
+}
+interface Loan extends Stop {
   to: number;
 }
 
 let loans: Loan[] = [];
+let aroundFrames: Stop[] = [];
 
 export const isPage = (pane: Element): boolean => pane === document.scrollingElement;
 export const windowOf = (pane: Element): Box => (isPage(pane) ? viewport() : plainBox(pane));
@@ -65,11 +69,27 @@ function carry(pane: Element, element: Element, axis: Axis, by: number): number 
   return drawnBox(element)[axis.start] === before ? went + move(pane, axis, -went) : went;
 }
 
+const stopsOf = (panes: Element[]): Stop[] =>
+  panes.flatMap((pane: Element): Stop[] => AXES.map((axis: Axis): Stop => ({ pane, axis, from: pane[axis.at] })));
+
+/** Bringing something into view inside a frame scrolls the documents around it too. */
+export function noteFrameScrolling(): void {
+  aroundFrames = stopsOf([...new Set(holders().flatMap(ancestorsOf))]);
+}
+
+/** Returns whether anything clipped had moved since. */
+export function undoFrameScrolling(): boolean {
+  const moved = aroundFrames.filter(
+    ({ pane, axis, from }) => pane[axis.at] !== from && overflowOf(pane, axis) === 'hidden',
+  );
+  for (const { pane, axis, from } of moved) move(pane, axis, from - pane[axis.at]);
+  aroundFrames = [];
+  return moved.length > 0;
+}
+
 export function bringIntoView(element: Element, block: ScrollLogicalPosition = 'center'): void {
   const boxed = isRendered(element) ? element : (element.firstElementChild ?? flatParent(element) ?? element);
-  const stops = ancestorsOf(element).flatMap((pane: Element) =>
-    AXES.map((axis: Axis) => ({ pane, axis, from: pane[axis.at] })),
-  );
+  const stops = stopsOf(ancestorsOf(element));
   // The browser also scrolls what a person cannot, and could not scroll back.
   Element.prototype.scrollIntoView.call(boxed, { block, inline: 'nearest', behavior: 'instant' });
   let isPlaced = boxed === element;
@@ -83,9 +103,8 @@ export function bringIntoView(element: Element, block: ScrollLogicalPosition = '
   }
 }
 
-/** Scrolls until `element` lies just before or after `bar`. Returns whether anything moved. */
-export function bringPast(element: Element, bar: Box, axis: Axis, after: boolean): boolean {
-  const box = drawnBox(element);
+/** Scrolls until `box`, a part of `element`, lies just before or after `bar`. Returns whether anything moved. */
+export function bringPast(element: Element, box: Box, bar: Box, axis: Axis, after: boolean): boolean {
   const wanted = after ? box[axis.start] - bar[axis.end] - 1 : box[axis.end] - bar[axis.start] + 1;
   let rest = wanted;
   for (const pane of ancestorsOf(element))
@@ -96,7 +115,7 @@ export function bringPast(element: Element, bar: Box, axis: Axis, after: boolean
 /** Puts back what the page clips, unless the page has moved it since. */
 export function giveBackScrolling(): void {
   for (const { pane, axis, from, to } of loans.reverse()) if (pane[axis.at] === to) move(pane, axis, from - to);
-  loans = [];
+  [loans, aroundFrames] = [[], []];
 }
 
 /** For a caller who asked for the scrolling itself. */

@@ -5,7 +5,7 @@ import { focusedElement } from '../dom/roots';
 import { isSecretField, noteSecret } from '../dom/secret';
 import { flatContains, matches, rootOf, textContent } from '../dom/tree';
 import type { Kept, Readiness } from '../generated/calls';
-import { SHORTEST_CODE, type Boxes } from './boxes';
+import { letAdvance, SHORTEST_CODE, type Boxes } from './boxes';
 import { hasManyLines, insertWhole, offerPaste } from './paste';
 import { beginTyping, endTyping, follow, keepFocusInField } from './redrawn';
 import { Refusal } from './refusal';
@@ -34,6 +34,12 @@ export const isNative = (field: Element | undefined): field is Native =>
 function holdsFocus(field: Element | undefined): boolean {
   const focused = focusedElement();
   return !!field && !!focused && flatContains(field, focused);
+}
+
+/** A redrawn field has lost the focus to nobody. */
+function regainsFocus(field: HTMLElement): boolean {
+  if (focusedElement() === document.body) field.focus({ preventScroll: true });
+  return holdsFocus(field);
 }
 
 // Selecting makes the browser draw a frame, which the keys would have to wait for. So a field that
@@ -83,7 +89,8 @@ export function caretToEnd(): void {
 }
 
 /** Readies the box for character `index`. Returns false if the first has turned out to be an ordinary field. */
-export function focusBox(index: number): boolean {
+export async function focusBox(index: number): Promise<boolean> {
+  if (filling?.boxes) await letAdvance(filling.boxes, index - 1);
   if (!filling?.boxes) return false;
   const [{ declared }, row] = [filling.boxes, filling.boxes.now()];
   if (!declared && index === 1 && focusedElement() === row[0]) {
@@ -105,13 +112,14 @@ const essence = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{
 /** Whether a mask has mangled text that arrived at once. If so, the field is ready to be typed over. */
 export function needsRetyping(): boolean {
   const field = filling?.field();
-  if (!filling || filling.boxes || !(field instanceof HTMLInputElement) || focusedElement() !== field) return false;
+  if (!filling || filling.boxes || !(field instanceof HTMLInputElement)) return false;
   const mangled =
     field.value !== '' &&
     !essence(field.value).includes(essence(filling.text)) &&
     field.value.length !== field.maxLength;
-  if (mangled) field.select();
-  return mangled;
+  if (!mangled || !regainsFocus(field)) return false;
+  field.select();
+  return true;
 }
 
 /** Whether an emptied field threw the text away, where a chat box or a tag list would show it. If so, it is ready for keys. */
@@ -119,11 +127,10 @@ export function wasIgnored(): boolean {
   const field = filling?.field();
   if (!filling || filling.submitted || !isNative(field)) return false;
   const { text } = filling;
-  const firstWord = /[\p{L}\p{N}]+/u.exec(text)?.[0];
-  if (!firstWord || document.body.innerText.includes(firstWord)) return false;
-  if (focusedElement() === document.body) field.focus({ preventScroll: true });
-  if (holdsFocus(field)) beginFill(field, text);
-  return holdsFocus(field);
+  const [longestWord] = (text.match(/[\p{L}\p{N}]+/gu) ?? []).toSorted((a, b): number => b.length - a.length);
+  if (!longestWord || document.body.innerText.includes(longestWord) || !regainsFocus(field)) return false;
+  beginFill(field, text);
+  return true;
 }
 
 /** Whether `kept` means something else than `given`, as opposed to being formatted or completed. */
@@ -221,6 +228,8 @@ export function endFill(): void {
 
 /** Returns whether keys pressed now would go into a secret field. */
 export function prepareTyping(text: string): boolean {
+  const field = filling?.field();
+  if (field) regainsFocus(field);
   const focused = focusedElement();
   beginTyping(focused);
   return !!focused && (isSecretField(focused) || isSecretField(focused, text));

@@ -54,6 +54,7 @@ export function beginSelecting(list: Element): void {
   const opener = matches(list, '[role=listbox]')
     ? undefined
     : (meant(list, OPENERS) ?? meant(list, '[aria-expanded]') ?? byClass(list));
+  if (matches(list, 'input[list]')) throw new Refusal('unsuitable', 'takes any text, and only suggests some; use fill');
   if (!opener && !meant(list, '[role=listbox]')) throw unsuitable(list, 'is not a list; use click');
   selecting = { list, opener, popup: new Popup(list, opener), opened: false };
 }
@@ -168,5 +169,12 @@ export function waysToClose(succeeded: boolean): Closing[] {
   const options = opened && isOpen(selecting) ? popup.options() : undefined;
   if (!options || (succeeded && !namedBy(options, sweep.wanted).some(isMarked))) return [];
   // A list that does not keep Escape to itself would take its dialog along.
-  return opener!.closest('dialog,[role=dialog],[popover]') ? ['click', 'escape'] : ['escape', 'click'];
+  return opener!.closest('dialog,[role=dialog],[popover]') ? ['click', 'escape'] : ['escape', 'click', 'outside'];
+}
+
+/** A real click beside the list could land on something. This one is on nothing but the page. */
+export function clickOutside(): void {
+  (focusedElement() as HTMLElement | null)?.blur();
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
+    document.documentElement.dispatchEvent(new PointerEvent(type, { bubbles: true }));
 }

@@ -56,13 +56,13 @@ function shownValue(element: Element, role: string, max: number): string {
 
 /** What `element` holds, in at most `max + 1` characters. Of a secret, only whether there is one. */
 export function valueOf(element: Element, role: string, max: number): string | undefined {
-  if (role === 'link') return undefined;
   if (
     CHECKABLE.has(role) ||
     (element instanceof HTMLInputElement && CHECKABLE.has(element.type)) ||
     attribute(element, 'aria-checked')
   )
     return checkedness(element);
+  if (role === 'link') return undefined;
   if (isSecretField(element)) return (isField(element) ? element.value : textContent(element)) ? 'filled' : 'empty';
   return shownValue(element, role, max).slice(0, max + 1) || undefined;
 }

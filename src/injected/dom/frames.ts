@@ -18,3 +18,6 @@ export function holderOf(frameId: string): HTMLElement | undefined {
   const owner = owners.get(frameId)?.deref();
   return owner && isConnected(owner) ? owner : undefined;
 }
+
+export const holders = (): HTMLElement[] =>
+  [...owners.keys()].flatMap((id: string): HTMLElement | [] => holderOf(id) ?? []);

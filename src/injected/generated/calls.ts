@@ -62,6 +62,7 @@ export interface Calls {
   prepareToOpen: (args: object, node: Node) => Answer<boolean>;
   beginSeeking: (args: { label: string }, node: Node) => Answer<void>;
   seekOption: (args: { maySearch: boolean }, node: Node) => Answer<Seeking>;
+  clickOutside: (args: object, node: Node) => Answer<void>;
   waysToClose: (args: { succeeded: boolean }, node: Node) => Answer<Array<Closing>>;
   prepareUpload: (args: { id: number }, node: Node) => Answer<FileField | undefined>;
   prepareChooser: (args: object, node: Node) => Answer<FileField>;
@@ -109,7 +110,7 @@ export type Checkedness = "checked" | "unchecked" | "mixed";
 /**
  * A way to close a list.
  */
-export type Closing = "escape" | "click";
+export type Closing = "escape" | "click" | "outside";
 
 export type Description = { role: string, name: string,
 /**

@@ -1,11 +1,12 @@
 // The page's side of Rust's table of calls. `Calls` gives each entry its types.
 
 import { forgetAvoided } from '../act/aim';
+import { giveBackScrolling, noteFrameScrolling } from '../act/bring';
 import { nativeDragBegan, takesDrop, watchForDrag, watchForDrop } from '../act/drag';
 import { fillDirectly, prepareChoice, prepareFill } from '../act/field';
 import { beforeSubmit, caretToEnd, focusBox, needsRetyping, pasteFill, prepareTyping, wasIgnored } from '../act/fill';
 import { barPresses, explainMiss } from '../act/landing';
-import { beginSeeking, beginSelecting, prepareToOpen, seekOption, waysToClose } from '../act/list';
+import { beginSeeking, beginSelecting, clickOutside, prepareToOpen, seekOption, waysToClose } from '../act/list';
 import { focusedFrame, paste } from '../act/paste';
 import { checkPoint, meant, prepareClick, prepareDrop, prepareHover, stateOf, toggleToClick } from '../act/pointer';
 import { keysWereLost } from '../act/redrawn';
@@ -117,7 +118,10 @@ export const calls: Calls = {
     if (purpose === 'drop') return prepareDrop(elementFor(id));
     return prepareHover(purpose === 'hover' ? use(id) : elementFor(id), max);
   },
-  barPresses: ({ count }) => barPresses(count),
+  barPresses({ count }) {
+    barPresses(count);
+    noteFrameScrolling();
+  },
   explainMiss: ({ max }) => explainMiss(max),
   aimThroughFrame: ({ frame, point, max }) => aimThroughFrame(frame, point, max),
   outOfFrame: ({ frame, point }) => outOfFrame(frame, point),
@@ -165,6 +169,7 @@ export const calls: Calls = {
     if (sought === 'notYet') await afterFrames(1).then(nextTask);
     return sought;
   },
+  clickOutside,
   waysToClose({ succeeded }) {
     forgetCaches();
     return waysToClose(succeeded);
@@ -195,5 +200,8 @@ export const calls: Calls = {
   unfoldPage,
   visit: ({ top, bottom }) => visit(top, bottom),
   maskSecrets,
-  unstage,
+  unstage() {
+    unstage();
+    giveBackScrolling();
+  },
 };

@@ -89,11 +89,18 @@ impl Tab {
             let closed = match ways.get(tried) {
                 Some(Closing::Click) => self.click_handle(op, list).await,
                 Some(Closing::Escape) => self.escape(op, list).await,
+                Some(Closing::Outside) => self.click_outside(op, list).await,
                 None => break,
             };
             page = closed.ok().or(page);
         }
         page
+    }
+
+    async fn click_outside(&self, op: &Op, list: &Handle) -> Result<PageState> {
+        let action = self.begin_action(None);
+        self.call_committing(op, list, calls::ClickOutside {}).await?;
+        action.page(op, Deed::Input).await
     }
 
     async fn escape(&self, op: &Op, list: &Handle) -> Result<PageState> {

@@ -42,21 +42,18 @@ impl Tab {
         sought: Sought,
         action: impl Fn(Handle) -> F,
     ) -> Result<T> {
-        let (mut handle, commits, mut retries) =
-            (self.find_as(op, target, sought).await?, op.commits(), Retries::default());
+        let looked_up_at = (!matches!(target, Target::Ref(_))).then(|| op.commits());
+        let (mut handle, mut retries) = (self.find_as(op, target, sought).await?, Retries::default());
         loop {
-            let error = match action(handle.clone()).await {
-                Err(error) if !matches!(target, Target::Ref(_)) && op.commits() == commits => error,
+            let error = match action(Handle { looked_up_at, ..handle }).await {
+                Err(error) if looked_up_at == Some(op.commits()) => error,
                 outcome => return outcome,
             };
             let may_pass = [Code::StaleRef, Code::NotVisible, Code::Covered, Code::Disabled, Code::Readonly];
             if !may_pass.contains(&error.code) || !retries.again(op).await {
                 return Err(error);
             }
-            handle = match self.find_as(op, target, sought).await {
-                Ok(other) if other.reference != handle.reference => other,
-                _ => return Err(error),
-            };
+            handle = self.find_as(op, target, sought).await?;
         }
     }
 
@@ -69,17 +66,16 @@ impl Tab {
     ) -> Result<T> {
         let mut retries = Retries::default();
         loop {
-            match attempt().await {
-                Err(Fault::Refused(refusal))
-                    if matches!(
-                        refusal.kind,
-                        RefusalKind::Hidden
-                            | RefusalKind::Covered
-                            | RefusalKind::Disabled
-                            | RefusalKind::Readonly
-                            | RefusalKind::Absent
-                    ) && retries.again(op).await => {}
-                other => return other.map_err(|fault| self.explain(fault, &handle.reference)),
+            let outcome = attempt().await;
+            let may_pass = matches!(&outcome, Err(Fault::Refused(refusal)) if match refusal.kind {
+                // `on_target` waits for these, and looks the target up each time.
+                RefusalKind::Hidden | RefusalKind::Covered | RefusalKind::Disabled | RefusalKind::Readonly => {
+                    handle.looked_up_at != Some(op.commits())
+                }
+                kind => kind == RefusalKind::Absent,
+            });
+            if !may_pass || !retries.again(op).await {
+                return outcome.map_err(|fault| self.explain(fault, &handle.reference));
             }
         }
     }

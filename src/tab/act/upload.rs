@@ -46,7 +46,7 @@ impl Tab {
     }
 
     async fn upload_to(&self, op: &Op, handle: &Handle, files: Vec<String>) -> Result<PageState> {
-        let Handle { world, reference, id } = handle;
+        let Handle { world, reference, id, .. } = handle;
         let field = self.retrying(op, handle, || self.ask(op, world, calls::PrepareUpload { id: *id })).await?;
         match field {
             Some(_) if files.is_empty() => {

@@ -121,6 +121,7 @@ calls! {
     PrepareToOpen = "prepareToOpen" {} -> bool;
     BeginSeeking = "beginSeeking" { label: String } -> ();
     SeekOption = "seekOption" { may_search: bool } -> Seeking;
+    ClickOutside = "clickOutside" {} -> ();
     WaysToClose = "waysToClose" { succeeded: bool } -> Vec<Closing>;
     /// No answer means that it holds no file input.
     PrepareUpload = "prepareUpload" { id: u64 } -> Option<FileField>;

@@ -33,6 +33,8 @@ pub struct Handle {
     /// Its number in its document.
     pub id: u64,
     pub reference: String,
+    /// For one found by name or selector, how many commits the call had made by then.
+    pub looked_up_at: Option<u32>,
 }
 
 impl Handle {
@@ -61,7 +63,7 @@ impl Tab {
     }
 
     pub(in crate::tab) fn handle_in(&self, world: &World, id: u64) -> Handle {
-        Handle { reference: self.ref_for(&world.document.id, id), id, world: world.clone() }
+        Handle { reference: self.ref_for(&world.document.id, id), id, world: world.clone(), looked_up_at: None }
     }
 
     pub(in crate::tab) fn handle_for(&self, number: u64) -> Result<Handle> {
@@ -71,7 +73,7 @@ impl Tab {
         let found =
             worlds.into_iter().find_map(|world| Some((*refs.get(&world.document.id)?.ids.get(&number)?, world)));
         if let Some((id, world)) = found {
-            return Ok(Handle { world, id, reference });
+            return Ok(Handle { world, id, reference, looked_up_at: None });
         }
         let message = if number < self.around.next_ref.load(Ordering::Relaxed) {
             format!("{reference} is stale: its element is gone, or is on another page or tab.")

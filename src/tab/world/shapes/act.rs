@@ -8,7 +8,7 @@ words! {
         Absent,
     }
     /// A way to close a list.
-    Closing { Escape, Click }
+    Closing { Escape, Click, Outside }
     Checkedness { Checked, Unchecked, Mixed }
     /// How a click went wrong.
     Miss {
