@@ -89,6 +89,21 @@ describe('the view', () => {
     assert.deepEqual(namesOf(await t.web.snapshot()), ['Enlarge']);
   });
 
+  test('lists a box that is squeezed away inside its label', async () => {
+    await t.load(
+      '<label style=cursor:pointer><span style="position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"><input type=checkbox></span><div style=cursor:pointer>Gift</div></label>',
+    );
+    assert.deepEqual(linesOf(await t.web.snapshot()), ['checkbox "Gift" = "unchecked"']);
+    assert.equal((await t.web.check({ name: 'Gift' })).elements[0].value, 'checked');
+  });
+
+  test('tells a message whole, with the link in it', async () => {
+    await t.load('<a href=/saved>Save</a>', {
+      '/saved': '<p class=success>The group “<a href=/1>Packers</a>” was added.',
+    });
+    assert.deepEqual((await t.web.click({ name: 'Save' })).messages, ['The group “Packers” was added.']);
+  });
+
   test('names a swatch by its colour', async () => {
     const page = await t.load('<div style="width:20px;height:20px;cursor:pointer;background:teal"></div>');
     assert.deepEqual(namesOf(page), ['#008080']);

@@ -114,7 +114,8 @@ function merelyWraps(box: Box, inner: Candidate[]): boolean {
 function isTarget({ candidate: { element, box }, handler, pointer }: Suspect, inner: Candidate[]): boolean {
   if (element instanceof HTMLLabelElement && element.control && !handler) return false;
   if (areaOf(box) > 0.6 * areaOf(viewport()) || labelsAnother(element) || merelyWraps(box, inner)) return false;
-  if (inner.length === 0) return true;
+  // An icon that lets the pointer through is a drawing on what lies beneath.
+  if (inner.length === 0) return letters(element) > 0 || getComputedStyle(element).pointerEvents !== 'none';
   if (
     inner.length > MOST_CONTROLS_IN_A_CARD ||
     !hasOwnText(element, inner) ||

@@ -164,11 +164,15 @@ class Folder {
       control.role = 'row';
     const saysIt =
       others.length === 0 && cells < 3 && control.role !== 'row' && essence(control.name).includes(essence(text));
-    if (saysIt) return [];
+    if (saysIt) {
+      control.captioned = text.length > 2 * SHORT_NAME;
+      if (control.captioned) [control.name, control.uncut] = [text, phrases[0].uncut];
+      return [];
+    }
     // Where a link stands among the text, the line keeps its order, and so its columns.
     control.bare =
       text === ''
-        ? others.some(isCellEnd)
+        ? others.some(isCellEnd) || (control.role === 'gridcell' && others.length > 0)
         : inner.slice(0, inner.findLastIndex(isPhrase)).some((bit: Bit): boolean => isControl(bit) && isCellEnd(bit));
     control.guessed = false;
     control.captioned = control.bare ? control.role === 'row' : text !== '';

@@ -99,7 +99,8 @@ export class Shapes {
     shape.divides ||=
       items > 1 ||
       hovering > 8 ||
-      (block.kids.length > 0 && matches(element, 'dialog,[role=dialog],[role=menu],[role=listbox]'));
+      (block.kids.length > 0 && matches(element, 'dialog,[role=dialog],[role=menu],[role=listbox]')) ||
+      (block.kids.length > 1 && tagOf(element) === 'table');
     shape.repeats = shape.leaves > 1 && repeats(element);
     this.all.set(block, shape);
     return shape;

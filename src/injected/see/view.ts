@@ -27,6 +27,20 @@ function isOrdinary(): boolean {
   return (ordinary = shadowRoots().length === 0 && !document.querySelector(':not(:defined),[slot]'));
 }
 
+/** A link in the middle of a message is a part of it. */
+function asSentence(fresh: Phrase[], bits: Bit[]): Phrase[] {
+  const span = fresh.length > 1 ? bits.slice(bits.indexOf(fresh[0]), bits.indexOf(fresh.at(-1)!) + 1) : [];
+  if (span.length === 0 || span.some((bit: Bit): boolean => (isControl(bit) ? bit.role !== 'link' : !!bit.uncut)))
+    return fresh;
+  const text = span.map((bit: Bit): string => (isControl(bit) ? bit.name : bit.text)).join(' ');
+  return [
+    {
+      text: text.replace(/(?<=[\p{Ps}\p{Pi}]) | (?=[\p{Pe}\p{Pf}.,])/gu, ''),
+      runs: fresh.flatMap(({ runs }: Phrase): Run[] => runs),
+    },
+  ];
+}
+
 /** The new text: first what asks for attention, then the rest if it is little. A row's text stays in its row. */
 function messagesIn(lines: Line[], newControls: number): string[] {
   const [urgent, plain]: string[][] = [[], []];
@@ -34,11 +48,12 @@ function messagesIn(lines: Line[], newControls: number): string[] {
   for (const { bits, block, isRow } of lines) {
     const isListRow =
       isRow && !bits.some((bit: Bit): boolean => isControl(bit) && bit.role === 'textbox') && !isUrgent(block.element);
-    for (const { text, uncut, runs } of bits
+    const fresh = bits
       .filter(isPhrase)
-      .filter((phrase: Phrase): boolean => phrase.runs.some(({ fresh }: Run): boolean => fresh))) {
-      changed++;
-      if (!isListRow && runs.some(({ fresh, element }: Run): boolean => fresh && isUrgent(element)))
+      .filter(({ runs }: Phrase): boolean => runs.some((run: Run): boolean => run.fresh));
+    changed += fresh.length;
+    for (const { text, uncut, runs } of asSentence(fresh, bits)) {
+      if (!isListRow && runs.some((run: Run): boolean => run.fresh && isUrgent(run.element)))
         urgent.push(uncut ?? text);
       else if (!isRow && !uncut && text.length > 1 && !runs[0].element.closest('[aria-hidden=true]')) plain.push(text);
     }

@@ -381,7 +381,8 @@ export class Walk {
     )
       return false;
     const own = plainBox(input);
-    if (isPainted(input) && !isTiny(own) && !isOutOfReach(own, scope)) return false;
+    const isSqueezed = input.parentElement !== label && label.contains(input) && isTiny(plainBox(input.parentElement!));
+    if (isPainted(input) && !isTiny(own) && !isOutOfReach(own, scope) && !isSqueezed) return false;
     this.restyled.add(input);
     this.visited.add(input);
     this.list(input, Reason.Control, box, scope, parent, stylingOf(label).flow !== Flow.Block);
