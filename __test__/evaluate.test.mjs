@@ -23,6 +23,12 @@ describe('evaluate', () => {
       assert.equal(await t.web.evaluate(expression), json, expression);
   });
 
+  test('calls that overlap each get their own result', async () => {
+    const numbers = [...Array(60).keys()];
+    const late = (n) => t.web.evaluate(`await new Promise((done) => setTimeout(done, ${n})); ({ n: ${n} })`);
+    assert.deepEqual(await Promise.all(numbers.map(late)), numbers.map((n) => `{"n":${n}}`));
+  });
+
   test('describes what JSON cannot hold, the same alone, awaited or nested', async () => {
     const cases = {
       'NaN': 'null',

@@ -85,14 +85,14 @@ commands! {
     AddBinding = "Runtime.addBinding" { name: Word, execution_context_name: String } -> Done;
     RemoveBinding = "Runtime.removeBinding" { name: Word } -> Done;
     DiscardConsoleEntries = "Runtime.discardConsoleEntries" {} -> Done;
-    ReleaseObjectGroup = "Runtime.releaseObjectGroup" { object_group: Word } -> Done;
+    ReleaseObjectGroup = "Runtime.releaseObjectGroup" { object_group: String } -> Done;
     Evaluate = "Runtime.evaluate" {
         expression: String, await_promise: bool, user_gesture: bool, repl_mode: bool, timeout: Option<f64>,
-        object_group: Option<Word>
+        object_group: Option<String>
     } -> Evaluated;
     CallFunction = "Runtime.callFunctionOn" {
         function_declaration: Word, unique_context_id: Option<String>, object_id: Option<String>,
-        arguments: Vec<Value>, await_promise: bool, object_group: Option<Word>
+        arguments: Vec<Value>, await_promise: bool, object_group: Option<String>
     } -> Evaluated;
 
     LogEnable = "Log.enable" {} -> Done;

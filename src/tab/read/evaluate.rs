@@ -9,11 +9,11 @@ use crate::tab::limits::LONGEST_EXCEPTION;
 use crate::tab::world::{Attempt, Fault, calls};
 use serde::Deserialize;
 use serde_json::json;
+use std::sync::atomic::{AtomicU64, Ordering};
 use tokio::time::Instant;
 
 const DEFAULT_MAX_CHARS: usize = 20_000;
 const HIGHEST_MAX_CHARS: usize = 10_000_000;
-pub(in crate::tab) const RESULTS: &str = "intentic-results";
 const TO_JSON: &str = include_str!("../../injected/generated/to-json.js");
 
 /// How much of the result to give.
@@ -23,6 +23,30 @@ const TO_JSON: &str = include_str!("../../injected/generated/to-json.js");
 pub struct EvaluateOptions {
     /// 20,000 by default, and up to 10 million. A longer result is cut, and a last line says so.
     pub max_chars: Option<usize>,
+}
+
+/// The objects that the browser keeps for one evaluation, until this is dropped.
+/// Each has a group of its own, since releasing a shared one would take the result of another that is under way.
+pub(super) struct Results<'a> {
+    tab: &'a Tab,
+    group: String,
+}
+
+impl<'a> Results<'a> {
+    pub fn of(tab: &'a Tab) -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self { tab, group: format!("intentic-results-{}", NEXT.fetch_add(1, Ordering::Relaxed)) }
+    }
+
+    pub fn group(&self) -> Option<String> {
+        Some(self.group.clone())
+    }
+}
+
+impl Drop for Results<'_> {
+    fn drop(&mut self) {
+        self.tab.session.notify(ReleaseObjectGroup { object_group: std::mem::take(&mut self.group) });
+    }
 }
 
 impl Tab {
@@ -44,7 +68,6 @@ impl Tab {
             ),
             fault => self.explain(fault, "The page"),
         });
-        self.session.notify(ReleaseObjectGroup { object_group: RESULTS });
         let json = json?;
         let shown = self.around.redactor.clip(&json, max_chars);
         // No JSON ends in the sign that marks a cut.
@@ -71,13 +94,14 @@ impl Tab {
         op.commit();
         // The browser stops a script that is still running just after the call has timed out.
         let timeout = Some(op.deadline().saturating_duration_since(Instant::now()).as_secs_f64() * 1000.0 + 20.0);
+        let results = Results::of(self);
         let command = Evaluate {
             expression,
             await_promise: true,
             user_gesture: true,
             repl_mode: true,
             timeout,
-            object_group: Some(RESULTS),
+            object_group: results.group(),
         };
         let result = self.outcome(self.session.send(command)).await?;
         let Some(object_id) = result.object_id.clone() else {
@@ -88,7 +112,7 @@ impl Tab {
             object_id: Some(object_id),
             arguments: vec![json!({ "value": self.around.redactor.fetch_length(max_chars) })],
             await_promise: true,
-            object_group: Some(RESULTS),
+            object_group: results.group(),
             ..CallFunction::default()
         }));
         Ok(json.await?.value.as_str().unwrap_or("undefined").to_owned())

@@ -1,7 +1,7 @@
 //! How smoothly a page renders: the intervals between its frames, and the GPU behind them.
 
-use super::evaluate::RESULTS;
-use crate::cdp::commands::{Evaluate, Evaluated, ReleaseObjectGroup};
+use super::evaluate::Results;
+use crate::cdp::commands::{Evaluate, Evaluated};
 use crate::cdp::events::RemoteObject;
 use crate::error::{Code, Error, Result};
 use crate::op::Op;
@@ -138,15 +138,15 @@ impl Tab {
         loop {
             self.refuse_scripts_near_secret()?;
             let answer_by = end.max(Instant::now() + LEAST_TIME_TO_ANSWER);
+            let results = Results::of(self);
             let reply = self.session.send(Evaluate {
                 expression: expression.to_owned(),
                 await_promise: true,
                 timeout: Some((answer_by.min(op.deadline()) - Instant::now()).as_secs_f64() * 1000.0),
-                object_group: Some(RESULTS),
+                object_group: results.group(),
                 ..Evaluate::default()
             });
             let answer = self.unless_blocked(async { Ok(timeout_at(answer_by, reply).await) }).await?;
-            self.session.notify(ReleaseObjectGroup { object_group: RESULTS });
             match answer {
                 Ok(Ok(Evaluated { exception_details: Some(exception), .. })) => {
                     thrown = Some(self.around.redactor.clip(&exception.thrown(), LONGEST_EXCEPTION));

@@ -36,7 +36,7 @@ impl World {
             object_id: node,
             arguments: vec![json!({ "value": C::NAME }), json!({ "value": call })],
             await_promise: true,
-            object_group: Some(HANDLES),
+            object_group: Some(HANDLES.into()),
         })
     }
 
@@ -69,7 +69,7 @@ impl World {
     }
 
     pub fn release_handles(&self) {
-        self.session.notify(ReleaseObjectGroup { object_group: HANDLES });
+        self.session.notify(ReleaseObjectGroup { object_group: HANDLES.into() });
     }
 }
 
