@@ -6,6 +6,8 @@ import { CAPTURED, run } from './commands.mjs';
 
 const CPUS = { x64: 'x86_64', arm64: 'aarch64' };
 const SYSTEMS = { linux: 'unknown-linux', darwin: 'apple-darwin', win32: 'pc-windows-msvc' };
+/** Libraries that a crate compiles from sources of its own, under another licence than the crate's. */
+const VENDORED = { 'libdbus-sys': { name: 'libdbus', path: 'vendor/dbus' } };
 
 /** Each package is `{ name, folder, license? }`. A text that several share is written once. */
 export function licensesOf(packages) {
@@ -40,5 +42,8 @@ export function cratesOf(platform) {
   linked.delete(resolve.root);
   return packages
     .filter(({ id }) => linked.has(id))
-    .map(({ name, license, manifest_path: manifest }) => ({ name, license, folder: dirname(manifest) }));
+    .flatMap(({ name, license, manifest_path: manifest }) => {
+      const [crate, inner] = [{ name, license, folder: dirname(manifest) }, VENDORED[name]];
+      return inner ? [crate, { name: inner.name, folder: join(crate.folder, inner.path) }] : [crate];
+    });
 }
