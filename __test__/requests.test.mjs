@@ -36,6 +36,20 @@ describe('the log of requests', () => {
       assert.deepEqual(paths(await t.web.requests(options)), ['POST /cart 500']);
   });
 
+  test('does not call an empty reply aborted', async () => {
+    await t.load(`<button onclick="for (const to of ['/empty', '/empty204']) fetch(to, { method: 'POST' })">Go</button>`, {
+      '/empty': (_, response) => response.end(),
+      '/empty204': (_, response) => response.writeHead(204).end(),
+    });
+    await t.web.click({ name: 'Go' });
+    const outcomes = [];
+    for (const { id } of await t.web.requests({ find: 'empty' })) {
+      const { status, error } = (await t.web.response(id)).request;
+      outcomes.push([status, error]);
+    }
+    assert.deepEqual(outcomes, [[200, undefined], [204, undefined]]);
+  });
+
   test('gives a reply that the page never read, or says why it cannot', async () => {
     await t.load(`${SHOP}<script>fetch('/cut').catch(() => {}); fetch('/picture')</script>`, PAGES);
     await t.web.click({ name: 'Add' });

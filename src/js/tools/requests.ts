@@ -16,7 +16,7 @@ export function renderRequests(requests: RequestEntry[]): string {
   const lines = requests.slice(-MOST_SHOWN).map(lineOf);
   if (requests.length > MOST_SHOWN)
     lines.unshift(`Earlier requests not shown: ${requests.length - MOST_SHOWN}. Narrow them with find.`);
-  return lines.join('\n') || 'No such request.';
+  return lines.join('\n') || 'No requests match.';
 }
 
 export function renderResponse({ request, headers, body, whyNoBody }: ResponseDetails): string {

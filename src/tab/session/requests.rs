@@ -82,6 +82,13 @@ struct Logged {
     ended: Option<Instant>,
 }
 
+impl Logged {
+    fn has_empty_reply(&self) -> bool {
+        self.entry.status == 204
+            || self.headers.iter().any(|(name, value)| name.eq_ignore_ascii_case("content-length") && value == "0")
+    }
+}
+
 #[derive(Default)]
 pub struct Requests {
     kept: VecDeque<Logged>,
@@ -104,6 +111,8 @@ impl Requests {
 
     fn note_end(&mut self, request: &str, error: Option<&String>, now: Instant) {
         if let Some(logged) = self.unfinished(request) {
+            // The browser reports a reply with nothing to read as aborted, though all of it has come.
+            let error = error.filter(|error| *error != ABORTED || !logged.has_empty_reply());
             (logged.ended, logged.entry.error) = (Some(now), error.cloned());
         }
     }
