@@ -19,6 +19,8 @@ export interface ToolsOptions {
 export interface ToolCall {
   /** Aborts the call. */
   signal?: AbortSignal | null;
+  /** The tab to work in, in place of the current one. */
+  tab?: string;
 }
 
 /** A tool's answer as content blocks, in the shape that MCP uses. */
@@ -64,7 +66,7 @@ export function browserTools(web: Browser, { evaluate, source = 'tools' }: Tools
           web,
           conversation,
           takesImages,
-          call: { signal: call?.signal ?? undefined, source },
+          call: { signal: call?.signal ?? undefined, source, tab: call?.tab },
         });
       } catch (thrown) {
         throw forModel(thrown);

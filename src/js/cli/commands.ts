@@ -53,7 +53,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   back: step('back', [], 'Go one page back'),
   forward: step('forward', [], 'Go one page forward'),
   reload: step('reload', [], 'Load the page again'),
-  emulate: step('emulate', ['device?', 'colorScheme?'], 'Pass for a phone, a tablet or a desktop; alone, undo it'),
+  emulate: step('emulate', ['traits?'], 'Pass for iPhone, iPad, 800x600, dark, offline, de-DE; alone, undo it'),
   snapshot: step('find', ['within?'], 'Show the page again, or one element'),
   find: step('find', ['find'], 'Show the rows that have this text; quote each of several'),
   read: step('read', ['offset?', 'within?'], "Print the page's text, or an element's"),

@@ -31,7 +31,7 @@ const targetIn = ({ target }: Input): Target | undefined =>
 function batchesOf(orders: Order[]): Order[][] {
   const batches: Order[][] = [];
   for (const [at, order] of orders.entries()) {
-    if (at > 0 && isStep(order) && isStep(orders[at - 1])) batches.at(-1)!.push(order);
+    if (at > 0 && isStep(order) && isStep(orders[at - 1]) && order.tab === orders[at - 1].tab) batches.at(-1)!.push(order);
     else batches.push([order]);
   }
   return batches;
@@ -74,18 +74,18 @@ export class Driver {
   }
 
   #run(batch: Order[], quiet: boolean, { signal, timeoutMs }: Terms): Promise<string> {
-    const [{ command, input }] = batch;
+    const [{ command, input, tab }] = batch;
     const { tool, action } = COMMANDS[command];
     this.#aside = '';
     if (!tool && !action) return this.#runOwn(batch[0], quiet, { signal, timeoutMs });
-    if (tool && !action) return this.#tool(tool).run(input, { signal });
-    if (tool && batch.length === 1 && !timeoutMs) return this.#tool(tool).run({ ...input, quiet }, { signal });
+    if (tool && !action) return this.#tool(tool).run(input, { signal, tab });
+    if (tool && batch.length === 1 && !timeoutMs) return this.#tool(tool).run({ ...input, quiet }, { signal, tab });
     const steps = batch.map((order: Order): Input => ({ action: COMMANDS[order.command].action, ...order.input }));
-    return this.#tool('browser_act').run({ steps, quiet, timeoutMs }, { signal });
+    return this.#tool('browser_act').run({ steps, quiet, timeoutMs }, { signal, tab });
   }
 
-  async #runOwn({ command, input }: Order, quiet: boolean, { signal, timeoutMs }: Terms): Promise<string> {
-    const [web, call, file] = [this.#web, { signal, timeoutMs, source }, input.file as string];
+  async #runOwn({ command, input, tab }: Order, quiet: boolean, { signal, timeoutMs }: Terms): Promise<string> {
+    const [web, call, file] = [this.#web, { signal, timeoutMs, source, tab }, input.file as string];
     if (input.domains) return this.#carrySignIn(command, input as never, { signal, timeoutMs });
     if (command === 'rows') {
       const table = await web.rows(targetIn(input), call);
@@ -101,7 +101,7 @@ export class Driver {
 
     const flow = readFlow(file);
     const values = valuesFor(flow, input.set as [string, string][], input.folder as string);
-    const look = (): Promise<string> => this.#tool('browser_snapshot').run({ find: input.find }, { signal });
+    const look = (): Promise<string> => this.#tool('browser_snapshot').run({ find: input.find }, { signal, tab });
     const page = await web.replay(flow, { values }, call).catch(async (thrown: BrowserError): Promise<never> => {
       const hasRun = thrown.effectMayHaveCommitted || thrown.code !== 'INVALID_ARGUMENT';
       throw forModel(Object.assign(thrown, { sequel: hasRun ? await look().catch((): string => '') : '' }));
@@ -131,8 +131,8 @@ export class Driver {
   }
 
   /** What `--json` adds to the words. The commands have succeeded, so a failure to read it only leaves it out. */
-  async #result({ command, input }: Order, { signal }: Terms): Promise<unknown> {
-    const call = { signal, source };
+  async #result({ command, input, tab }: Order, { signal }: Terms): Promise<unknown> {
+    const call = { signal, source, tab };
     const { action } = COMMANDS[command];
     const read = (): Promise<unknown> | undefined => {
       if (command === 'tabs') return this.#web.tabs(call);

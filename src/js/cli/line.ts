@@ -35,6 +35,9 @@ function programFor(first: string, flags: Flags): Program {
 
 export function readCommandLine(args: string[]): Invocation {
   const [flags, rest] = takeFlags(fromShell(args), FLAGS);
+  // It belongs to a command, but reads as well before it.
+  const leading = /^--tab(=|$)/.exec(rest[0]?.text ?? '');
+  if (leading) rest.unshift(...rest.splice(leading[1] ? 1 : 2, 1));
   const first = rest[0]?.text ?? '';
   const bare = { words: [], url: '', flags, orders: [] };
   if (flags.help || first === 'help') return { ...bare, program: 'help' };

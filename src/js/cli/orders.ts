@@ -2,6 +2,7 @@
 
 import { commandNamed, COMMANDS, usage, type Input } from './commands';
 import { misuse } from './terminal';
+import { emulationOf } from './traits';
 import { absolute, takeFlags, type Flag, type Word } from './words';
 
 export interface Order {
@@ -9,6 +10,8 @@ export interface Order {
   input: Input;
   /** The answer leaves the page's changes out. */
   quiet?: boolean;
+  /** Where it runs, if not in the current tab. */
+  tab?: string;
 }
 
 export const ORDER_FLAGS = {
@@ -18,7 +21,8 @@ export const ORDER_FLAGS = {
   css: { help: 'The name is a CSS selector' },
   find: { value: 'TEXT', many: true, help: 'Answer with the rows that have this text' },
   quiet: { short: 'q', help: 'Answer with messages and events only' },
-  failed: { help: 'For requests: only those that failed' },
+  tab: { value: 'ID', help: 'Work in this tab for the rest of the line, without switching' },
+  failed: { help: 'For requests and console: only failures and errors' },
   since: { value: 'WHEN', help: 'For console and requests: page, action or tab' },
   full: { help: 'For screenshot: the whole page' },
   isolated: { value: 'NAME', help: 'For newtab: with the cookies of this name, as another user' },
@@ -26,7 +30,7 @@ export const ORDER_FLAGS = {
   set: { value: 'NAME=VALUE', many: true, help: 'For replay: another value for this field' },
 } satisfies Record<string, Flag>;
 
-const OWNERS: Record<string, string> = { full: 'screenshot', isolated: 'newtab', links: 'rows', set: 'replay' };
+const OWNERS: Record<string, string[]> = { failed: ['requests', 'console'], since: ['requests', 'console'], full: ['screenshot'], isolated: ['newtab'], links: ['rows'], set: ['replay'] };
 const ELEMENTS = ['target', 'within', 'from'];
 const LISTS = ['domains', 'values', 'paths', 'find'];
 const NUMBERS = ['x', 'y', 'offset', 'limit'];
@@ -83,7 +87,8 @@ function argumentsOf(command: string, words: Word[]): Input {
     const taken = left.splice(0, param === params.at(-1) ? left.length : 1);
     // An empty variable must not turn `read "$part"` or `closetab "$id"` into a command about something else.
     if (name !== 'text' && !LISTS.includes(name) && !taken[0].text.trim()) throw misuse(`Usage: ${usage(command)}`, '');
-    input[name] = valueOf(name, taken);
+    if (name === 'traits') Object.assign(input, emulationOf(taken.map((word: Word): string => word.text)));
+    else input[name] = valueOf(name, taken);
   }
   if (left.length) throw misuse(`Usage: ${usage(command)}`, '');
   return input;
@@ -92,22 +97,23 @@ function argumentsOf(command: string, words: Word[]): Input {
 export function readOrder([first, ...rest]: Word[]): Order {
   const command = commandNamed(first.text);
   if (!command) throw misuse(`There is no command ${JSON.stringify(first.text)}.`, 'Type help to list them.');
-  const [{ find, quiet, full, failed, since, isolated, links, set, css, nth, ...narrowing }, words] = takeFlags(
+  const [{ find, quiet, tab, full, failed, since, isolated, links, set, css, nth, ...narrowing }, words] = takeFlags(
     rest,
     ORDER_FLAGS,
   );
+  if (tab?.trim() === '') throw misuse("--tab takes a tab's id, such as t2.", '');
   const input = { ...COMMANDS[command].fixed, ...argumentsOf(command, words) };
   if (find) input.find = [...((input.find as string[]) ?? []), ...find];
-  const misplaced = Object.entries({ full, isolated, links, set }).find(
-    ([name, value]) => value && OWNERS[name] !== command,
+  const misplaced = Object.entries({ failed, since, full, isolated, links, set }).find(
+    ([name, value]) => value && !OWNERS[name].includes(command),
   );
-  if (misplaced) throw misuse(`--${misplaced[0]} is only for ${OWNERS[misplaced[0]]}.`, '');
+  if (misplaced) throw misuse(`--${misplaced[0]} is only for ${OWNERS[misplaced[0]].join(' and ')}.`, '');
   Object.assign(
     input,
     full && { fullPage: true },
     isolated && { isolated },
     links && { links },
-    failed && { failed },
+    failed && (command === 'console' ? { errorsOnly: true } : { failed }),
     since && { since },
   );
   if (command === 'replay') Object.assign(input, { set: (set ?? []).map(setting), folder: process.cwd() });
@@ -123,7 +129,7 @@ export function readOrder([first, ...rest]: Word[]): Order {
       input.within = parts.in;
     else throw misuse(`${command} names no element, so it takes no --in, --nth, --role or --css.`, '');
   }
-  return { command, input, quiet };
+  return { command, input, quiet, tab };
 }
 
 const requiredOf = (command: string): string[] =>
@@ -144,6 +150,7 @@ export function readChain(words: Word[]): Order[] {
     if (endsCommand(word, chain.at(-1)!)) chain.push([]);
     else chain.at(-1)!.push(word);
   }
+  let tab: string | undefined;
   return chain.map((each: Word[], at: number): Order => {
     if (!each.length) throw misuse('No command follows then.');
     const order = readOrder(each);
@@ -155,6 +162,9 @@ export function readChain(words: Word[]): Order[] {
         'Quote an argument that has spaces, and put then between commands.',
       );
     if (order.command === 'close' && at < chain.length - 1) throw misuse('close has to come last.');
+    // These choose the tab of what follows them.
+    order.tab ??= ['newtab', 'tabs'].includes(order.command) ? undefined : tab;
+    tab = order.command === 'closetab' ? undefined : order.tab;
     return order;
   });
 }

@@ -27,6 +27,7 @@ EL is a ref (\`e3\`) or what the element says (a unique part is enough, no need 
 - \`press Escape\`, \`type TEXT\`, \`scroll down\`, \`wait TEXT\`, \`accept|dismiss\` (a confirm)
 - \`find TEXT...\`: rows of the whole page with any of these phrases, and their refs
 - \`read [EL]\`: all the text. \`rows [EL]\`: a whole table as CSV. \`snapshot\`: the screen again. \`screenshot\`, \`console\`, \`requests\`, \`response ID\`
+- \`emulate iPhone dark\`. \`newtab URL --isolated NAME\` is another user; \`--tab t1\` works in that tab
 - \`save FILE\` keeps what was done; \`replay FILE --set Title=April\` repeats it
 - \`login\` fills a saved sign-in (\`open --vault\`). \`ask TEXT\` waits for the user's help; \`panel\` prints their link
 

@@ -82,7 +82,7 @@ async function take(
   { web, conversation, call }: Context,
   { extent = 'changes', ...details }: Partial<Wish> = {},
 ): Promise<string> {
-  const options = { ...call, timeoutMs: timeoutMs || undefined, tab: tab || undefined };
+  const options = { ...call, timeoutMs: timeoutMs || undefined, tab: tab || call.tab };
   const report = (await callEngine(web, 'report', [steps, find, options])) as Report;
   return conversation.answer(report, { ...details, extent: quiet === true ? 'notices' : extent });
 }
