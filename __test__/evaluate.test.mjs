@@ -26,7 +26,10 @@ describe('evaluate', () => {
   test('calls that overlap each get their own result', async () => {
     const numbers = [...Array(60).keys()];
     const late = (n) => t.web.evaluate(`await new Promise((done) => setTimeout(done, ${n})); ({ n: ${n} })`);
-    assert.deepEqual(await Promise.all(numbers.map(late)), numbers.map((n) => `{"n":${n}}`));
+    assert.deepEqual(
+      await Promise.all(numbers.map(late)),
+      numbers.map((n) => `{"n":${n}}`),
+    );
   });
 
   test('describes what JSON cannot hold, the same alone, awaited or nested', async () => {

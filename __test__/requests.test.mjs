@@ -37,17 +37,23 @@ describe('the log of requests', () => {
   });
 
   test('does not call an empty reply aborted', async () => {
-    await t.load(`<button onclick="for (const to of ['/empty', '/empty204']) fetch(to, { method: 'POST' })">Go</button>`, {
-      '/empty': (_, response) => response.end(),
-      '/empty204': (_, response) => response.writeHead(204).end(),
-    });
+    await t.load(
+      `<button onclick="for (const to of ['/empty', '/empty204']) fetch(to, { method: 'POST' })">Go</button>`,
+      {
+        '/empty': (_, response) => response.end(),
+        '/empty204': (_, response) => response.writeHead(204).end(),
+      },
+    );
     await t.web.click({ name: 'Go' });
     const outcomes = [];
     for (const { id } of await t.web.requests({ find: 'empty' })) {
       const { status, error } = (await t.web.response(id)).request;
       outcomes.push([status, error]);
     }
-    assert.deepEqual(outcomes, [[200, undefined], [204, undefined]]);
+    assert.deepEqual(outcomes, [
+      [200, undefined],
+      [204, undefined],
+    ]);
   });
 
   test('gives a reply that the page never read, or says why it cannot', async () => {

@@ -31,7 +31,8 @@ const targetIn = ({ target }: Input): Target | undefined =>
 function batchesOf(orders: Order[]): Order[][] {
   const batches: Order[][] = [];
   for (const [at, order] of orders.entries()) {
-    if (at > 0 && isStep(order) && isStep(orders[at - 1]) && order.tab === orders[at - 1].tab) batches.at(-1)!.push(order);
+    if (at > 0 && isStep(order) && isStep(orders[at - 1]) && order.tab === orders[at - 1].tab)
+      batches.at(-1)!.push(order);
     else batches.push([order]);
   }
   return batches;

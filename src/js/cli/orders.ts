@@ -30,7 +30,14 @@ export const ORDER_FLAGS = {
   set: { value: 'NAME=VALUE', many: true, help: 'For replay: another value for this field' },
 } satisfies Record<string, Flag>;
 
-const OWNERS: Record<string, string[]> = { failed: ['requests', 'console'], since: ['requests', 'console'], full: ['screenshot'], isolated: ['newtab'], links: ['rows'], set: ['replay'] };
+const OWNERS: Record<string, string[]> = {
+  failed: ['requests', 'console'],
+  since: ['requests', 'console'],
+  full: ['screenshot'],
+  isolated: ['newtab'],
+  links: ['rows'],
+  set: ['replay'],
+};
 const ELEMENTS = ['target', 'within', 'from'];
 const LISTS = ['domains', 'values', 'paths', 'find'];
 const NUMBERS = ['x', 'y', 'offset', 'limit'];

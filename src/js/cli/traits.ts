@@ -10,7 +10,10 @@ const TRAITS: [RegExp, Reading][] = [
   [/^reduced-motion$/i, () => ({ reducedMotion: true })],
   [/^(\d+)[x×](\d+)$/i, ([, width, height]) => ({ viewport: { width: +width, height: +height } })],
   [/^(-?\d+\.?\d*),(-?\d+\.?\d*)$/, ([, north, east]) => ({ geolocation: { latitude: +north, longitude: +east } })],
-  [/^(notifications|clipboard-(read|write))$/, ([word], { permissions = [] }) => ({ permissions: [...permissions, word] })],
+  [
+    /^(notifications|clipboard-(read|write))$/,
+    ([word], { permissions = [] }) => ({ permissions: [...permissions, word] }),
+  ],
   [/^UTC$|^[a-z]+\/\S+$/i, ([timezone]) => ({ timezone })],
   [/^[a-z]{2,3}(-[a-z\d]{2,4})+$/i, ([locale]) => ({ locale })],
 ];
