@@ -230,6 +230,12 @@ describe('data', () => {
     ]);
   });
 
+  test('find prefers the start of a word to its middle', async () => {
+    await t.load('<p>Credit notes<p>Edited at 5');
+    assert.deepEqual(linesOf(await t.web.snapshot({ find: 'edit' })), ['"Edited at 5"']);
+    assert.deepEqual(linesOf(await t.web.snapshot({ find: 'redit' })), ['"Credit notes"']);
+  });
+
   test('rows gives all of a table, with its links', async () => {
     await t.load(PRICES);
     const { columns, rows } = await t.web.rows();

@@ -4,7 +4,7 @@ import { valueOf } from '../aria/state';
 import { matches } from '../dom/tree';
 import type { Folded } from './fold';
 import { isControl, isPhrase, wordsIn, type Control, type Line } from './lines';
-import { firstFound, folded, holdsEachWord } from './matching';
+import { beginsWord, firstFound, folded, holdsEachWord } from './matching';
 import { closestBlock, Reason, type Block } from './outline';
 import { isTableRow } from './shapes';
 
@@ -43,6 +43,7 @@ export function find({ lines, shapes }: Folded, phrases: string[], max: number):
     .map(folded)
     .flatMap((phrase: string): number[] =>
       firstFound(places, [
+        (at: number): boolean => beginsWord(texts[at], phrase),
         (at: number): boolean => texts[at].includes(phrase),
         (at: number): boolean => holdsEachWord(texts[at], phrase),
       ]),

@@ -40,6 +40,14 @@ export function holdsWords(text: string, phrase: string): boolean {
   return false;
 }
 
+/** "Edit" begins a word of "Edited", and none of "Credit". */
+export function beginsWord(text: string, phrase: string): boolean {
+  for (let at = text.indexOf(phrase); at >= 0 && phrase !== ''; at = text.indexOf(phrase, at + 1)) {
+    if (!/\p{LC}{2}/u.test((text[at - 1] ?? '') + phrase[0])) return true;
+  }
+  return false;
+}
+
 export const holdsEachWord = (text: string, phrase: string): boolean =>
   phrase.split(' ').every((word: string): boolean => text.includes(word));
 

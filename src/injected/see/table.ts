@@ -17,6 +17,10 @@ const MOST_SPAN = 50;
 /** A row with more in it than this is a part of the page's layout. */
 const MOST_LEAVES = 80;
 
+/** A table is likelier to be the data than cards are, and they than a menu. */
+const weightOf = ({ element }: Block): number =>
+  isTableRow(element) ? 3 : element.closest('nav,aside,[role=navigation]') ? 0.1 : 1;
+
 class Reading {
   private readonly rows = new Rows();
 
@@ -48,7 +52,7 @@ class Reading {
       rows.reduce(
         (sum: number, row: Block): number => sum + Math.min(this.outline.shapes.of(row).leaves, 12) - 0.5,
         0,
-      ) * (isTableRow(rows[0].element) ? 3 : 1);
+      ) * weightOf(rows[0]);
     return this.lists()
       .map((rows: Block[]) => ({ rows, size: sizeOf(rows) }))
       .sort((a, b): number => b.size - a.size)[0];

@@ -47,7 +47,9 @@ export class Conversation {
       : wish.extent === 'notices' && !page?.dialog;
     const showsPage = page && acted && (failure || !isAnswered);
     const numbered = looks.length > 1 || (showsPage && !endsWithLook);
-    const seen = looks.map((look: Look): string => lines(numbered && `Step ${look.step}:`, this.#look(look, wish)));
+    const seen = looks.map((look: Look): string =>
+      lines(numbered && `Step ${look.step}:`, this.#look(look, wish, page?.messages)),
+    );
     const now = showsPage
       ? lines(numbered && looks.length > 0 && 'Now:', this.#page(page, wish, Boolean(failure)))
       : page && lines(acted && this.#headingIfNew(page), partsOf(page).notices, adviceOn(page));
@@ -74,7 +76,7 @@ export class Conversation {
     return left && left !== tab ? `Tab: ${tab}` : '';
   }
 
-  #look(look: Look, { href = false, offset = 0 }: Wish): string {
+  #look(look: Look, { href = false, offset = 0 }: Wish, messages?: string[]): string {
     if (look.action === 'rows') return renderRows(look.value, offset, href);
     if (look.action === 'read') return look.value || 'There is no text to read.';
     const { asked, value: page } = look;
@@ -83,7 +85,7 @@ export class Conversation {
     this.#remember(page);
     const body = foundNothing(look)
       ? `Nothing has ${[asked.find!].flat().map(quoted).join(' or ')}.`
-      : partsOf(page, href).body;
+      : partsOf({ ...page, messages }, href).body;
     return lines(this.#headingIfNew(page), body, page.truncated && this.#reach());
   }
 
