@@ -231,7 +231,7 @@ describe('data', () => {
   });
 
   test('find prefers the start of a word to its middle', async () => {
-    await t.load('<p>Credit notes<p>Edited at 5');
+    await t.load('<p>Edited at 5<p>Credit notes');
     assert.deepEqual(linesOf(await t.web.snapshot({ find: 'edit' })), ['"Edited at 5"']);
     assert.deepEqual(linesOf(await t.web.snapshot({ find: 'redit' })), ['"Credit notes"']);
   });

@@ -47,7 +47,8 @@ export async function startSite() {
       );
     else if (pathname !== '/hang') response.writeHead(404).end('Not found');
   });
-  const sockets = new WebSocketServer({ server });
+  const verifyClient = ({ req }, answer) => answer(!req.url.startsWith('/devtools'), 404);
+  const sockets = new WebSocketServer({ server, verifyClient });
   sockets.on('connection', (socket, request) => {
     site.requests.push(`${request.headers.host}${request.url}`);
     socket.on('error', () => {});
