@@ -236,6 +236,11 @@ describe('data', () => {
     assert.deepEqual(linesOf(await t.web.snapshot({ find: 'redit' })), ['"Credit notes"']);
   });
 
+  test('find takes a state as it is shown', async () => {
+    await t.load('<p><button>Open</button><p><button disabled>Pay</button>');
+    assert.deepEqual(namesOf(await t.web.snapshot({ find: '(disabled)' })), ['Pay']);
+  });
+
   test('rows gives all of a table, with its links', async () => {
     await t.load(PRICES);
     const { columns, rows } = await t.web.rows();

@@ -13,7 +13,7 @@ const clip = (_: string, value: unknown): unknown =>
   typeof value === 'string' && value.length > MAX_TEXT ? `${value.slice(0, MAX_TEXT - 1)}…` : value;
 
 export function snapshot(): object {
-  const extent = { limit: MAX_ELEMENTS, nearLength: Infinity, mostLength: Infinity };
+  const extent = { limit: MAX_ELEMENTS, nearLength: Infinity, wholeLength: Infinity, mostLength: Infinity };
   const listing = list({ extent, max: MAX_TEXT, find: [] }, secretValues());
   const all = controlsOf(listing.lines).filter(({ candidate }: Control): boolean => isListed(candidate));
   const listed = all.slice(0, MAX_ELEMENTS);

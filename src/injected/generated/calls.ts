@@ -145,7 +145,7 @@ export type EntryText = { text: string, uncut?: string | null, };
 /**
  * How much to send. `offset` and `limit` count controls, and the lengths characters.
  */
-export type Extent = { offset?: number | null, limit?: number | null, nearLength: number, mostLength: number, };
+export type Extent = { offset?: number | null, limit?: number | null, nearLength: number, wholeLength: number, mostLength: number, };
 
 export type FailedRequest = { method: string,
 /**

@@ -1,6 +1,6 @@
 // The lines that say a phrase, as whole rows.
 
-import { valueOf } from '../aria/state';
+import { statesOf, valueOf } from '../aria/state';
 import { matches } from '../dom/tree';
 import type { Folded } from './fold';
 import { isControl, isPhrase, wordsIn, type Control, type Line } from './lines';
@@ -28,16 +28,25 @@ const tableOf = (block: Block): Block | undefined =>
     matches(element, 'table,[role=grid],[role=table],[role=treegrid]'),
   );
 
-function textOf(line: Line, max: number): string {
+function textOf(line: Line, max: number, withStates: boolean): string {
   const values = line.bits
     .filter(isControl)
     .map(({ element, role }: Control): string => valueOf(element, role, max) ?? '');
-  return folded([...wordsIn(line), ...values].join(' '));
+  const states = (withStates ? line.bits.filter(isControl) : []).flatMap(
+    ({ element, role }: Control): string[] => statesOf(element, role, false) ?? [],
+  );
+  return folded([...wordsIn(line), ...values, ...states.map((state: string): string => `(${state})`)].join(' '));
 }
 
 /** With each come the rest of its card, its table's headings, and what a heading or a caption introduces. */
 export function find({ lines, shapes }: Folded, phrases: string[], max: number): Line[] {
-  const texts = lines.map((line: Line): string => textOf(line, max));
+  const texts = lines.map((line: Line): string =>
+    textOf(
+      line,
+      max,
+      phrases.some((phrase: string): boolean => phrase.startsWith('(')),
+    ),
+  );
   const places = [...lines.keys()];
   const found = phrases
     .map(folded)

@@ -84,11 +84,12 @@ function take(lines: Line[], weigh: (line: Line) => number, enough: number): Lin
   return end < 0 ? lines : lines.slice(0, end + 1);
 }
 
-function chosen(lines: Line[], { offset, limit, nearLength, mostLength }: Query['extent']): Set<Line> {
+function chosen(lines: Line[], { offset, limit, nearLength, wholeLength, mostLength }: Query['extent']): Set<Line> {
   const count = (line: Line): number => listedIn(line).length;
   if (offset == null) {
     const nearest = lines.toSorted(byRank);
     if (limit != null) return new Set(take(nearest, count, limit));
+    if (take(lines, lengthOf, wholeLength) === lines) return new Set(lines);
     const onScreen = take(
       nearest.filter(({ rank }: Line): boolean => rank <= 0),
       lengthOf,

@@ -15,7 +15,13 @@ const CHARACTERS_A_TOKEN: usize = 4;
 /// `offset` lists in reading order. Without it the nearest lines are listed, and `limit` takes the budget's place.
 pub fn extent(offset: Option<usize>, limit: Option<usize>) -> Extent {
     let limit = limit.or(offset.map(|_| DEFAULT_LIMIT));
-    Extent { offset, limit, near_length: WHOLE * CHARACTERS_A_TOKEN, most_length: MOST * (CHARACTERS_A_TOKEN + 1) }
+    Extent {
+        offset,
+        limit,
+        near_length: NEAR * CHARACTERS_A_TOKEN,
+        whole_length: WHOLE * CHARACTERS_A_TOKEN,
+        most_length: MOST * (CHARACTERS_A_TOKEN + 1),
+    }
 }
 
 /// About what a model's tokenizer makes of `text`: words are cheap, and digits, signs and other scripts are not.

@@ -17,7 +17,7 @@ shapes! {
         peek: bool,
     }
     /// How much to send. `offset` and `limit` count controls, and the lengths characters.
-    Extent { offset: Option<usize>, limit: Option<usize>, near_length: usize, most_length: usize }
+    Extent { offset: Option<usize>, limit: Option<usize>, near_length: usize, whole_length: usize, most_length: usize }
     View {
         title: String,
         entries: Vec<Entry>,
