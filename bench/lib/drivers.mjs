@@ -214,7 +214,7 @@ export const DRIVERS = {
 };
 
 export const refFor = ({ refIn }, text, name) =>
-  refIn.exec(text.split('\n').find((line) => line.includes(`"${name}"`) && refIn.test(line)))[1];
+  refIn.exec(text.split(/\n| (?=\[e\d+\] )/).find((entry) => entry.includes(`"${name}"`) && refIn.test(entry)))[1];
 
 /** Runs `measure` on each named driver in turn, each on a browser of its own that has finished starting. */
 export async function forEachDriver(names, measure, options) {
