@@ -30,7 +30,7 @@ const ref = (name) => page.elements.find((element) => element.name === name).ref
 
 async function sample() {
   const inTab = async (method) =>
-    command(options.profileDir, method, {}, (await web.tabs()).find(({ active }) => active).id);
+    command(options.profileDir, method, {}, (await web.tabs()).find(({ active }) => active).targetId);
   await inTab('HeapProfiler.collectGarbage');
   site.requests.length = 0;
   collectGarbage();

@@ -24,7 +24,7 @@ function ourFeatures({ web, call }) {
     batch: (refs, text) => act(...refs.map((target) => ({ action: 'fill', target, text }))),
     newTab: (url) => either(() => web.open(url), 'browser_open', { url, newTab: true }),
     tabIds: async () =>
-      web ? (await web.tabs()).map(({ id }) => id) : (await call('browser_tabs', {})).match(/[0-9A-F]{32}/g),
+      web ? (await web.tabs()).map(({ id }) => id) : (await call('browser_tabs', {})).match(/(?<=^\[)t\d+/gm),
     switchTo: (id) => either(() => web.selectTab(id), 'browser_tabs', { select: id }),
   };
 }
