@@ -238,17 +238,16 @@ function renderRefs(refs: string[]): string {
     .slice(2);
 }
 
+const isHoverControl = ({ name }: PageElement, { onHover }: PageState): boolean => list(onHover).includes(name);
+
 /** Tells the lines of `after` that a reader of `before` knows from those that it does not. */
 function matchLines(before: PageState, after: PageState): { old: Line[]; lines: Line[]; was: (number | undefined)[] } {
   const [old, lines] = [linesOf(before), linesOf(after)];
   const unmatched = new Map<string, number[]>();
   // A row that has only lost the controls which the pointer revealed has not changed.
-  const hovering = new Set(list(after.onHover));
-  const isHoverControl = ({ name }: PageElement): boolean => hovering.has(name);
   const atRest = linesOf({
     ...before,
-    lines: before.lines,
-    elements: before.elements.filter((each) => !isHoverControl(each)),
+    elements: before.elements.filter((each) => !isHoverControl(each, after)),
   });
   old.forEach((line, at) => {
     const resting = atRest.length === old.length ? atRest[at].text : line.text;
@@ -280,14 +279,13 @@ function renderDifferences(before: PageState, after: PageState): string[] {
       at >= firstMoved && at <= lastMoved
         ? 'In a new order:'
         : was[at] === undefined && (isKnown ? 'Changed:' : 'Added:');
-    if (section && unsaid(line)) sections.get(section)!.push(unsaid(line));
+    const news = section && unsaid(line);
+    if (news) sections.get(section)!.push(news);
   });
   const differences = [...sections].flatMap(([title, texts]) => (texts.length ? [title, ...texts] : []));
 
   const [listed, titles] = [new Set(after.elements.map(({ ref }) => ref)), new Set(lines.map(titleOf))];
-  const revealed = new Set(
-    before.elements.filter(({ name }) => list(after.onHover).includes(name)).map(({ ref }) => ref),
-  );
+  const revealed = new Set(before.elements.filter((each) => isHoverControl(each, after)).map(({ ref }) => ref));
   const refs = [...oldRefs].filter((ref) => !listed.has(ref) && !revealed.has(ref));
   const isRewritten = lines.some((line, at) => was[at] === undefined && !line.refs.length);
   const lost = gone.filter(

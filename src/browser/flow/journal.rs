@@ -52,6 +52,12 @@ pub struct Entry {
     focus: Option<(String, bool)>,
 }
 
+impl Entry {
+    fn text_length(&self) -> usize {
+        self.step.values().filter_map(Value::as_str).map(str::len).sum()
+    }
+}
+
 fn by_name(method: &Method, args: &[Value]) -> Fields {
     let mut step = Fields::from_iter([("action".into(), method.name.into())]);
     for (param, value) in method.params.iter().zip(args) {
@@ -121,7 +127,7 @@ impl Browser {
         entry.asks_to_sign_in = page.dialog.as_ref().is_some_and(|dialog| dialog.r#type == "auth");
         let tab = call.last_tab().map(|tab| tab.id.clone()).unwrap_or_default();
         let mut journal = self.journal.lock();
-        journal.text_kept += entry.step.values().filter_map(Value::as_str).map(str::len).sum::<usize>();
+        journal.text_kept += entry.text_length();
         if journal.overflowed || journal.entries.len() == MOST_STEPS || journal.text_kept > MOST_TEXT {
             *journal = Journal { overflowed: true, ..Journal::default() };
         } else {
@@ -134,8 +140,7 @@ impl Browser {
         if options.and_then(|options| options.restart) == Some(true) {
             journal.entries.retain(|entry| entry.bound != call.bound());
             journal.overflowed = false;
-            journal.text_kept =
-                journal.entries.iter().flat_map(|it| it.step.values()).filter_map(Value::as_str).map(str::len).sum();
+            journal.text_kept = journal.entries.iter().map(Entry::text_length).sum();
         }
         if journal.overflowed {
             let message =

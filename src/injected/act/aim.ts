@@ -20,7 +20,7 @@ import { flatClosest, flatContains, matches, tagOf } from '../dom/tree';
 import type { Aim } from '../generated/calls';
 import { drawingOf } from '../see/drawing';
 import { hoverTriggerOf } from '../see/hover';
-import { HANDLER_ATTRIBUTES, isRestyledInput, Kind, kindOf } from '../see/kinds';
+import { HANDLER_ATTRIBUTES, HEADINGS, isRestyledInput, Kind, kindOf } from '../see/kinds';
 import { isOnShow, surfaceOf } from '../see/surface';
 import { ACROSS, bringIntoView, bringPast, DOWN, type Axis } from './bring';
 import { coveredBy, Refusal } from './refusal';
@@ -45,8 +45,7 @@ const TALLEST_FIELD = 120;
 const SHAPES = 'path,polyline,polygon,line,circle,ellipse';
 
 const actsByItself = (element: Element): boolean =>
-  (kindOf(element) === Kind.Control && !matches(element, 'h1,h2,h3,h4,h5,h6,[role=heading]')) ||
-  tagOf(element) === 'iframe';
+  (kindOf(element) === Kind.Control && !matches(element, HEADINGS)) || tagOf(element) === 'iframe';
 
 export const enum Landing {
   Elsewhere,

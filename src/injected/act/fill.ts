@@ -4,9 +4,11 @@ import { isDisabled, isReadonly } from '../aria/state';
 import { focusedElement } from '../dom/roots';
 import { isSecretField, noteSecret } from '../dom/secret';
 import { flatContains, matches, rootOf, textContent } from '../dom/tree';
+import { essence } from '../dom/wording';
 import type { Kept, Readiness } from '../generated/calls';
 import { letAdvance, SHORTEST_CODE, type Boxes } from './boxes';
 import { hasManyLines, insertWhole, offerPaste } from './paste';
+import { announce } from './picker';
 import { beginTyping, endTyping, follow, keepFocusInField } from './redrawn';
 import { Refusal } from './refusal';
 import { amountNow, isOutOfBounds, STEPPERS } from './stepper';
@@ -107,8 +109,6 @@ export async function focusBox(index: number): Promise<boolean> {
   return true;
 }
 
-const essence = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-
 /** Whether a mask has mangled text that arrived at once. If so, the field is ready to be typed over. */
 export function needsRetyping(): boolean {
   const field = filling?.field();
@@ -168,7 +168,7 @@ export function commitFill(): void {
 }
 
 function announceChange(field: Native): void {
-  field.dispatchEvent(new Event('change', { bubbles: true }));
+  announce(field, 'change');
   const { value } = field;
   const once = new AbortController();
   const root = rootOf(field);

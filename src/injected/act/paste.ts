@@ -7,7 +7,7 @@ import { hasEditContext } from '../see/drawing';
 import { Refusal } from './refusal';
 
 /** A browser lays a field out again for each line that it inserts. */
-export const MOST_LINES_INSERTED = 20;
+const MOST_LINES_INSERTED = 20;
 
 export const hasManyLines = (text: string): boolean =>
   text.split('\n', MOST_LINES_INSERTED + 1).length > MOST_LINES_INSERTED;

@@ -48,3 +48,6 @@ export function labelledBy(element: Element): Element[] {
   // Assigning elements to the property leaves the attribute empty.
   return ids ? referencedBy(element, 'aria-labelledby') : Array.from(element.ariaLabelledByElements ?? []);
 }
+
+export const isNamedByAuthor = (element: Element): boolean =>
+  (attribute(element, 'aria-label') ?? attribute(element, 'aria-labelledby')) !== null;

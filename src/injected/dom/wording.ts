@@ -27,3 +27,6 @@ export const wordsOf = (identifier: string): string =>
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .trim()
     .toLowerCase();
+
+/** Letters and digits alone, in lower case. */
+export const essence = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');

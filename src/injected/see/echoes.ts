@@ -1,6 +1,7 @@
 // Takes out of an outline the text that would be said twice, or that must not be said at all.
 
-import { essence, type Control } from './lines';
+import { essence } from '../dom/wording';
+import type { Control } from './lines';
 import { isUrgent } from './news';
 import { closestBlock, isRun, leavesOf, Reason, type Block, type Candidate, type Run } from './outline';
 

@@ -6,7 +6,7 @@ import type { Folded } from './fold';
 import { isControl, isPhrase, wordsIn, type Control, type Line } from './lines';
 import { beginsWord, firstFound, folded, holdsEachWord } from './matching';
 import { closestBlock, Reason, type Block } from './outline';
-import { isTableRow } from './shapes';
+import { isTableRow, TABLES } from './shapes';
 
 /** A card with more in it than this is a part of the page, and no row. */
 const MOST_LEAVES_IN_A_CARD = 30;
@@ -24,15 +24,12 @@ export const isHeaderRow = ({ element }: Block): boolean =>
   (matches(element, 'thead > *') || !element.querySelector('td,[role=gridcell],[role=cell]'));
 
 const tableOf = (block: Block): Block | undefined =>
-  closestBlock(block, ({ element }: Block): boolean =>
-    matches(element, 'table,[role=grid],[role=table],[role=treegrid]'),
-  );
+  closestBlock(block, ({ element }: Block): boolean => matches(element, TABLES));
 
 function textOf(line: Line, max: number, withStates: boolean): string {
-  const values = line.bits
-    .filter(isControl)
-    .map(({ element, role }: Control): string => valueOf(element, role, max) ?? '');
-  const states = (withStates ? line.bits.filter(isControl) : []).flatMap(
+  const controls = line.bits.filter(isControl);
+  const values = controls.map(({ element, role }: Control): string => valueOf(element, role, max) ?? '');
+  const states = (withStates ? controls : []).flatMap(
     ({ element, role }: Control): string[] => statesOf(element, role, false) ?? [],
   );
   return folded([...wordsIn(line), ...values, ...states.map((state: string): string => `(${state})`)].join(' '));
@@ -40,13 +37,8 @@ function textOf(line: Line, max: number, withStates: boolean): string {
 
 /** With each come the rest of its card, its table's headings, and what a heading or a caption introduces. */
 export function find({ lines, shapes }: Folded, phrases: string[], max: number): Line[] {
-  const texts = lines.map((line: Line): string =>
-    textOf(
-      line,
-      max,
-      phrases.some((phrase: string): boolean => phrase.startsWith('(')),
-    ),
-  );
+  const withStates = phrases.some((phrase: string): boolean => phrase.startsWith('('));
+  const texts = lines.map((line: Line): string => textOf(line, max, withStates));
   const places = [...lines.keys()];
   const found = phrases
     .map(folded)

@@ -1,8 +1,10 @@
 // Folds an outline into lines. A row, a card or a list item is one line that says its text once.
 
-import { attribute, tagOf } from '../dom/tree';
+import { isNamedByAuthor } from '../dom/label';
+import { tagOf } from '../dom/tree';
+import { essence } from '../dom/wording';
 import { dropLabels, dropSpelledSecrets } from './echoes';
-import { BAR, essence, isControl, isPhrase, type Bit, type Control, type Line, type Phrase } from './lines';
+import { BAR, isControl, isPhrase, type Bit, type Control, type Line, type Phrase } from './lines';
 import { remembered } from './naming';
 import { closestBlock, isBlock, Reason, type Block, type Candidate, type Run } from './outline';
 import { LONGEST_RUN } from './runs';
@@ -56,8 +58,6 @@ class Bits {
 }
 
 const phraseOf = (run: Run): Phrase => ({ text: run.text, uncut: run.uncut, runs: [run] });
-const isNamedByAuthor = (element: Element): boolean =>
-  (attribute(element, 'aria-label') ?? attribute(element, 'aria-labelledby')) !== null;
 const isCellEnd = (bit: Bit): boolean =>
   isPhrase(bit) ||
   (!bit.guessed && /^(link|gridcell|heading|clickable|\w+header)$/.test(bit.role) && bit.name.length > 2);
@@ -103,20 +103,20 @@ class Folder {
       bits.add(control);
       bits = this.end(bits, block);
     }
-    const endsWith = (at: number, tag: string): boolean =>
+    const hasTag = (at: number, tag: string): boolean =>
       isBlock(block.kids[at] ?? {}) && tagOf(block.kids[at].element) === tag;
     block.kids.forEach((kid: Block | Run, at: number): void => {
       const isShort = isBlock(kid) && (kid.kids.length === 0 || this.shapes.isOneLine(kid));
       // A term and its definition are read together.
       const isPaired =
-        isShort && ((endsWith(at, 'dt') && endsWith(at + 1, 'dd')) || (endsWith(at, 'dd') && endsWith(at - 1, 'dt')));
+        isShort && ((hasTag(at, 'dt') && hasTag(at + 1, 'dd')) || (hasTag(at, 'dd') && hasTag(at - 1, 'dt')));
       const flowsOn = !isBlock(kid) || (isShort && (isPaired || (kid.inline && !this.shapes.of(kid).repeats)));
       const isFull = bits.length >= LONGEST_RUN || bits.all.length >= MOST_BITS;
-      if (!flowsOn || isFull || (isBlock(kid) ? isPaired && endsWith(at, 'dt') : kid.startsLine))
+      if (!flowsOn || isFull || (isBlock(kid) ? isPaired && hasTag(at, 'dt') : kid.startsLine))
         bits = this.end(bits, block);
       if (flowsOn) this.piece(kid, bits);
       else this.block(kid as Block);
-      if (isPaired && endsWith(at, 'dd')) bits = this.end(bits, block);
+      if (isPaired && hasTag(at, 'dd')) bits = this.end(bits, block);
     });
     this.end(bits, block);
   }

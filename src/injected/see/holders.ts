@@ -2,6 +2,7 @@
 
 import { roleOf } from '../aria/role';
 import { isEditingHost } from '../dom/field';
+import { isNamedByAuthor } from '../dom/label';
 import { holdsIconButton } from '../dom/marks';
 import { Depends, Memo } from '../dom/memo';
 import { attribute, firstElement, textContent } from '../dom/tree';
@@ -35,8 +36,7 @@ function judge(element: Element, tag: string, hasShadow: boolean): Inside {
   if (VALUED.has(role) || isEditingHost(element)) return holdsMore ? Inside.Value : Inside.Name;
   if (holdsMore) return Inside.Caption;
   const text = textContent(element);
-  const isRenamed =
-    (attribute(element, 'aria-label') ?? attribute(element, 'aria-labelledby')) !== null && !isBlank(text);
+  const isRenamed = isNamedByAuthor(element) && !isBlank(text);
   return isRenamed || (text.length > LONGEST_CAPTION && text.replace(/\s+/g, ' ').length > LONGEST_CAPTION)
     ? Inside.Caption
     : Inside.Name;

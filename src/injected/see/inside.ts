@@ -1,8 +1,9 @@
 // Which of several elements are in the row, card, section or dialog that says a phrase.
 
-import { attribute, tagOf } from '../dom/tree';
+import { attribute } from '../dom/tree';
 import { isHeading } from './find';
 import type { Folded } from './fold';
+import { headingLevel } from './kinds';
 import { BAR, isControl, wordsIn, type Control, type Line } from './lines';
 import { folded, holdsEachWord, holdsWords } from './matching';
 import { closestBlock, type Block } from './outline';
@@ -22,10 +23,7 @@ interface Group<Item> {
 const isUnder = (block: Block, outer: Block): boolean =>
   !!closestBlock(block, (each: Block): boolean => each === outer);
 
-function levelOf({ bits }: Line): number {
-  const { element } = bits[0] as Control;
-  return Number(attribute(element, 'aria-level') ?? tagOf(element)[1]) || 2;
-}
+const levelOf = ({ bits }: Line): number => headingLevel((bits[0] as Control).element);
 
 class Search<Item extends Whereabouts> {
   private readonly ranges = new Map<Block, [number, number]>();

@@ -63,3 +63,6 @@ export const isPopup = (element: Element): boolean =>
 export const isRestyledInput = (element: Element | null): element is HTMLInputElement =>
   element instanceof HTMLInputElement &&
   (element.type === 'checkbox' || element.type === 'radio' || element.type === 'file');
+
+export const headingLevel = (heading: Element): number =>
+  Number(attribute(heading, 'aria-level') ?? tagOf(heading)[1]) || 2;

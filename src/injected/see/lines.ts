@@ -49,6 +49,3 @@ export const wordsIn = ({ bits }: Line): string[] =>
   bits.flatMap((bit: Bit): string | [] =>
     isPhrase(bit) ? (bit.uncut ?? bit.text) : bit.bare ? [] : (bit.uncut ?? bit.name),
   );
-
-/** Letters and digits alone, in lower case. */
-export const essence = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');

@@ -1,9 +1,9 @@
 // Where a control stands, in words that stay true when the page is drawn again.
 
 import { revision } from '../dom/memo';
-import { attribute, flatParent, rootOf, tagOf, textContent } from '../dom/tree';
+import { attribute, flatParent, rootOf, textContent } from '../dom/tree';
 import type { Folded } from './fold';
-import { HEADINGS } from './kinds';
+import { headingLevel, HEADINGS } from './kinds';
 import { isControl, isPhrase, wordsIn, type Control, type Line } from './lines';
 import { closestBlock, type Block } from './outline';
 import { withoutCount } from './redraws';
@@ -24,8 +24,6 @@ const NEARBY_LINES = [-1, -2, -3, -4, -5, -6, 1];
 
 let headings: { revision: number; all: Element[]; over: number[] } | undefined;
 
-const levelOf = (heading: Element): number => Number(attribute(heading, 'aria-level') ?? tagOf(heading)[1]) || 2;
-
 /** The document's headings, each with the index of the one that it comes under. */
 function currentHeadings(): NonNullable<typeof headings> {
   if (headings?.revision === revision) return headings;
@@ -33,7 +31,7 @@ function currentHeadings(): NonNullable<typeof headings> {
   const over: number[] = [];
   all.forEach((heading: Element, at: number): void => {
     let outer = at - 1;
-    while (outer >= 0 && levelOf(all[outer]) >= levelOf(heading)) outer = over[outer];
+    while (outer >= 0 && headingLevel(all[outer]) >= headingLevel(heading)) outer = over[outer];
     over.push(outer);
   });
   return (headings = { revision, all, over });

@@ -15,6 +15,7 @@ export interface Shape {
   divides: boolean;
 }
 
+export const TABLES = 'table,[role=grid],[role=table],[role=treegrid]';
 const ITEM_TAGS = new Set(['tr', 'li', 'article']);
 const ITEM_ROLES = new Set(['row', 'listitem', 'option', 'treeitem', 'article']);
 const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);

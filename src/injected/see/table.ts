@@ -9,10 +9,9 @@ import { fold, type Folded } from './fold';
 import { closestBlock, isBlock, isRun, leavesOf, Reason, type Block, type Candidate, type Run } from './outline';
 import { identify } from './refs';
 import { Rows } from './rows';
-import { isCell, isTableRow } from './shapes';
+import { isCell, isTableRow, TABLES } from './shapes';
 import { forgetCaches, surveyPage, surveyWithin } from './survey';
 
-const TABLES = 'table,[role=grid],[role=table],[role=treegrid]';
 const MOST_SPAN = 50;
 /** A row with more in it than this is a part of the page's layout. */
 const MOST_LEAVES = 80;

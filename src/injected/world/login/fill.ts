@@ -1,5 +1,6 @@
 // Puts a saved login into this document. Each origin check shares its task with the insertion.
 
+import { announce } from '../../act/picker';
 import { Refusal } from '../../act/refusal';
 import { focusedElement } from '../../dom/roots';
 import { noteSecret } from '../../dom/secret';
@@ -38,7 +39,7 @@ function insert(field: HTMLInputElement, text: string, expectedOrigin: string): 
   // A named element can shadow the document's own methods.
   if (field.readOnly || !Document.prototype.execCommand.call(document, 'insertText', false, text))
     throw new Refusal('readonly');
-  field.dispatchEvent(new Event('change', { bubbles: true }));
+  announce(field, 'change');
 }
 
 /** Returns whether the form then asks for a password. */

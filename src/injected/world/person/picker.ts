@@ -1,5 +1,6 @@
 // A list or picker that the browser draws outside the page, where no picture shows it. The panel draws its own.
 
+import { announce } from '../../act/picker';
 import { focusedElement } from '../../dom/roots';
 import type { Picker, PickerOption } from '../../generated/calls';
 
@@ -45,6 +46,5 @@ export function pick(value: string): void {
   if (held() === value) return;
   if (field instanceof HTMLSelectElement) field.selectedIndex = Number(value);
   else field.value = value;
-  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  field.dispatchEvent(new Event('change', { bubbles: true }));
+  announce(field, 'input', 'change');
 }

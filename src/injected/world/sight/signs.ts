@@ -1,6 +1,7 @@
 // Signs that tell a person to wait, in any language: a spinner, a gauge, a disabled control, "Speichern…".
 
 import type { Sign } from '../../channel';
+import { isPainted } from '../../dom/geometry';
 import { boxOf, flatParent, isConnected, matches, textContent } from '../../dom/tree';
 import { targetOf, turnsEndlessly } from './motion';
 
@@ -39,13 +40,9 @@ export function noteAltered(records: MutationRecord[]): void {
   }
 }
 
-const isVisible = (element: Element): boolean =>
-  isConnected(element) &&
-  Element.prototype.checkVisibility.call(element, { checkOpacity: true, checkVisibilityCSS: true });
-
 /** Libraries keep a collapsed bar in every field, and an endless list has a spinner below the screen. */
 function isInView(element: Element): boolean {
-  if (!isVisible(element)) return false;
+  if (!isPainted(element)) return false;
   const { left, top, right, bottom, height } = boxOf(element);
   return (
     (height >= 1 || element === document.body) && bottom > 0 && top < innerHeight && right > 0 && left < innerWidth
@@ -100,7 +97,7 @@ function writtenSign(): Sign {
     if (!wrote && Element.prototype.querySelector.call(element, ':scope > * > * > *')) continue;
     const text = textContent(element).trim();
     const isSign = trailsOff(text) || (wrote && text.length <= LONGEST_SIGN && /\d ?%$/.test(text));
-    if (text === '' || (!isSign && !wrote) || !isVisible(element)) continue;
+    if (text === '' || (!isSign && !wrote) || !isPainted(element)) continue;
     if (!isSign) return 'none';
     if (sign !== 'worded') sign = wrote && trailsOff(text) ? 'worded' : 'still';
   }
