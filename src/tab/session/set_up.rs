@@ -39,10 +39,7 @@ impl Tab {
         session.notify(PageEnable {});
         self.learn_frames(session);
         session.notify(script(PROBE, None));
-        session.notify(script(
-            &std::fs::read_to_string("/tmp/w/lead/src/injected/generated/world.js").unwrap_or(WORLD.into()),
-            Some(self.token.clone()),
-        ));
+        session.notify(script(WORLD, Some(self.token.clone())));
         session.notify(RuntimeEnable {});
         self.watch_logins(session);
         session.notify(LogEnable {});
