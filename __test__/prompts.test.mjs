@@ -128,8 +128,11 @@ test('a huge body is sent past the interception', async () => {
   for (const send of [
     `fetch('/count', { method: 'PUT', body: ${body} }).then((it) => it.text())`,
     `new Promise((done) => { const it = new XMLHttpRequest(); it.open('PUT', '/count'); it.onload = () => done(it.response); it.send(${body}) })`,
+    `new Promise((done) => { new Worker('/upload.js').onmessage = ({ data }) => done(data) })`,
   ]) {
-    await t.load('', { '/count': count });
+    const script = `fetch('/count', { method: 'PUT', body: ${body} }).then((it) => it.text()).then(postMessage)`;
+    const worker = (request, response) => response.writeHead(200, { 'content-type': 'text/javascript' }).end(script);
+    await t.load('', { '/count': count, '/upload.js': worker });
     assert.equal(await t.web.evaluate(send), '"90000000"');
   }
   assert.ok(!t.site.requests.some((request) => request.includes('intentic')));

@@ -42,6 +42,17 @@ test('secret fields show only as filled or empty, even when revealed before we l
   assert.doesNotMatch(await everyOutput(page), /opensesame|4242/);
 });
 
+test("a card's code is known by its place after the number, in any language", async () => {
+  await t.load(`<form><input aria-label=Menge value=250><input aria-label=Kartennummer><input aria-label=Inhaber value=Ada>
+    <input aria-label=Prüfziffer></form><form><input aria-label=Spende value=100></form>`);
+  await t.web.fill({ name: 'Kartennummer' }, '4111 1111 1111 1111');
+  const page = await t.web.fill({ name: 'Prüfziffer' }, '737');
+  assert.deepEqual(
+    page.elements.map(({ value }) => value),
+    ['250', 'filled', 'Ada', 'filled', '100'],
+  );
+});
+
 test('a password that the page echoes is in no output, in any encoding', async () => {
   const echo = `<script>const key = new URLSearchParams(location.search).get('key'); document.title = key; add(key); alert(key); console.log(key, { key }); document.body.append(JSON.stringify(key), encodeURIComponent(key))</script>`;
   const page = await t.load('<form action=/echo><input name=key type=password aria-label=Key></form>', {

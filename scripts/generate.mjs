@@ -32,6 +32,7 @@ const withoutBackticks = (entry, globalName) =>
 
 const files = {
   'src/injected/generated/probe.js': `/* ${NOTICE} */${bundle('probe/index')}\n`,
+  'src/injected/generated/worker.js': `/* ${NOTICE} */${bundle('probe/worker')}\n`,
   'src/injected/generated/world.js': `/* ${NOTICE} */${bundle('world/index')}\n`,
   'src/injected/generated/to-json.js': `/* ${NOTICE} */function (max) { ${bundle('to-json', 'bundled')} return bundled.toJson(this, max) }\n`,
   'src/injected/generated/pdf-viewer.js': `/* ${NOTICE} */${bundle('pdf-viewer', 'bundled')}\n`,

@@ -3,7 +3,7 @@
 use super::hosted::{Grants, Host, HostTarget};
 use crate::audit::AuditLog;
 use crate::error::{Code, Error, Result};
-use crate::guard::Upstream;
+use crate::guard::{Lookout, Upstream};
 use crate::launch::{Spec, read_authorities};
 use crate::policy::{Policy, PolicyOptions, Uploads, check_search_url};
 use crate::tab::Surroundings;
@@ -126,7 +126,13 @@ impl BrowserOptions {
             _ => Some(output_dir.join("audit.log")),
         };
         let settle_cap = self.settle_ms.map_or(Ok(DEFAULT_SETTLE_CAP), |it| duration("settleMs", it))?;
-        let around = Surroundings::new(policy, matches!(endpoint, Endpoint::Attach { .. }), settle_cap);
+        let resolves_names = match &endpoint {
+            Endpoint::Launch { spec, upstream } => upstream.is_none() && !policy.needs_guard() && spec.resolves_names(),
+            Endpoint::Attach { .. } => true,
+            Endpoint::Hosted { .. } => false,
+        };
+        let attached = matches!(endpoint, Endpoint::Attach { .. });
+        let around = Surroundings::new(policy, attached, resolves_names.then(Lookout::default), settle_cap);
         let upload_files = self.upload_files.or(self.host_target.and_then(|target| target.upload_files));
         let settings = Settings {
             endpoint,

@@ -1,5 +1,6 @@
 //! A loopback SOCKS5 server that applies the policy to every connection a browser makes.
 
+mod lookout;
 mod network;
 mod plain_http;
 mod proxies;
@@ -8,6 +9,7 @@ mod route;
 mod tests;
 mod upstream;
 
+pub use lookout::Lookout;
 pub use proxies::Proxies;
 pub use upstream::Upstream;
 

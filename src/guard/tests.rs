@@ -287,3 +287,20 @@ fn a_proxy_is_read_as_typed_and_its_password_never_shown() {
         assert!(!error.to_string().contains("secret"), "{error}");
     }
 }
+
+#[tokio::test]
+async fn with_no_guard_a_plain_name_is_looked_up_once_and_judged() {
+    let policy = Arc::new(Policy::new(&Default::default()).unwrap());
+    let lookout = Lookout::new(Fake::answering(&["93.184.215.14 169.254.169.254", "93.184.215.14"]));
+    let check = |url: &str| lookout.check(&policy, &url.parse().unwrap());
+    for _ in 0..2 {
+        let refusal = check("http://sly.example.com/latest").unwrap().await.unwrap_err();
+        assert!(refusal.message.contains("resolves to 169.254.169.254"), "{refusal}");
+    }
+    for url in ["http://example.com/", "http://unknown.example.com/"] {
+        check(url).unwrap().await.unwrap();
+    }
+    for url in ["https://sly.example.com/", "http://127.0.0.1/", "http://app.localhost/", "http://shop.test/"] {
+        assert!(check(url).is_none(), "{url}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use super::{Spec, os};
 use crate::error::{Error, Result};
+use crate::policy::metadata_hosts;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
@@ -32,6 +33,8 @@ const DRIVEN: &[&str] = &[
     // Its dialog is one that the protocol cannot answer.
     "disable-hang-monitor",
     "disable-default-apps",
+    // Our rules for the resolver would put a warning about an unsupported flag across the window.
+    "test-type",
     "disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,CalculateNativeWinOcclusion",
     // Parts of the toolbar are web pages, whose processes start with the browser and compete with the first tab.
     "disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI",
@@ -64,8 +67,6 @@ const HEADLESS: &[&str] = &[
 const GUARD: &[&str] = &[
     "proxy-bypass-list=<-loopback>",
     "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    // The rule above would put a warning about an unsupported flag across the window.
-    "test-type",
     "disable-quic",
     "webrtc-ip-handling-policy=disable_non_proxied_udp",
     // The headless shell's name for the flag above.
@@ -93,7 +94,8 @@ const DEFEATS_GUARD: &[&str] = &[
 const PORT_FLAG: &str = "remote-debugging-port";
 
 /// Chromium reads only the last of each, so ours and the caller's are joined.
-const LISTS: &[&str] = &["enable-features", "disable-features", "enable-blink-features", "disable-blink-features"];
+const LISTS: &[&str] =
+    &["host-resolver-rules", "enable-features", "disable-features", "enable-blink-features", "disable-blink-features"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -147,6 +149,9 @@ impl Flags {
         switches.add(PROFILE);
         if mode != Mode::SignIn {
             switches.add(DRIVEN);
+            // Interception does not see a WebSocket, or a worker that has a network of its own.
+            let unresolved = metadata_hosts().map(|host| format!("host-resolver-rules=MAP {host} ~NOTFOUND"));
+            switches.add(&unresolved.collect::<Vec<_>>());
         }
         if self.opens_port(mode) {
             switches.add(&[format!("{PORT_FLAG}=0")]);
@@ -163,6 +168,18 @@ impl Flags {
         let mut profile_flag = OsString::from("--user-data-dir=");
         profile_flag.push(profile);
         switches.into_args().chain([profile_flag, self.url.as_str().into()]).collect()
+    }
+}
+
+impl Spec {
+    /// Whether the browser will ask this machine's resolver. If not, a lookup of ours would give a name away.
+    pub fn resolves_names(&self) -> bool {
+        let diverts = |arg: &String| {
+            let name = split(arg.trim().trim_start_matches('-')).0.to_ascii_lowercase();
+            name.starts_with("proxy-") || name.starts_with("host-")
+        };
+        let is_set = |name: &&str| std::env::var(name).is_ok_and(|value| !value.is_empty());
+        !self.args.iter().any(diverts) && !["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"].iter().any(is_set)
     }
 }
 

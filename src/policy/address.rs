@@ -154,7 +154,12 @@ fn name_is_secure(name: &str, has_port: bool) -> Option<bool> {
     if has_port || ends_in(&LOCAL_ENDINGS) || Scope::of_name(name) == Some(Scope::Loopback) {
         return Some(false);
     }
-    ends_in(&RESERVED_ENDINGS).then_some(true)
+    is_reserved(name).then_some(true)
+}
+
+/// Whether nobody can register this name.
+pub fn is_reserved(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, ending)| RESERVED_ENDINGS.contains(&ending))
 }
 
 /// A path becomes a `file:` URL so that it is not sent to a search engine.

@@ -9,10 +9,10 @@ mod tests;
 mod uploads;
 
 pub(crate) use address::unquote;
-pub use address::{address, check_search_url};
+pub use address::{address, check_search_url, is_reserved};
 pub use host::{Host, same_site, site_of};
 pub use rule::Rule;
-pub use scope::Scope;
+pub use scope::{Scope, metadata_hosts};
 pub use uploads::Uploads;
 
 use crate::error::{Code, Error, Result};
@@ -81,7 +81,6 @@ impl Policy {
         })
     }
 
-    /// Decides on everything that the URL itself shows. What its name resolves to is for the guard to check.
     pub fn trusts_some_host(&self) -> bool {
         !self.trusted.is_empty()
     }
@@ -92,6 +91,7 @@ impl Policy {
         host.scope() == Some(Scope::Loopback) || self.trusted.iter().any(|rule| rule.allows(&host, port))
     }
 
+    /// Decides on everything that the URL itself shows. What its name resolves to is for the guard to check.
     pub fn check_url(&self, url: &Url) -> Result<()> {
         self.check_scheme_and_host(url)?;
         match wrapped(url) {

@@ -36,6 +36,15 @@ pub(super) const METADATA_PATTERNS: [&str; 9] = [
     "*instance-data*",
 ];
 
+/// Wildcards for the metadata hosts and no others, as the browser's resolver is given them.
+pub fn metadata_hosts() -> impl Iterator<Item = String> {
+    let ipv4 = ["169.254.*", "100.100.100.200", "168.63.129.16", "192.0.0.192"];
+    let mapped = ["::ffff:a9fe:*", "::ffff:6464:64c8", "::ffff:a83f:8110", "::ffff:c000:c0", "*::a9fe:*"];
+    let ipv6 = ["fd00:ec2::*", "fd20:ce::254", "fd00:42::42", "fd00:a9fe:a9fe::1"];
+    let names = METADATA_NAMES.into_iter().flat_map(|name| [name.to_owned(), format!("{name}.")]);
+    ipv4.into_iter().chain(mapped).chain(ipv6).map(String::from).chain(names)
+}
+
 impl Host {
     /// `None` for a name that only a lookup can place.
     pub fn scope(&self) -> Option<Scope> {

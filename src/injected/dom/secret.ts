@@ -1,6 +1,6 @@
 // Which fields hold a password, a card or a one-time code, and so never show their value.
 
-import { holdsCardNumber } from './card';
+import { holdsCardCode, holdsCardNumber } from './card';
 import { isEditingHost } from './field';
 import { labelledBy, labelsOf } from './label';
 import { attribute, textContent } from './tree';
@@ -66,5 +66,9 @@ export function noteSecret(element: Element): void {
 export function isSecretField(element: Element, entry?: string): boolean {
   if (!secrets.has(element) && looksSecret(element)) secrets.add(element);
   if (secrets.has(element)) return true;
-  return element instanceof HTMLInputElement && TYPED_INTO.has(element.type) && holdsCardNumber(element, entry);
+  if (!(element instanceof HTMLInputElement) || !TYPED_INTO.has(element.type)) return false;
+  return (
+    holdsCardNumber(element, entry) ||
+    (!PUBLIC_AUTOCOMPLETE.test(element.autocomplete) && holdsCardCode(element, entry))
+  );
 }

@@ -29,7 +29,7 @@ if (!channel.send('load') && (window === top || location.protocol !== 'chrome-er
   followExceptions();
   // A loop that only calls the browser passes no point at which the engine could stop it.
   for (const name of ['alert', 'confirm', 'prompt']) afterCall(window, name, (): void => {});
-  warnOfLargeBodies();
+  warnOfLargeBodies(window);
   declinePrompts(channel, token);
   keepMarks(channel);
   standInForPicker(channel);

@@ -1,18 +1,20 @@
 // The browser copies the whole body of an intercepted request to Rust, which is slow for a large one and ends the
 // connection for a huge one. So before such a body leaves, Rust is told to stop intercepting.
 
-import { apply, orElse, URL, WeakMap, type Passed } from './natives';
+import { apply, orElse, URL, WeakMap, type Passed } from './built-ins';
 import { wrap } from './stand-ins';
 
 const LARGE = 1 << 20;
 /** Rust knows this path, and lets no request for it out. */
 const WARNING = '/.intentic-large-body';
 
-const { Blob, FormData, Request, XMLHttpRequest } = window;
+const { Blob, FormData, Request, XMLHttpRequest } = globalThis;
 const { open, send } = XMLHttpRequest.prototype;
 const { forEach } = FormData.prototype;
 const addresses = new WeakMap<XMLHttpRequest, string>();
 let warned = false;
+
+const baseOf = (): string => globalThis.document?.baseURI ?? location.href;
 
 function sizeOf(body: Passed): number {
   if (!(body instanceof FormData)) return body instanceof Blob ? body.size : (body?.byteLength ?? body?.length ?? 0);
@@ -27,13 +29,13 @@ function warn(address: () => string, isLarge: () => boolean): void {
     if (warned || !isLarge()) return;
     warned = true;
     const request = new XMLHttpRequest();
-    apply(open, request, ['HEAD', new URL(WARNING, new URL(address(), document.baseURI)), false]);
+    apply(open, request, ['HEAD', new URL(WARNING, new URL(address(), baseOf())), false]);
     apply(send, request, []);
   }, undefined);
 }
 
-export function warnOfLargeBodies(): void {
-  wrap(window, 'fetch', (native: Passed, self: unknown, args: Passed[]): unknown => {
+export function warnOfLargeBodies(ownerOfFetch: object): void {
+  wrap(ownerOfFetch, 'fetch', (native: Passed, self: unknown, args: Passed[]): unknown => {
     const { 0: input, 1: init } = args;
     const isRequest = input instanceof Request;
     // A Request does not tell the size of its body.

@@ -1,6 +1,6 @@
 // The way we stand in for the browser's functions. A Proxy keeps the name, the length and the native-looking source.
 
-import { apply, construct, defineProperty, getOwnPropertyDescriptor, Proxy, type Passed } from './natives';
+import { apply, construct, defineProperty, getOwnPropertyDescriptor, Proxy, type Passed } from './built-ins';
 
 type Trap = (native: (...args: Passed[]) => Passed, self: Passed, args: Passed[]) => unknown;
 type Part = 'value' | 'set';

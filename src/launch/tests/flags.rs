@@ -83,3 +83,15 @@ fn a_headless_flag_counts_as_the_option() {
     assert_eq!(Flags::new(&with_args(&["--headless=new"])).unwrap().headless, Some(true));
     assert!(Flags::new(&Spec { headless: Some(false), ..with_args(&["--headless"]) }).is_err());
 }
+
+#[test]
+fn metadata_hosts_do_not_resolve_whatever_rules_follow() {
+    let spec = with_args(&["--host-resolver-rules=MAP * 127.0.0.1"]);
+    assert!(!spec.resolves_names());
+    for mode in [Mode::Headless, Mode::Visible] {
+        let line = line(&spec, mode).unwrap();
+        let [rules] = values(&line, "--host-resolver-rules")[..] else { panic!("{line:?}") };
+        assert!(rules.starts_with("MAP 169.254.* ~NOTFOUND,") && rules.ends_with(",MAP * 127.0.0.1"), "{rules}");
+        assert!(rules.contains(",MAP metadata.google.internal. ~NOTFOUND,"), "{rules}");
+    }
+}

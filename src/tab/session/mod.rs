@@ -5,6 +5,7 @@ mod console;
 mod devices;
 mod emulation;
 mod interception;
+mod judging;
 mod page_tools;
 mod period;
 mod prompts;

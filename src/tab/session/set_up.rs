@@ -1,4 +1,4 @@
-//! Sets up a tab's sessions, and does what cannot wait for a call: accepting alerts, judging requests.
+//! Sets up a tab's sessions, and does what cannot wait for a call: accepting alerts, passing events on.
 
 use super::prompts::LARGE_BODY;
 use crate::cdp::Session;
@@ -6,14 +6,12 @@ use crate::cdp::commands::*;
 use crate::cdp::events::{self, Event};
 use crate::tab::Tab;
 use crate::tab::notice::Notice;
-use crate::tab::shared::Mocked;
-use crate::tab::state::Failure;
 use serde_json::Value;
 use std::sync::Arc;
 use tokio::time::Instant;
-use url::Url;
 
 const PROBE: &str = include_str!("../../injected/generated/probe.js");
+const WORKER: &str = include_str!("../../injected/generated/worker.js");
 const WORLD: &str = include_str!("../../injected/generated/world.js");
 
 /// Bodies are kept only to search a document's markup for closed shadow roots.
@@ -100,7 +98,7 @@ impl Tab {
             Event::RequestPaused(paused) if paused.request.url.ends_with(LARGE_BODY) => {
                 return self.let_large_bodies_by(session, paused);
             }
-            Event::RequestPaused(paused) => return self.judge(session, paused),
+            Event::RequestPaused(paused) => return self.judge(session, paused.clone()),
             Event::AuthRequired(asked) => return self.meet_challenge(session, asked),
             // A message from our probe would have the browser kill the viewer's process.
             Event::AttachedToTarget(attached) if self.state.borrow().is_pdf_viewer(&attached.target_info) => {
@@ -110,7 +108,11 @@ impl Tab {
                 self.set_up(&session.sibling(&attached.session_id));
             }
             Event::AttachedToTarget(attached) => {
-                return self.around.fence.enclose(&session.sibling(&attached.session_id));
+                let worker = session.sibling(&attached.session_id);
+                if attached.target_info.r#type == "worker" {
+                    worker.notify(Evaluate { expression: WORKER.into(), ..Evaluate::default() });
+                }
+                return self.around.fence.enclose(&worker);
             }
             Event::DialogOpening(opening) => dialog = Some(opening.clone()),
             Event::RequestSent(sent) => {
@@ -166,28 +168,5 @@ impl Tab {
         self.state.send_modify(|state| (state.dialog, state.dialogs.in_a_row) = (None, DIALOG_STORM));
         self.sessions().iter().for_each(|each| each.notify(TerminateExecution {}));
         self.session.notify(HandleDialog { accept: false, prompt_text: None });
-    }
-
-    fn judge(&self, session: &Session, paused: &events::RequestPaused) {
-        let request_id = paused.request_id.clone();
-        let Some(error) =
-            Url::parse(&paused.request.url).ok().and_then(|url| self.around.fence.policy.check_url(&url).err())
-        else {
-            return match self.around.mocks.answer(&request_id, &paused.request) {
-                Some(Mocked::Reply(reply)) => session.notify(reply),
-                Some(Mocked::Failure) => session.notify(FailRequest { request_id, error_reason: "ConnectionFailed" }),
-                None if self.holds_resend(paused) => {}
-                None => session.notify(ContinueRequest { request_id }),
-            };
-        };
-        let leaves_page = self.is_main_document(&paused.resource_type, &paused.frame_id);
-        if leaves_page {
-            self.state.send_modify(|state| state.failure = Some((Instant::now(), Failure::Refused(error))));
-        } else {
-            self.around.fence.announce_refusal(&error);
-        }
-        // An aborted navigation leaves the current page in place.
-        session
-            .notify(FailRequest { request_id, error_reason: if leaves_page { "Aborted" } else { "BlockedByClient" } });
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Notices;
 use crate::error::{Code, Error, Result};
-use crate::guard::Refusal;
+use crate::guard::{Lookout, Refusal};
 use crate::policy::Policy;
 use crate::suffix::{public_suffix, registrable_domain};
 use crate::tab::notice::Notice;
@@ -20,14 +20,16 @@ pub struct Fence {
     pub policy: Arc<Policy>,
     /// No guard stands behind the policy, so each tab has to see every request itself.
     pub by_interception: bool,
+    /// Where the browser resolves names by itself.
+    pub lookout: Option<Lookout>,
     refusals: Mutex<VecDeque<Refusal>>,
     notices: Arc<Notices>,
 }
 
 impl Fence {
-    pub(super) fn new(policy: Policy, attached: bool, notices: Arc<Notices>) -> Self {
+    pub(super) fn new(policy: Policy, attached: bool, lookout: Option<Lookout>, notices: Arc<Notices>) -> Self {
         let by_interception = attached && policy.needs_guard();
-        Self { policy: Arc::new(policy), by_interception, refusals: Mutex::default(), notices }
+        Self { policy: Arc::new(policy), by_interception, lookout, refusals: Mutex::default(), notices }
     }
 
     /// Refuses an address that a page or a person went to, where the agent may not follow.

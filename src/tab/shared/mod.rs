@@ -10,6 +10,7 @@ pub use logins::{Logins, Submission};
 pub use mocks::{Mock, Mocked, Mocks};
 pub use notices::Notices;
 
+use crate::guard::Lookout;
 use crate::policy::Policy;
 use crate::redact::Redactor;
 use std::path::PathBuf;
@@ -56,10 +57,10 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn new(policy: Policy, attached: bool, settle_cap: Duration) -> Self {
+    pub fn new(policy: Policy, attached: bool, lookout: Option<Lookout>, settle_cap: Duration) -> Self {
         let notices = Arc::<Notices>::default();
         Self {
-            fence: Arc::new(Fence::new(policy, attached, notices.clone())),
+            fence: Arc::new(Fence::new(policy, attached, lookout, notices.clone())),
             notices,
             redactor: Arc::default(),
             logins: Arc::default(),

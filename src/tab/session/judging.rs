@@ -1,0 +1,53 @@
+//! Decides on each request that a tab has paused: the policy first, then mocks.
+
+use crate::cdp::Session;
+use crate::cdp::commands::{ContinueRequest, FailRequest};
+use crate::cdp::events::RequestPaused;
+use crate::error::Result;
+use crate::tab::Tab;
+use crate::tab::shared::Mocked;
+use crate::tab::state::Failure;
+use std::sync::Arc;
+use tokio::time::Instant;
+use url::Url;
+
+impl Tab {
+    pub(super) fn judge(self: &Arc<Self>, session: &Session, paused: RequestPaused) {
+        let (fence, url) = (&self.around.fence, Url::parse(&paused.request.url).ok());
+        let verdict = url.as_ref().map_or(Ok(()), |url| fence.policy.check_url(url));
+        let request_id = paused.request_id.clone();
+        match verdict.is_ok().then(|| self.around.mocks.answer(&request_id, &paused.request)).flatten() {
+            Some(Mocked::Reply(reply)) => return session.notify(reply),
+            Some(Mocked::Failure) => {
+                return session.notify(FailRequest { request_id, error_reason: "ConnectionFailed" });
+            }
+            None => {}
+        }
+        let lookout = fence.lookout.as_ref().zip(url).filter(|_| verdict.is_ok());
+        match lookout.and_then(|(lookout, url)| lookout.check(&fence.policy, &url)) {
+            None => self.carry_out(session, paused, verdict),
+            Some(verdict) => {
+                let (tab, session) = (self.clone(), session.clone());
+                tokio::spawn(async move { tab.carry_out(&session, paused, verdict.await) });
+            }
+        }
+    }
+
+    fn carry_out(&self, session: &Session, paused: RequestPaused, verdict: Result<()>) {
+        let request_id = paused.request_id.clone();
+        let error = match verdict {
+            Ok(()) if self.holds_resend(&paused) => return,
+            Ok(()) => return session.notify(ContinueRequest { request_id }),
+            Err(error) => error,
+        };
+        let leaves_page = self.is_main_document(&paused.resource_type, &paused.frame_id);
+        if leaves_page {
+            self.state.send_modify(|state| state.failure = Some((Instant::now(), Failure::Refused(error))));
+        } else {
+            self.around.fence.announce_refusal(&error);
+        }
+        // An aborted navigation leaves the current page in place.
+        let error_reason = if leaves_page { "Aborted" } else { "BlockedByClient" };
+        session.notify(FailRequest { request_id, error_reason });
+    }
+}
