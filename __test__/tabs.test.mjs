@@ -165,3 +165,11 @@ describe('a dialog', () => {
     await failure(t.web.click(ok.ref), 'STALE_REF');
   });
 });
+
+test('a tab that is worked in from the background goes on being drawn', async () => {
+  const { tab } = await t.load(`<button onclick="count(0)">Count</button><p id=out></p><script>
+    const count = (n) => n < 30 ? requestAnimationFrame(() => { out.textContent += 'x'; count(n + 1) }) : add('Counted')</script>`);
+  await t.web.open(`${t.site.origin}/say`);
+  assert.deepEqual(namesOf(await t.web.tab(tab).click({ name: 'Count' })), ['Count', 'Counted']);
+  await t.web.closeTab();
+});

@@ -67,7 +67,7 @@ commands! {
     InterceptFileChooser = "Page.setInterceptFileChooserDialog" { enabled: bool } -> Done;
     CaptureScreenshot = "Page.captureScreenshot" { clip: Option<Clip>, capture_beyond_viewport: bool, optimize_for_speed: bool } -> Encoded;
     GetLayoutMetrics = "Page.getLayoutMetrics" {} -> Layout;
-    StartScreencast = "Page.startScreencast" { format: Word, quality: u8, max_width: u32, max_height: u32, send_last_frame: bool } -> Done;
+    StartScreencast = "Page.startScreencast" { format: Word, quality: u8, max_width: u32, max_height: u32, every_nth_frame: u32, send_last_frame: bool } -> Done;
     AcknowledgeFrame = "Page.screencastFrameAck" { session_id: i64 } -> Done;
     StopScreencast = "Page.stopScreencast" {} -> Done;
     PrintToPdf = "Page.printToPDF" {

@@ -36,6 +36,8 @@ const DRIVEN: &[&str] = &[
     // Our rules for the resolver would put a warning about an unsupported flag across the window.
     "test-type",
     "disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,CalculateNativeWinOcclusion",
+    // The first measures every link of a page, and the second sends the shape of its forms to Google.
+    "disable-features=NavigationPredictor,AutofillServerCommunication",
     // Parts of the toolbar are web pages, whose processes start with the browser and compete with the first tab.
     "disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI",
     "disable-features=InitialWebUI,WebUIReloadButton",

@@ -142,10 +142,14 @@ impl Link {
         if !attended {
             self.tabs.send_modify(|tabs| tabs.get_mut(&id).into_iter().for_each(|entry| entry.attended = true));
         }
-        match tab {
-            Some(tab) => Ok(tab),
-            None => self.drive(&self.allowed(label).await?),
+        let tab = match tab {
+            Some(tab) => tab,
+            None => self.drive(&self.allowed(label).await?)?,
+        };
+        if self.tabs.borrow().current.as_ref() != Some(&id) {
+            tab.keep_drawn();
         }
+        Ok(tab)
     }
 
     pub fn opener_of(&self, tab: &Tab) -> Option<Arc<Tab>> {

@@ -1,5 +1,5 @@
 // Facts about elements that stay true until the DOM around them changes. A step usually changes little,
-// so the next snapshot reuses them. Whether a control shows, and in what state, is always read afresh,
+// so the next snapshot reuses them. Whether a control shows, and what it holds, is always read afresh,
 // and no action relies on a memo.
 
 import { flatParent } from './tree';

@@ -19,8 +19,7 @@ declare const token: string;
 
 const channel = new Channel(token);
 // A frame's first navigation can keep the window of its empty document, probe and all.
-// A frame that failed to load is never looked at.
-if (!channel.send('load') && (window === top || location.protocol !== 'chrome-error:')) {
+if (!channel.send('load')) {
   followTimers();
   followRequests();
   followReplies();

@@ -2,9 +2,19 @@
 
 import { highlightedAmong } from '../aria/looks';
 import { optionsOf, placeholderOf, statesOf, valueOf } from '../aria/state';
+import { Depends, Memo } from '../dom/memo';
+import { focusedElement } from '../dom/roots';
+import { tagOf } from '../dom/tree';
 import type { Description } from '../generated/calls';
 import type { Control } from './lines';
+import { SELF_NAMED } from './naming';
 import { Reason } from './outline';
+
+type Condition = Pick<Description, 'value' | 'states' | 'options' | 'placeholder'>;
+
+/** What these hold changes with no mutation. */
+const LIVE = new Set(['input', 'textarea', 'select', 'option']);
+const conditions = new Memo<Condition & { role: string; onHover: boolean }>(Depends.OnPointer);
 
 function scrollPosition({
   scrollTop,
@@ -26,23 +36,38 @@ function hrefOf(element: Element): string | undefined {
   return /^(javascript:|data:|$)/.test(href) ? undefined : href;
 }
 
+function readCondition({ element, role, name, candidate: { reason, onHover } }: Control, max: number): Condition {
+  const value = reason === Reason.Pane ? scrollPosition(element) : valueOf(element, role, max);
+  return {
+    value,
+    states: statesOf(element, role, onHover),
+    options: role === 'combobox' || role === 'listbox' ? optionsOf(element, max) : undefined,
+    placeholder: value === undefined ? placeholderOf(element, name, max) : undefined,
+  };
+}
+
+/** From memory for a control that holds nothing, and whose states all hang on its markup. */
+function conditionOf(control: Control, max: number, focused: Element | null): Condition {
+  const { element, role, candidate } = control;
+  const known = conditions.facts.get(element);
+  if (known?.role === role && known.onHover === candidate.onHover && element !== focused) return known;
+  const fresh = readCondition(control, max);
+  const lasts = SELF_NAMED.has(role) && !LIVE.has(tagOf(element)) && !fresh.states?.includes('focused');
+  if (lasts) conditions.facts.set(element, { ...fresh, role, onHover: candidate.onHover });
+  return fresh;
+}
+
 /** Describes the controls of one listing, among which some stand out. */
 export function describer(controls: Control[], max: number): (control: Control) => Description {
   const items = controls.filter(
     ({ role }: Control): boolean => role === 'link' || role === 'button' || role === 'clickable' || role === 'row',
   );
   const highlighted = highlightedAmong(items.map(({ element }: Control): Element => element));
-  return ({
-    element,
-    role,
-    name,
-    captioned,
-    uncut,
-    context,
-    candidate: { reason, box, onHover },
-  }: Control): Description => {
-    const value = reason === Reason.Pane ? scrollPosition(element) : valueOf(element, role, max);
-    const states = statesOf(element, role, onHover);
+  const focused = focusedElement();
+  return (control: Control): Description => {
+    const { element, role, name, captioned, uncut, context, candidate } = control;
+    const { value, states, options, placeholder } = conditionOf(control, max, focused);
+    const { left, top, right, bottom } = candidate.box;
     return {
       role,
       name,
@@ -54,10 +79,9 @@ export function describer(controls: Control[], max: number): (control: Control) 
           ? ['highlighted', ...(states ?? [])]
           : states,
       context,
-      size:
-        reason === Reason.Picture ? [Math.round(box.right - box.left), Math.round(box.bottom - box.top)] : undefined,
-      options: role === 'combobox' || role === 'listbox' ? optionsOf(element, max) : undefined,
-      placeholder: value === undefined ? placeholderOf(element, name, max) : undefined,
+      size: candidate.reason === Reason.Picture ? [Math.round(right - left), Math.round(bottom - top)] : undefined,
+      options,
+      placeholder,
       href: hrefOf(element),
     };
   };

@@ -18,7 +18,8 @@ export interface Named {
   guessed?: boolean;
 }
 
-const SELF_NAMED = new Set([
+/** Roles that are named by their own text, and hold no value. */
+export const SELF_NAMED = new Set([
   'link',
   'button',
   'heading',

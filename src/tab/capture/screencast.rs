@@ -7,6 +7,7 @@ use crate::tab::Tab;
 use hyper::body::Bytes;
 use parking_lot::Mutex;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use tokio::sync::watch;
 
 const QUALITY: u8 = 80;
@@ -15,6 +16,8 @@ const LONGEST_SIDE: u32 = 2048;
 #[derive(Default)]
 pub struct Screencast {
     viewers: Mutex<usize>,
+    /// The tab is worked in from the background.
+    kept_drawn: AtomicBool,
     /// Only the newest JPEG is kept, so a slow viewer skips pictures and holds nothing up.
     newest: watch::Sender<Option<Bytes>>,
 }
@@ -33,7 +36,7 @@ impl Viewer {
         let mut viewers = tab.screencast.viewers.lock();
         *viewers += 1;
         if *viewers == 1 {
-            tab.start_screencast();
+            tab.cast_for(1);
         }
         drop(viewers);
         Self { tab, pictures }
@@ -57,28 +60,41 @@ impl Drop for Viewer {
         let mut viewers = self.tab.screencast.viewers.lock();
         *viewers -= 1;
         if *viewers == 0 {
-            self.tab.session.notify(StopScreencast {});
+            self.tab.cast_for(0);
             self.tab.screencast.newest.send_replace(None);
         }
     }
 }
 
 impl Tab {
-    fn start_screencast(&self) {
+    fn cast_for(&self, viewers: usize) {
+        let (side, every_nth_frame) = match viewers {
+            0 if !self.screencast.kept_drawn.load(Ordering::Relaxed) => return self.session.notify(StopScreencast {}),
+            0 => (1, i32::MAX as u32),
+            _ => (LONGEST_SIDE, 1),
+        };
         self.session.notify(StartScreencast {
             format: "jpeg",
             quality: QUALITY,
-            max_width: LONGEST_SIDE,
-            max_height: LONGEST_SIDE,
-            send_last_frame: true,
+            max_width: side,
+            max_height: side,
+            every_nth_frame,
+            send_last_frame: viewers > 0,
         });
+    }
+
+    /// The browser gives a tab that nothing draws one frame a second. A screencast draws it, however few pictures it takes.
+    pub fn keep_drawn(&self) {
+        if !self.screencast.kept_drawn.swap(true, Ordering::Relaxed) {
+            self.renew_screencast();
+        }
     }
 
     /// The browser refuses to start while a new document is taking over, so each new one asks again.
     pub(in crate::tab) fn renew_screencast(&self) {
         let viewers = self.screencast.viewers.lock();
-        if *viewers > 0 {
-            self.start_screencast();
+        if *viewers > 0 || self.screencast.kept_drawn.load(Ordering::Relaxed) {
+            self.cast_for(*viewers);
         }
     }
 

@@ -14,6 +14,9 @@ const PROBE: &str = include_str!("../../injected/generated/probe.js");
 const WORKER: &str = include_str!("../../injected/generated/worker.js");
 const WORLD: &str = include_str!("../../injected/generated/world.js");
 
+/// A frame that failed to load is never looked at.
+const SKIP_FAILED_FRAME: &str = "if (window !== top && location.protocol === 'chrome-error:') return;";
+
 /// Bodies are kept only to search a document's markup for closed shadow roots.
 const BODY_BUFFER: u32 = 8 << 20;
 const DIALOG_STORM: u32 = 30;
@@ -29,7 +32,10 @@ impl Tab {
         });
 
         let script = |bundle: &str, world_name| AddScript {
-            source: format!("(function (token) {{{bundle}}})({})", Value::from(self.token.as_str())),
+            source: format!(
+                "(function (token) {{{SKIP_FAILED_FRAME} {bundle}}})({})",
+                Value::from(self.token.as_str())
+            ),
             world_name,
             run_immediately: true,
         };

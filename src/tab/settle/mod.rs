@@ -23,6 +23,8 @@ use tokio::time::{Instant, timeout_at};
 /// Kept from a short deadline, to read the page in.
 const TIME_TO_LOOK: Duration = Duration::from_millis(250);
 
+const UNHEARD_INPUT: Duration = Duration::from_millis(20);
+
 /// What an action did, as far as that changes the wait.
 #[derive(Clone, PartialEq)]
 pub enum Deed {
@@ -168,6 +170,8 @@ impl Action<'_> {
         op.commit();
         let delivery = async {
             tab.deliver(op, sent).await?;
+            // Mostly the page has heard the input for itself, and is by now busy with its answer.
+            tokio::time::sleep(UNHEARD_INPUT).await;
             world.notify(calls::InputDelivered {});
             std::future::pending().await
         };
