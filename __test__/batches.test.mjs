@@ -229,3 +229,15 @@ test('a tab has a short id, which no later tab gets', async () => {
   await eventually(async () => (await newest()) !== closed);
   await failure(t.web.selectTab(closed), 'TAB_CLOSED');
 });
+
+test('what a dialog asked is not told once a later step has answered it', async () => {
+  await t.load(`<button onclick=ask.showModal()>Revoke</button><p id=out></p>
+    <dialog id=ask><p>Are you sure?</p><button onclick="ask.close(); out.textContent = 'Revoked'">Yes</button></dialog>`);
+  const click = (name) => ({ action: 'click', target: { name } });
+  assert.deepEqual((await t.web.run([{ action: 'hover', target: { name: 'Revoke' } }, click('Revoke')])).messages, [
+    'Are you sure?',
+  ]);
+  await t.web.click({ name: 'Yes' });
+  await t.web.reload();
+  assert.deepEqual((await t.web.run([click('Revoke'), click('Yes')])).messages, ['Revoked']);
+});

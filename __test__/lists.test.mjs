@@ -127,3 +127,11 @@ describe('a drawn list', () => {
     });
   }
 });
+
+test('a choice that the page puts back is told', async () => {
+  await t.load(
+    `<select id=it onchange="if (value === 'Gold') value = 'Free'"><option>Free<option>Plus<option>Gold</select>`,
+  );
+  assert.equal((await t.web.select(IT, ['Plus'])).events, undefined);
+  assert.match(String((await t.web.select(IT, ['Gold'])).events), /now holds "Free", not what it was given/);
+});

@@ -169,3 +169,28 @@ describe('drag', () => {
     });
   }
 });
+
+describe('a name that is not on the page yet', () => {
+  const sources = {
+    'a timer': `setTimeout(() => add('Late'), 500)`,
+    'a long timer that is nearly due': `setTimeout(() => add('Late'), 1050)`,
+    'a request': `fetch('/say?wait=500', { mode: 'no-cors', keepalive: true }).then(() => add('Late'))`,
+  };
+  for (const [source, script] of Object.entries(sources)) {
+    test(`is waited for while ${source} can bring it`, async () => {
+      await t.load(`<button>Early</button><script>onmessage = () => { ${script} }</script>`);
+      await t.web.evaluate(`postMessage(0), new Promise((done) => setTimeout(done, 200))`);
+      // For the next action, that work is the background's.
+      await t.web.hover({ name: 'Early' });
+      assert.deepEqual(namesOf(await t.web.click({ name: 'Late' })), ['Early', 'Late']);
+    });
+  }
+});
+
+test('a number names the option that adds only its unit', async () => {
+  await t.load(`<button onclick=saw(14)>14px</button><button>140px</button><button>14 people</button>`);
+  await failure(t.web.click({ name: '14' }), 'AMBIGUOUS');
+  await t.web.evaluate('document.body.lastChild.remove()');
+  await t.web.click({ name: '14' });
+  assert.deepEqual(t.site.seen, ['14']);
+});

@@ -248,3 +248,10 @@ describe('data', () => {
     assert.deepEqual(rows[499], { cells: ['Item 499', '$499.50'], links: [`${t.site.origin}/item/499`] });
   });
 });
+
+test("a row of filters under a table's headings is neither its columns nor a row", async () => {
+  await t.load(`<table><thead><tr><th>Name<th>City<tr><th><input aria-label=a><th><input aria-label=b>
+    <tbody><tr><td>Ada<td>London<tr><td>Grace<td>New York</table>`);
+  const { columns, rows } = await t.web.rows();
+  assert.deepEqual([columns, rows.length], [['Name', 'City'], 2]);
+});

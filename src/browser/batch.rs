@@ -41,8 +41,25 @@ pub struct Progress {
     /// After the last action that succeeded.
     pub page: Option<PageState>,
     pub messages: Vec<String>,
+    /// Those of `messages` that came with the dialog which is open.
+    asked: Vec<String>,
     pub seen: Vec<Seen>,
     pub stop: Option<Stop>,
+}
+
+impl Progress {
+    /// Gathers the page's messages. What a dialog asked is no news once a later step has closed it.
+    fn move_on(&mut self, mut page: PageState) {
+        let fresh = std::mem::take(&mut page.messages);
+        if !page.modal {
+            let asked = std::mem::take(&mut self.asked);
+            self.messages.retain(|message| !asked.contains(message));
+        } else if self.page.as_ref().is_none_or(|before| !before.modal) {
+            self.asked = fresh.iter().filter(|message| message.contains('?')).cloned().collect();
+        }
+        self.messages.extend(fresh);
+        self.page = Some(page);
+    }
 }
 
 pub fn actions() -> impl Iterator<Item = &'static Method> {
@@ -169,8 +186,9 @@ impl Browser {
                     break;
                 }
                 Ok(output) if method.kind == Kind::Action => {
-                    progress.page = output.page;
-                    progress.messages.extend(progress.page.iter_mut().flat_map(|page| page.messages.drain(..)));
+                    if let Some(page) = output.page {
+                        progress.move_on(page);
+                    }
                 }
                 Ok(output) => progress.seen.push(Seen { by: each, page: output.page, value: output.value }),
             }

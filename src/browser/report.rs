@@ -35,7 +35,7 @@ impl Browser {
         let ends_with_look = last.method.kind != Kind::Action;
         let acts = planned.iter().any(|each| each.method.kind == Kind::Action);
 
-        let Progress { mut page, messages, seen, stop } = self.take_steps(call, planned).await?;
+        let Progress { mut page, messages, seen, stop, .. } = self.take_steps(call, planned).await?;
         let mut failure = stop.map(|stop| Error { effect_may_have_committed: stop.committed, ..stop.among(count) });
         if let Some(error) = failure.as_mut().filter(|_| acts) {
             page = self.page_after(call, error).await.or(page);

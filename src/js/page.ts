@@ -324,7 +324,8 @@ function renderFocus(before: PageState, after: PageState, said: string[]): strin
 export function renderChanges(before: SeenPage, after: PageState): string {
   const heading = renderHeading(after).join('\n');
   const moved = renderHeading(before).join('\n') !== heading;
-  const closed = before.modal && !after.modal && !after.dialog;
+  const isSameDocument = text(before.url).split('#')[0] === text(after.url).split('#')[0];
+  const closed = before.modal && !after.modal && !after.dialog && isSameDocument;
   const known = (closed && before.behind) || before;
   let differences: string[];
   // A dialog hides the elements behind it; they have not gone.

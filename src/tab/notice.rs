@@ -130,7 +130,7 @@ impl Notice {
             Self::EnterNotPressed { field } => format!("Enter was not pressed: the page had moved on from {field}."),
             Self::ValueKept { field, value } => {
                 let value = value.as_deref().map_or("something else".into(), quote);
-                format!("{field} now holds {value}, not the text that it was given.")
+                format!("{field} now holds {value}, not what it was given.")
             }
             Self::UsernameOnly => "Only the username was asked for. Go on, then fill the credential again.".into(),
 

@@ -1,13 +1,15 @@
 // The facts that budgets depend on, as they are now.
 
 import type { Change } from '../channel';
-import { isPause, MANY_DELAYS, SECOND_MS, type Facts } from './budget';
-import { endsWith, List, Map, now, Set } from './natives';
+import { HORIZON_MS, isPause, MANY_DELAYS, QUIET_MS, SECOND_MS, type Facts } from './budget';
+import { ceil, endsWith, List, Map, now, Set } from './natives';
 import type { Fruit, Work } from './work';
 
 let sites: string[] = [];
 let connected = false;
 let loopedAt = -Infinity;
+/** When the background's longer timers are due, rounded up. */
+const dues = new Set<number>();
 /** For each length of timer that has run for an action, the most that came of one. */
 const fruits = new Map<number, Fruit>();
 const delaysStarted = new Set<number>();
@@ -54,8 +56,19 @@ export function noteConnection(): void {
   connected = true;
 }
 
-export function noteBackgroundTimer(delay: number): void {
+export function noteBackgroundTimer(delay: number, started: number = now()): void {
   if (delay <= SECOND_MS) loopedAt = now();
+  else if (delay <= HORIZON_MS) {
+    dues.forEach((due: number): void => void (due < started && dues.delete(due)));
+    dues.add(ceil((started + delay) / QUIET_MS) * QUIET_MS);
+  }
+}
+
+/** Whether anything in the background could change the page within a second. */
+export function isStirring(): boolean {
+  let isDue = false;
+  dues.forEach((due: number): void => void (isDue ||= due >= now() && due <= now() + SECOND_MS + QUIET_MS));
+  return isDue || facts.hasCarrier;
 }
 
 export function noteChange(change: Change): void {

@@ -7,6 +7,7 @@ import {
   facts,
   forgetAction,
   isLoading,
+  isStirring,
   learnFromPauses,
   noteBackgroundTimer,
   noteChange,
@@ -67,7 +68,9 @@ export function answerSettling(channel: Channel, marker: string): void {
 
   function release(): void {
     if (ledger.armed) channel.send('released');
-    unfinished.forEach(({ kind, delay }: Work): void => void (kind === 'timer' && noteBackgroundTimer(delay)));
+    unfinished.forEach(
+      ({ kind, delay, started }: Work): void => void (kind === 'timer' && noteBackgroundTimer(delay, started)),
+    );
     reset(false);
     forgetAction();
     stopTimer(expiryTimer);
@@ -195,6 +198,7 @@ export function answerSettling(channel: Channel, marker: string): void {
   channel.on('arm', arm);
   channel.on('release', release);
   channel.on('caused', isCaused);
+  channel.on('stirring', (): boolean => unfinished.size > 0 || isStirring());
   channel.on('input', ({ typed }): void => {
     noteInput();
     facts.typed = typed;

@@ -1,7 +1,7 @@
 // Follows timers, animation frames and idle callbacks.
 
 import { BRIEF_MS, HORIZON_MS, isPause } from './budget';
-import { noteBackgroundTimer, noteTimerStarted } from './facts';
+import { noteBackgroundTimer, notePause, noteTimerStarted } from './facts';
 import { begin, cancel, enter, finish, isCaused, ledger, unfinished } from './ledger';
 import { apply, beforePaint, Map, max, prototypeOf, startTimer, stopTimer, type Passed } from './natives';
 import { afterCall, wrap } from './stand-ins';
@@ -86,7 +86,9 @@ function followIntervals(open: Open): void {
 function followCancelling(name: string, open: Open): void {
   afterCall(window, name, (_: unknown, args: Passed[]): void => {
     const id: unknown = typeof args[0] === 'string' ? +args[0] : args[0];
-    cancel(open.get(id));
+    const work = open.get(id);
+    if (work && unfinished.has(work)) notePause(work);
+    cancel(work);
     open.delete(id);
   });
 }

@@ -34,6 +34,8 @@ export function folded(text: string): string {
 export function holdsWords(text: string, phrase: string): boolean {
   const continues = (inside: string, outside: string = ''): boolean =>
     IN_A_WORD.test(inside) && IN_A_WORD.test(outside);
+  // "14" is meant for "14px", and for nothing that says more.
+  if (/^\d+$/.test(phrase) && text.startsWith(phrase) && /^\p{L}{2,3}$/u.test(text.slice(phrase.length))) return true;
   for (let at = text.indexOf(phrase); at >= 0 && phrase !== ''; at = text.indexOf(phrase, at + 1)) {
     if (!continues(phrase[0], text[at - 1]) && !continues(phrase.at(-1)!, text[at + phrase.length])) return true;
   }

@@ -20,6 +20,8 @@ const MOST_LEAVES = 80;
 const weightOf = ({ element }: Block): number =>
   isTableRow(element) ? 3 : element.closest('nav,aside,[role=navigation]') ? 0.1 : 1;
 
+const holdsFilter = ({ element }: Block): boolean => !!element.querySelector('input:not([type=checkbox]),select');
+
 class Reading {
   private readonly rows = new Rows();
 
@@ -133,6 +135,8 @@ class Reading {
     });
     const body = rows.findIndex(([first]: Block[]): boolean => !isHeaderRow(first));
     const start = body < 0 ? rows.length : body;
+    // A row of filters can stand under the headings.
+    const titles = rows.slice(0, start).findLastIndex((parts: Block[]): boolean => !parts.some(holdsFilter));
     const declared = Number(
       attribute(
         flatClosest(blocks[0].element, (each: Element): boolean => matches(each, TABLES)) ?? blocks[0].element,
@@ -140,7 +144,7 @@ class Reading {
       ),
     );
     return {
-      columns: all[start - 1] ?? [],
+      columns: all[titles < 0 ? start - 1 : titles] ?? [],
       rows: rows.slice(start).map((parts: Block[], at: number): FoundRow => this.row(parts, all[start + at])),
       undrawn: Math.max(0, declared - rows.length),
     };

@@ -1,6 +1,7 @@
 // One action as the isolated world sees it: begin, wait for the probe, report, end.
 
 import { giveBackScrolling } from '../act/bring';
+import { chosenInstead, endChoice } from '../act/choose';
 import { commitFill, endFill, keptInstead, needsRetyping } from '../act/fill';
 import { isPressAwaited, takeMiss } from '../act/landing';
 import { Channel, Mark, type SettleReport } from '../channel';
@@ -10,6 +11,7 @@ import { awaitsSheet } from '../see/arriving';
 import { startListening, stopListening } from '../see/news';
 import { view } from '../see/view';
 import { answerProbe, watchAction } from './sight';
+import { newMotion } from './sight/motion';
 
 /** The parameter of the function that this bundle is the body of. */
 declare const token: string;
@@ -61,6 +63,10 @@ export function refreshMarks(): void {
   channel.send('marks');
 }
 
+/** Whether nothing that the page has begun could still change it. */
+export const isAtRest = (): boolean =>
+  document.readyState === 'complete' && !channel.send('stirring') && newMotion().length === 0;
+
 export function begin(): void {
   downloading = false;
   input = Promise.withResolvers();
@@ -72,6 +78,7 @@ export function begin(): void {
 export function end(): void {
   takeMiss();
   endFill();
+  endChoice();
   giveBackScrolling();
   stopListening();
   channel.send('release');
@@ -109,7 +116,7 @@ export async function settle(request: Question, look: ViewRequest | null): Promi
       ...(report ?? silence),
       parsing: !report && document.readyState === 'loading',
       downloading,
-      kept: keptInstead(request.max),
+      kept: keptInstead(request.max) ?? chosenInstead(request.max),
       view: look ? view(look) : undefined,
     },
   };

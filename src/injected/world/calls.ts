@@ -31,7 +31,7 @@ import { forgetCaches } from '../see/survey';
 import { isOnShow } from '../see/surface';
 import { tableIn } from '../see/table';
 import { view } from '../see/view';
-import { begin, end, inputDelivered, refreshMarks, settle } from './action';
+import { begin, end, inputDelivered, isAtRest, refreshMarks, settle } from './action';
 import { fetchText } from './fetch-text';
 import { expectPicker } from './file-picker';
 import { describeDisplay, timeFrames } from './frame-rate';
@@ -67,6 +67,7 @@ export const calls: Calls = {
   settle: ({ question, look }) => settle(question, look),
   end,
   ping() {},
+  isAtRest,
   fetchText: ({ url, max }) => fetchText(url, max),
   afterNextPaint: () => afterFrames(2),
   nextChange,

@@ -51,7 +51,7 @@ export class Conversation {
       lines(numbered && `Step ${look.step}:`, this.#look(look, wish, page?.messages)),
     );
     const now = showsPage
-      ? lines(numbered && looks.length > 0 && 'Now:', this.#page(page, wish, Boolean(failure)))
+      ? lines(numbered && looks.length > 0 && 'Now:', this.#page(page, wish, Boolean(failure), looks.length > 0))
       : page && lines(acted && this.#headingIfNew(page), partsOf(page).notices, adviceOn(page));
     const answer = lines(tab, ...seen, now);
     if (failure) throw Object.assign(errorOf(failure), { sequel: answer });
@@ -89,11 +89,14 @@ export class Conversation {
     return lines(this.#headingIfNew(page), body, page.truncated && this.#reach());
   }
 
-  #page(page: PageState, { extent }: Wish, failed: boolean): string {
+  #page(page: PageState, { extent }: Wish, failed: boolean, followsLook: boolean): string {
     const before = extent === 'page' && !failed ? undefined : this.#shown.get(this.#tab);
     this.#remember(page);
-    this.#heading = partsOf(page).heading;
-    const text = before ? renderChanges(before, page) : renderPage(page);
+    const [{ heading }, said] = [partsOf(page), this.#heading];
+    this.#heading = heading;
+    const whole = before ? renderChanges(before, page) : renderPage(page);
+    const text =
+      followsLook && heading === said && whole.startsWith(heading) ? whole.slice(heading.length).trim() : whole;
     return lines(failed ? text.replace(NOTHING_CHANGED, '') : text, adviceOn(page), page.truncated && this.#reach());
   }
 

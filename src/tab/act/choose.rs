@@ -17,7 +17,7 @@ impl Tab {
             let choice = calls::PrepareChoice { id: handle.id, wanted: wanted.clone(), max: self.name_length() };
             if self.retrying(op, &handle, || self.ask(op, &handle.world, choice.clone())).await? {
                 self.call_committing(op, &handle, calls::FillDirectly {}).await?;
-                return action.page(op, Deed::Input).await;
+                return action.page(op, Deed::Fill { field: handle.reference.clone(), may_retype: false }).await;
             }
             drop(action);
             self.select_by_clicking(op, &handle, wanted).await

@@ -5,6 +5,7 @@ use crate::error::{Code, Error, Result};
 use crate::op::Op;
 use crate::tab::Tab;
 use crate::tab::retries::Retries;
+use crate::tab::state::Frame;
 use crate::tab::world::shapes::{Located, Match, Wanted};
 use crate::tab::world::{Attempt, Fault, Handle, LOOK_AGAIN, World, calls};
 
@@ -66,7 +67,7 @@ impl Tab {
         Ok(all)
     }
 
-    /// The one element that `target` names. What is not there yet gets a short while to appear.
+    /// The one element that `target` names. What is not there yet gets a short while, if anything could bring it.
     pub(in crate::tab) async fn find(&self, op: &Op, target: &Target) -> Result<Handle> {
         self.find_as(op, target, Sought::Any).await
     }
@@ -76,19 +77,35 @@ impl Tab {
         if let Target::Ref(number) = target {
             return self.handle_for(*number);
         }
-        let mut retries = Retries::default();
+        let (mut retries, mut was_at_rest) = (Retries::default(), false);
         let matches = loop {
             match self.search(op, target, sought).await {
-                Ok(matches) if !matches.found.is_empty() || !retries.again(op).await => break matches,
+                Ok(matches) if !matches.found.is_empty() || was_at_rest => break matches,
+                Ok(matches) => {
+                    // One more look follows, for what the last piece of work has yet to draw.
+                    was_at_rest = self.is_at_rest(op).await;
+                    if !retries.again(op).await {
+                        break matches;
+                    }
+                }
                 Err(Fault::Gone) if retries.again(op).await => {}
                 Err(fault) => return Err(self.explain(fault, "The page")),
-                Ok(_) => {}
             }
         };
         match &matches.found[..] {
             [(world, found)] => Ok(self.handle_in(world, found.id)),
             _ => Err(self.explain_matches(target, matches)),
         }
+    }
+
+    async fn is_at_rest(&self, op: &Op) -> bool {
+        // The probe knows nothing of the timers of a document that is older than it is.
+        let is_unsure =
+            |frame: &Frame| frame.navigation.is_some() || (frame.parent.is_none() && frame.committed.is_none());
+        if self.requests.lock().are_under_way() || self.state.borrow().frames.all().any(|(_, frame)| is_unsure(frame)) {
+            return false;
+        }
+        self.read_frames(op, calls::IsAtRest {}).await.is_ok_and(|frames| frames.iter().all(|(_, rests)| *rests))
     }
 
     fn explain_matches(&self, target: &Target, Matches { found, count, similar, modal }: Matches) -> Error {

@@ -99,6 +99,11 @@ pub struct Requests {
 }
 
 impl Requests {
+    /// Whether the current page is waiting for any.
+    pub fn are_under_way(&self) -> bool {
+        self.kept.iter().any(|it| it.ended.is_none() && Some(it.began) >= self.page_began)
+    }
+
     fn unfinished(&mut self, request: &str) -> Option<&mut Logged> {
         self.kept.iter_mut().rev().find(|it| it.request == request).filter(|it| it.ended.is_none())
     }

@@ -5,13 +5,13 @@ mod prompt;
 #[cfg(test)]
 mod tests;
 
-pub use frames::Document;
+pub use frames::{Document, Frame};
 pub use prompt::Prompt;
 
 use super::page::Dialog;
 use crate::cdp::events::{self, Event};
 use crate::error::Error;
-use frames::{Frame, Frames, Navigation};
+use frames::{Frames, Navigation};
 use serde_json::Value;
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
