@@ -17,7 +17,9 @@ pub async fn pass_on<Told: Future>(panel: &Panel, mut waiting: Receiver<Input>, 
     let mut hands = Hands::default();
     // What was meant to follow a gesture that failed would land somewhere unforeseen.
     let mut doomed = 0_usize;
-    while let Some(input) = waiting.recv().await {
+    let mut next = None;
+    while let Some(input) = if next.is_some() { next } else { waiting.recv().await } {
+        next = waiting.try_recv().ok();
         let is_doomed = doomed > 0;
         doomed = doomed.saturating_sub(1);
         let gesture = match input {
@@ -29,13 +31,14 @@ pub async fn pass_on<Told: Future>(panel: &Panel, mut waiting: Receiver<Input>, 
         };
         let is_move = matches!(gesture, Gesture::Move { .. });
         // Each move costs the page a frame, and only the last of a run matters. No button may be left down.
-        if (is_move && waiting.len() > 1) || (is_doomed && !matches!(gesture, Gesture::Release { .. })) {
+        let moves_on = matches!(next, Some(Input::Gesture(Gesture::Move { .. })));
+        if (is_move && moves_on) || (is_doomed && !matches!(gesture, Gesture::Release { .. })) {
             continue;
         }
         match panel.browser.by_hand(&mut hands, gesture).await {
             Ok(Some(echo)) => drop(tell(json!(echo)).await),
             Err(error) if !is_move => {
-                doomed = waiting.len();
+                doomed = usize::from(next.is_some()) + waiting.len();
                 tell(json!({ "refusal": error })).await;
             }
             _ => {}
