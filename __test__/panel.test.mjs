@@ -356,6 +356,17 @@ describe('the server', () => {
     socket.close();
   });
 
+  test('of moves that pile up, the one before a press is kept', async () => {
+    await t.load(`<script>onmousemove = ({ x }) => (window.hovered = x); onmousedown = () => saw(window.hovered)</script>`);
+    const { send, socket } = await connect(panel);
+    const gesture = (kind, x, more) => send({ gesture: { kind, at: { x, y: 9 }, modifiers: 0, ...more } });
+    for (const x of [10, 20, 30, 40]) gesture('move', x);
+    for (const kind of ['press', 'release']) gesture(kind, 40, { button: 'left', count: 1 });
+    await eventually(() => t.site.seen.length);
+    assert.deepEqual(t.site.seen, ['40']);
+    socket.close();
+  });
+
   test('closing hands the browser back, and can be repeated', async () => {
     const other = await startPanel(t.web);
     const { send, heard } = await connect(other);

@@ -1,4 +1,4 @@
-// npm run bench -- [steps tabs pages features surfaces huge costs apps] [--drivers "intentic,Playwright"] [--page FILE]
+// npm run bench -- [steps tabs pages features naming surfaces huge costs apps] [--drivers "intentic,Playwright"] [--page FILE]
 //   [--apps "Streamlit,Django"] [--apps-dir FOLDER]
 // Prints Markdown tables. docs/performance.md explains the method.
 
@@ -8,12 +8,13 @@ import { DRIVERS } from './lib/drivers.mjs';
 import { apps } from './parts/apps.mjs';
 import { costs } from './parts/costs.mjs';
 import { features } from './parts/features.mjs';
+import { naming } from './parts/naming.mjs';
 import { huge, pages } from './parts/pages.mjs';
 import { steps } from './parts/steps.mjs';
 import { surfaces } from './parts/surfaces.mjs';
 import { tabs } from './parts/tabs.mjs';
 
-const PARTS = { steps, tabs, pages, features, surfaces, huge, costs, apps };
+const PARTS = { steps, tabs, pages, features, naming, surfaces, huge, costs, apps };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {

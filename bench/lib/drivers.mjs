@@ -48,6 +48,15 @@ export const ourCommand = (first) => [
   ...FLAGS.map((flag) => `--arg=${flag}`),
 ];
 
+/** Starts a session of our command, and gives a way to run a line in it. */
+export async function ourShell() {
+  const env = { ...process.env, HOME: folder() };
+  const node = async (args) => (await promisify(execFile)(process.execPath, args, { env, maxBuffer: 1 << 28 })).stdout;
+  const [command, ...flags] = ourCommand('open');
+  await node([command, flags[0], 'about:blank', ...flags.slice(1)]);
+  return (...args) => node([command, ...args]);
+}
+
 /** Its command line, with a daemon of its own. */
 export function agentBrowser() {
   const binary = local(`node_modules/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`);

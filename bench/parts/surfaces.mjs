@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { on, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { agentBrowser, DRIVERS, folder, ourCommand, plainChromium, refFor } from '../lib/drivers.mjs';
+import { agentBrowser, DRIVERS, folder, ourCommand, ourShell, plainChromium, refFor } from '../lib/drivers.mjs';
 import { median, printTable, repeat, rounded, time } from '../lib/figures.mjs';
 import { app } from '../lib/pages.mjs';
 import { fromRoot } from '../lib/product.mjs';
@@ -43,6 +43,17 @@ async function ourPrompt(url) {
   };
 }
 
+async function ourCommands(url) {
+  const run = await ourShell();
+  const ref = refFor({ refIn: /^\[(e\d+)\]/ }, await run('open', url), 'Run');
+  return {
+    click: () => run('click', ref),
+    screenshot: () => run('screenshot'),
+    open: () => run('open', url),
+    stop: () => run('close'),
+  };
+}
+
 async function theirCommands(url) {
   const [{ socket, stop }, run] = [await plainChromium(), agentBrowser()];
   const look = () => run('snapshot', '-i');
@@ -74,7 +85,7 @@ async function panel(url) {
     for (const kind of ['press', 'release']) send({ gesture: { kind, at, button: 'left', count: 1, modifiers: 0 } });
     return until((_, binary) => binary);
   };
-  send({ watch: { controls: true, frames: true, refs: true } });
+  send({ watch: { controls: true, pictures: true, refs: true } });
   await sleep(1500);
   const cells = {
     click: await typical(click),
@@ -89,7 +100,9 @@ export async function surfaces(site) {
   site.pages.set('/app', app(25, 'run.onclick = result'));
   const url = `${site.origin}/app`;
   printTable('The command line and the panel: ms, median', {
-    'intentic-browser': await commandLine(ourPrompt, url),
+    'intentic-browser, a command at a time': await commandLine(ourCommands, url),
+    "Node's own start": { click: await typical(() => once(spawn(process.execPath, ['--eval', '0']), 'exit')) },
+    'intentic-browser, at its prompt': await commandLine(ourPrompt, url),
     'the panel, with its live view on': await panel(url),
     'agent-browser': await commandLine(theirCommands, url),
   });
