@@ -130,6 +130,8 @@ function forgetAroundPointer(): void {
   touched = now;
 }
 
+export const hasChangedSinceRefresh = (): boolean => !trusted || records.length > 0;
+
 /** Forgets what may have changed since the last call, and goes on watching. */
 export function refreshMemos(shadowRoots: ShadowRoot[]): void {
   const now = `${location.hash} ${innerWidth} ${innerHeight} ${ruleCounts()}`;

@@ -57,14 +57,12 @@ export class Census {
   readonly all: Noted[] = [];
   private readonly taken = new Set<ParentNode>();
   private readonly screen = viewport();
-  /** Changes with scrolling and with the height of the page. Empty if nothing is measured. */
-  readonly layout: string;
+  /** Changes with scrolling and with the height of the page. */
+  readonly layout = `${scrollX} ${scrollY} ${paneScrolls} ${document.documentElement?.scrollHeight}`;
   private passedViewport = false;
 
   /** `measuring` is pointless for a walk that goes everywhere. */
-  constructor(private readonly measuring: boolean) {
-    this.layout = measuring ? `${scrollX} ${scrollY} ${paneScrolls} ${document.documentElement.scrollHeight}` : '';
-  }
+  constructor(private readonly measuring: boolean) {}
 
   of(element: Element): Noted | undefined {
     return known.facts.get(element);

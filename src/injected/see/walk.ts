@@ -210,7 +210,7 @@ export class Walk {
   /** In the plain flow of a page that has kept its structure and height, a box only serves to rank. */
   private boxOf(element: Element, noted: Noted | undefined, scope: Scope): Box {
     const { layout } = this.census;
-    const flows = layout !== '' && !scope.layer && scope.reach.bottom === Infinity;
+    const flows = !scope.layer && scope.reach.bottom === Infinity;
     const known = flows ? boxes.facts.get(element) : undefined;
     if (known?.revision === revision && known.layout === layout) return known.box;
     const box = noted?.box ?? plainBox(element);

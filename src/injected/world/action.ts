@@ -6,6 +6,7 @@ import { commitFill, endFill, keptInstead, needsRetyping } from '../act/fill';
 import { isPressAwaited, takeMiss } from '../act/landing';
 import { Channel, Mark, type SettleReport } from '../channel';
 import { noteCustomRole, noteMark } from '../dom/marks';
+import { hasChangedSinceRefresh } from '../dom/memo';
 import type { Question, Settled, ViewRequest } from '../generated/calls';
 import { awaitsSheet } from '../see/arriving';
 import { startListening, stopListening } from '../see/news';
@@ -63,9 +64,12 @@ export function refreshMarks(): void {
   channel.send('marks');
 }
 
-/** Whether nothing that the page has begun could still change it. */
+/** Whether the page is as it was last read, and nothing that it has begun could change that. */
 export const isAtRest = (): boolean =>
-  document.readyState === 'complete' && !channel.send('stirring') && newMotion().length === 0;
+  !hasChangedSinceRefresh() &&
+  document.readyState === 'complete' &&
+  !channel.send('stirring') &&
+  newMotion().length === 0;
 
 export function begin(): void {
   downloading = false;

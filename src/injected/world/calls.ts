@@ -67,7 +67,8 @@ export const calls: Calls = {
   settle: ({ question, look }) => settle(question, look),
   end,
   ping() {},
-  isAtRest,
+  // The last piece of work may have yet to draw its result.
+  isAtRest: () => isAtRest() && afterFrames(1).then(nextTask).then(isAtRest),
   fetchText: ({ url, max }) => fetchText(url, max),
   afterNextPaint: () => afterFrames(2),
   nextChange,

@@ -77,17 +77,13 @@ impl Tab {
         if let Target::Ref(number) = target {
             return self.handle_for(*number);
         }
-        let (mut retries, mut was_at_rest) = (Retries::default(), false);
+        let mut retries = Retries::default();
         let matches = loop {
             match self.search(op, target, sought).await {
-                Ok(matches) if !matches.found.is_empty() || was_at_rest => break matches,
-                Ok(matches) => {
-                    // One more look follows, for what the last piece of work has yet to draw.
-                    was_at_rest = self.is_at_rest(op).await;
-                    if !retries.again(op).await {
-                        break matches;
-                    }
+                Ok(matches) if !matches.found.is_empty() || self.is_at_rest(op).await || !retries.again(op).await => {
+                    break matches;
                 }
+                Ok(_) => {}
                 Err(Fault::Gone) if retries.again(op).await => {}
                 Err(fault) => return Err(self.explain(fault, "The page")),
             }
