@@ -1,10 +1,9 @@
 //! The short while that an element gets to become usable.
 
+use super::limits::SECOND;
 use crate::op::Op;
 use std::time::Duration;
 use tokio::time::Instant;
-
-const RETRY_FOR: Duration = Duration::from_millis(1000);
 
 #[derive(Default)]
 pub struct Retries {
@@ -17,7 +16,7 @@ impl Retries {
         let waited = self.first_failed.get_or_insert_with(Instant::now).elapsed();
         let pause = (waited / 2).clamp(Duration::from_millis(8), Duration::from_millis(100));
         // The reason for a refusal says more than a timeout would.
-        if waited >= RETRY_FOR || Instant::now() + 2 * pause + Duration::from_millis(50) > op.deadline() {
+        if waited >= SECOND || Instant::now() + 2 * pause + Duration::from_millis(50) > op.deadline() {
             return false;
         }
         tokio::time::sleep(pause).await;

@@ -2,16 +2,9 @@
 // words. Nothing here reads the page or the clock.
 
 import type { Content, Sign } from '../channel';
+import { BRIEF_MS, LONG_MS, QUIET_MS, SECOND_MS } from '../generated/spans';
 import type { Fruit, Work } from './work';
 
-/** Too short for a person to see. A timer of up to half of it only yields its turn. */
-export const BRIEF_MS = 120;
-/** A pause after which a person takes the page to have stopped. */
-export const QUIET_MS = 300;
-/** A clock's period, and the wait for doubtful work once the page has answered. */
-export const SECOND_MS = 1000;
-/** The wait for doubtful work while there is nothing else to show. */
-export const LONG_MS = 2500;
 /** A timer of more than this is an expiry, and no part of the action. */
 export const HORIZON_MS = 10_000;
 /** A chain of more rounds than this is a loop. One that shows nothing on the way gets three times as many. */
@@ -53,6 +46,7 @@ const TO_THE_CAP: Budget = { until: Infinity, reported: true };
 
 const earlier = (one: number, other: number): number => (one < other ? one : other);
 const later = (one: number, other: number): number => (one > other ? one : other);
+/** A shorter timer only yields its turn. */
 export const isPause = (delay: number): boolean => delay > BRIEF_MS / 2;
 export const isLoop = ({ round, repeats }: Work): boolean => round > (repeats ? 1 : STEPS);
 

@@ -1,7 +1,8 @@
 // The facts that budgets depend on, as they are now.
 
 import type { Change } from '../channel';
-import { HORIZON_MS, isPause, MANY_DELAYS, QUIET_MS, SECOND_MS, type Facts } from './budget';
+import { QUIET_MS, SECOND_MS } from '../generated/spans';
+import { HORIZON_MS, isPause, MANY_DELAYS, type Facts } from './budget';
 import { ceil, endsWith, List, Map, now, Set } from './natives';
 import type { Fruit, Work } from './work';
 

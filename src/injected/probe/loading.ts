@@ -1,6 +1,6 @@
 // The work that a new document has before it, besides what its scripts start.
 
-import { SECOND_MS } from './budget';
+import { SECOND_MS } from '../generated/spans';
 import { facts, isLoading } from './facts';
 import { hearsLoad } from './handlers';
 import { begin, noteActivity, unfinished } from './ledger';

@@ -2,7 +2,7 @@
 // done, it sends a marker down the same line and waits for the answer: whatever it posted earlier has
 // arrived by then. The probes swallow the markers before any page hears them.
 
-import { QUIET_MS } from './budget';
+import { QUIET_MS } from '../generated/spans';
 import {
   endsWith,
   getPrototypeOf,

@@ -1,6 +1,6 @@
 // Follows work that ends in an event: sockets, workers, message ports, IndexedDB, files, history.
 
-import { BRIEF_MS, SECOND_MS } from './budget';
+import { BRIEF_MS, SECOND_MS } from '../generated/spans';
 import { noteConnection } from './facts';
 import { attribute, begin, cancel, finish, ledger, noteActivity, noteEffect, noteEvent, unfinished } from './ledger';
 import {

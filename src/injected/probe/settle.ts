@@ -2,7 +2,8 @@
 
 import type { Change, Channel } from '../channel';
 import type { Question } from '../generated/calls';
-import { BRIEF_MS, budgetOf, HORIZON_MS, isLoop, LONG_MS } from './budget';
+import { BRIEF_MS, LONG_MS } from '../generated/spans';
+import { budgetOf, HORIZON_MS, isLoop } from './budget';
 import {
   facts,
   forgetAction,

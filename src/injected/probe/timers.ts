@@ -1,6 +1,7 @@
 // Follows timers, animation frames and idle callbacks.
 
-import { BRIEF_MS, HORIZON_MS, isPause } from './budget';
+import { BRIEF_MS } from '../generated/spans';
+import { HORIZON_MS, isPause } from './budget';
 import { noteBackgroundTimer, notePause, noteTimerStarted } from './facts';
 import { begin, cancel, enter, finish, isCaused, ledger, unfinished } from './ledger';
 import { apply, beforePaint, Map, max, prototypeOf, startTimer, stopTimer, type Passed } from './natives';

@@ -2,15 +2,12 @@
 
 use super::Action;
 use crate::policy::site_of;
-use crate::tab::limits::{FRAME_PATIENCE, NAVIGATION_START};
+use crate::tab::limits::{FRAME_PATIENCE, LONG, QUIET, SECOND};
 use crate::tab::state::State;
 use crate::tab::world::World;
 use std::time::Duration;
 use tokio::time::Instant;
 use url::Url;
-
-const FOREIGN_ON_LOAD: Duration = Duration::from_millis(600);
-const FOREIGN_ON_ACTION: Duration = Duration::from_millis(2000);
 
 fn site(url: &str) -> Option<String> {
     site_of(&Url::parse(url).ok().filter(|url| url.scheme().starts_with("http"))?)
@@ -27,7 +24,7 @@ impl Action<'_> {
         let state = self.tab.state.borrow();
         match state.frames.get(&world.frame) {
             Some(frame) if self.frame.as_ref() != Some(&world.frame) => {
-                let to_parse = frame.committed.map_or(self.since, |at| at + FOREIGN_ON_LOAD / 2);
+                let to_parse = frame.committed.map_or(self.since, |at| at + QUIET);
                 self.limit_for(&state, &frame.url, cap, true).max(to_parse).min(cap)
             }
             _ => cap,
@@ -39,8 +36,8 @@ impl Action<'_> {
         let foreign = site(url).is_some_and(|site| !own_sites(state, self.frame.as_deref()).contains(&site));
         match self.arrived(state) {
             _ if !foreign || !has_content => cap,
-            Some(at) => cap.min(state.parsed_at.unwrap_or(at) + FOREIGN_ON_LOAD),
-            None => cap.min(self.since + FOREIGN_ON_ACTION),
+            Some(at) => cap.min(state.parsed_at.unwrap_or(at) + 2 * QUIET),
+            None => cap.min(self.since + LONG),
         }
     }
 
@@ -70,7 +67,7 @@ impl Action<'_> {
                 let limit = if self.frame.as_ref() == Some(id) { cap } else { limit(&navigation.url) };
                 Some((
                     &navigation.url,
-                    if navigation.loader.is_some() { limit } else { limit.min(navigation.since + NAVIGATION_START) },
+                    if navigation.loader.is_some() { limit } else { limit.min(navigation.since + SECOND) },
                 ))
             });
         let label = |url: &str| format!("loading {}", url.split(['?', '#']).next().unwrap_or(url));
@@ -86,6 +83,6 @@ impl Action<'_> {
         let after = (*lingered_at).max(state.parsed_at.unwrap_or(*lingered_at));
         let Some((at, bytes)) = state.script_arrived.filter(|(at, _)| *at > after) else { return Duration::ZERO };
         *lingered_at = at;
-        Duration::from_millis((25.0 + bytes / 5000.0).min(400.0) as u64).saturating_sub(at.elapsed())
+        QUIET.min(Duration::from_millis((25.0 + bytes / 5000.0) as u64)).saturating_sub(at.elapsed())
     }
 }

@@ -10,6 +10,7 @@ mod rounds;
 pub use delivery::Sent;
 
 use super::Tab;
+use super::limits::{BRIEF, QUIET};
 use super::notice::Notice;
 use super::page::PageState;
 use super::state::{Failure, State};
@@ -17,13 +18,7 @@ use super::world::{Fault, World, calls};
 use crate::error::{Code, Result};
 use crate::op::Op;
 use futures_util::FutureExt;
-use std::time::Duration;
 use tokio::time::{Instant, timeout_at};
-
-/// Kept from a short deadline, to read the page in.
-const TIME_TO_LOOK: Duration = Duration::from_millis(250);
-
-const UNHEARD_INPUT: Duration = Duration::from_millis(20);
 
 /// What an action did, as far as that changes the wait.
 #[derive(Clone, PartialEq)]
@@ -134,7 +129,8 @@ impl Tab {
 
     pub(in crate::tab) fn cap(&self, op: &Op) -> Instant {
         let now = Instant::now();
-        let spare = TIME_TO_LOOK.min(op.deadline().saturating_duration_since(now) / 4);
+        // Kept from a short deadline, to read the page in.
+        let spare = QUIET.min(op.deadline().saturating_duration_since(now) / 4);
         (now + self.around.settle_cap).min(op.deadline() - spare)
     }
 }
@@ -171,7 +167,7 @@ impl Action<'_> {
         let delivery = async {
             tab.deliver(op, sent).await?;
             // Mostly the page has heard the input for itself, and is by now busy with its answer.
-            tokio::time::sleep(UNHEARD_INPUT).await;
+            tokio::time::sleep(BRIEF / 4).await;
             world.notify(calls::InputDelivered {});
             std::future::pending().await
         };

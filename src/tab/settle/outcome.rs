@@ -1,19 +1,14 @@
 //! What a settled action has to say besides the page: pending work, what went wrong, a changed value, a download.
 
 use super::{Action, Deed};
-use crate::tab::limits::LONGEST_NAME;
+use crate::tab::limits::{BRIEF, LONG, LONGEST_NAME, SECOND};
 use crate::tab::notice::Notice;
 use crate::tab::page::PageState;
 use crate::tab::shared::DownloadActivity;
 use crate::tab::world::shapes::{FailedRequest, Kept, Mishap, Report};
-use std::time::Duration;
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
-const DOWNLOAD_START: Duration = Duration::from_millis(2000);
-/// The browser announces a download just after it drops the navigation that led to it.
-const DOWNLOAD_AFTER_NAVIGATION: Duration = Duration::from_millis(100);
-const DOWNLOAD_END: Duration = Duration::from_millis(1000);
 /// Of requests that failed, and of exceptions, in one report.
 const MOST_MISHAPS: usize = 3;
 
@@ -67,8 +62,9 @@ impl Action<'_> {
 
         let abandoned = self.tab.state.borrow().abandoned_at.filter(|at| *at >= self.since);
         let begins_by = match abandoned {
-            _ if reports.iter().any(|report| report.downloading) => Instant::now() + DOWNLOAD_START,
-            Some(at) => at + DOWNLOAD_AFTER_NAVIGATION,
+            _ if reports.iter().any(|report| report.downloading) => Instant::now() + LONG,
+            // The browser announces a download just after it drops the navigation that led to it.
+            Some(at) => at + BRIEF,
             None => self.since,
         };
         let mut downloads = around.downloads.subscribe();
@@ -79,7 +75,7 @@ impl Action<'_> {
         }
         if has_begun(&downloads.borrow()) {
             let over = downloads.wait_for(|downloads| downloads.running == 0);
-            if timeout_at(cap.min(Instant::now() + DOWNLOAD_END), over).await.is_err() {
+            if timeout_at(cap.min(Instant::now() + SECOND), over).await.is_err() {
                 page.pending.push("a download".into());
             }
         }

@@ -3,7 +3,7 @@
 use super::loads::own_sites;
 use super::{Action, Deed};
 use crate::op::Op;
-use crate::tab::limits::{BETWEEN_DOCUMENTS, FRAME_PATIENCE, NAVIGATION_START};
+use crate::tab::limits::{BETWEEN_DOCUMENTS, FRAME_PATIENCE, SECOND};
 use crate::tab::page::PageState;
 use crate::tab::world::shapes::{Question, Report, Settled, ViewRequest};
 use crate::tab::world::{Attempt, Fault, World, calls};
@@ -107,8 +107,7 @@ impl Action<'_> {
 
     fn is_leaving(&self, main: &World) -> bool {
         let state = self.tab.state.borrow();
-        let navigating =
-            state.main_navigation().is_some_and(|it| it.loader.is_some() || it.since.elapsed() < NAVIGATION_START);
+        let navigating = state.main_navigation().is_some_and(|it| it.loader.is_some() || it.since.elapsed() < SECOND);
         navigating || state.frames.document(&main.frame) != Some(&main.document)
     }
 

@@ -1,6 +1,7 @@
 //! Writes the page's side of the table of calls.
 
 use super::Refusal;
+use crate::tab::limits::{BRIEF, LONG, QUIET, SECOND};
 use crate::typescript::{Types, keep_up_to_date};
 use crate::wording::camel_case;
 
@@ -22,4 +23,12 @@ fn generated_page_calls_are_up_to_date() {
     let members: String = super::calls::signatures(&mut types).into_iter().map(member).collect();
     let text = format!("{HEADER}\nexport interface Calls {{\n{members}}}\n\n{}", types.declarations());
     keep_up_to_date("src/injected/generated/calls.ts", &text);
+}
+
+#[test]
+fn generated_spans_are_up_to_date() {
+    let spans = [("BRIEF", BRIEF), ("QUIET", QUIET), ("SECOND", SECOND), ("LONG", LONG)];
+    let lines = spans.map(|(name, span)| format!("export const {name}_MS = {};\n", span.as_millis())).concat();
+    let header = "// Generated from src/tab/limits.rs by `npm run generate`. Do not edit.";
+    keep_up_to_date("src/injected/generated/spans.ts", &format!("{header}\n\n{lines}"));
 }

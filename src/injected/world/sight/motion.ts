@@ -3,10 +3,9 @@
 import type { Sight } from '../../channel';
 import { shadowRoots } from '../../dom/roots';
 import { boxOf, matches, textContent } from '../../dom/tree';
+import { LONG_MS } from '../../generated/spans';
 import { NATIVE_CONTROLS } from '../../selectors';
 
-/** Slower motion than this is decoration, whether it ends or goes round. */
-const LONGEST_MS = 2000;
 const COSMETIC = /color$|shadow$|^(background|border|outline|fill|stroke|filter|text-decoration)/;
 const PRESSED = 'button,a,label';
 const AT_REST = /^(none|(translate\w*\((0(px|%)?,? ?)+\) ?|scale\w*\((1,? ?)+\) ?)+)$/;
@@ -42,7 +41,7 @@ export const targetOf = ({ effect }: Animation): Element | null => (effect as Ke
 /** With `inAnyWay`, a pulse or a shimmer counts too. By itself that may be a badge or a caret. */
 export function turnsEndlessly({ effect }: Animation, inAnyWay: boolean): boolean {
   const { endTime, duration } = effect!.getComputedTiming();
-  if (endTime !== Infinity || Number(duration) > LONGEST_MS) return false;
+  if (endTime !== Infinity || Number(duration) > LONG_MS) return false;
   const turns = ({ rotate, transform, strokeDashoffset }: ComputedKeyframe): boolean =>
     !!(rotate ?? strokeDashoffset) || /rotate/.test(String(transform));
   return inAnyWay || (effect as KeyframeEffect).getKeyframes().some(turns);
@@ -90,7 +89,7 @@ const isRipple = (target: Element): boolean =>
 function needOf(animation: Animation, { inViewOnly, isHeard }: Watcher): 'nothing' | 'sight' | 'end' {
   const [effect, target] = [animation.effect as KeyframeEffect, targetOf(animation)];
   const length = target && effect.getComputedTiming().endTime;
-  if (!target || typeof length !== 'number' || length > LONGEST_MS) return 'nothing';
+  if (!target || typeof length !== 'number' || length > LONG_MS) return 'nothing';
   const isScripted = !(animation instanceof CSSTransition || animation instanceof CSSAnimation);
   // A ripple's end is listened for only to take it away.
   if (!isScripted && textContent(target) === '' && isRipple(target)) return 'nothing';
