@@ -356,8 +356,22 @@ describe('the server', () => {
     socket.close();
   });
 
+  test('a tab that was worked in from the background gives live pictures', async () => {
+    const { tab } = await t.load('<p id=out><script>setInterval(() => (out.textContent = Date.now()), 50)</script>');
+    await t.web.open(`${t.site.origin}/say`);
+    await t.web.tab(tab).snapshot();
+    await t.web.closeTab();
+    await t.web.selectTab(tab);
+    const { send, heard, socket } = await connect(panel);
+    send({ watch: { controls: true, pictures: true, refs: false } });
+    await eventually(() => heard.filter((each) => Buffer.isBuffer(each) && each.length > 2000).length > 2);
+    socket.close();
+  });
+
   test('of moves that pile up, the one before a press is kept', async () => {
-    await t.load(`<script>onmousemove = ({ x }) => (window.hovered = x); onmousedown = () => saw(window.hovered)</script>`);
+    await t.load(
+      `<script>onmousemove = ({ x }) => (window.hovered = x); onmousedown = () => saw(window.hovered)</script>`,
+    );
     const { send, socket } = await connect(panel);
     const gesture = (kind, x, more) => send({ gesture: { kind, at: { x, y: 9 }, modifiers: 0, ...more } });
     for (const x of [10, 20, 30, 40]) gesture('move', x);

@@ -185,10 +185,25 @@ describe('a name that is not on the page yet', () => {
       assert.deepEqual(namesOf(await t.web.click({ name: 'Late' })), ['Early', 'Late']);
     });
   }
+
+  test('is refused at once where nothing under way can bring it', async () => {
+    const { tab } = await t.load('<p>Other');
+    await t.web.open(`${t.site.origin}/say`);
+    await t.load(`<button>Early</button><script>onstorage = () => add('Late')</script>`);
+    const later = t.web
+      .tab(tab)
+      .evaluate('new Promise((done) => setTimeout(() => done((localStorage.late = 1)), 800))');
+    await failure(t.web.click({ name: 'Late' }), 'NOT_FOUND');
+    await later;
+    await t.web.waitFor({ text: 'Late' });
+    await t.web.closeTab();
+  });
 });
 
 test('a number names the option that adds only its unit', async () => {
-  await t.load(`<button onclick=saw(14)>14px</button><button>140px</button><button>14 people</button>`);
+  await t.load(
+    `<button onclick=saw(14)>14px</button><button>140px</button><button>14th</button><button>14 people</button>`,
+  );
   await failure(t.web.click({ name: '14' }), 'AMBIGUOUS');
   await t.web.evaluate('document.body.lastChild.remove()');
   await t.web.click({ name: '14' });

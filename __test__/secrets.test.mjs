@@ -51,6 +51,9 @@ test("a card's code is known by its place after the number, in any language", as
     page.elements.map(({ value }) => value),
     ['250', 'filled', 'Ada', 'filled', '100'],
   );
+  assert.equal((await t.web.fill({ name: 'Kartennummer' }, '•••• 1111')).elements[3].value, 'filled');
+  await t.web.fill({ name: 'Kartennummer' }, '3782 822463 10005');
+  assert.equal((await t.web.fill({ name: 'Prüfziffer' }, '7371')).elements[3].value, 'filled');
 });
 
 test('a password that the page echoes is in no output, in any encoding', async () => {

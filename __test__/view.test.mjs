@@ -251,7 +251,16 @@ describe('data', () => {
 
 test("a row of filters under a table's headings is neither its columns nor a row", async () => {
   await t.load(`<table><thead><tr><th>Name<th>City<tr><th><input aria-label=a><th><input aria-label=b>
+    <tr><td><input aria-label=c><td>
     <tbody><tr><td>Ada<td>London<tr><td>Grace<td>New York</table>`);
   const { columns, rows } = await t.web.rows();
   assert.deepEqual([columns, rows.length], [['Name', 'City'], 2]);
+});
+
+test('a button that a style unlocks, with no change to the document, is no longer listed as disabled', async () => {
+  const states = ({ elements }) => elements.find(({ name }) => name === 'Send').states;
+  const page = await t.load(`<style>form:invalid button { pointer-events: none }</style>
+    <form><input aria-label=Name required><p><button>Send</button></form>`);
+  assert.deepEqual(states(page), ['disabled']);
+  assert.equal(states(await t.web.fill({ name: 'Name' }, 'Ada')), undefined);
 });

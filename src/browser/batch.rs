@@ -47,6 +47,11 @@ pub struct Progress {
     pub stop: Option<Stop>,
 }
 
+/// "Payment failed. Try again?" tells something first.
+fn opens_with_question(message: &str) -> bool {
+    message.split_once('?').is_some_and(|(start, _)| ![". ", "! ", ": "].iter().any(|stop| start.contains(stop)))
+}
+
 impl Progress {
     /// Gathers the page's messages. What a dialog asked is no news once a later step has closed it.
     fn move_on(&mut self, mut page: PageState) {
@@ -55,7 +60,7 @@ impl Progress {
             let asked = std::mem::take(&mut self.asked);
             self.messages.retain(|message| !asked.contains(message));
         } else if self.page.as_ref().is_none_or(|before| !before.modal) {
-            self.asked = fresh.iter().filter(|message| message.contains('?')).cloned().collect();
+            self.asked = fresh.iter().filter(|message| opens_with_question(message)).cloned().collect();
         }
         self.messages.extend(fresh);
         self.page = Some(page);

@@ -5,7 +5,7 @@ use crate::audit::AuditLog;
 use crate::error::{Code, Error, Result};
 use crate::guard::{Lookout, Upstream};
 use crate::launch::{Spec, read_authorities};
-use crate::policy::{Policy, PolicyOptions, Uploads, check_search_url};
+use crate::policy::{self, Policy, PolicyOptions, Scope, Uploads, check_search_url};
 use crate::tab::Surroundings;
 use hyper::header::{HeaderMap, HeaderName, HeaderValue};
 use serde::Deserialize;
@@ -128,7 +128,7 @@ impl BrowserOptions {
         let settle_cap = self.settle_ms.map_or(Ok(DEFAULT_SETTLE_CAP), |it| duration("settleMs", it))?;
         let resolves_names = match &endpoint {
             Endpoint::Launch { spec, upstream } => upstream.is_none() && !policy.needs_guard() && spec.resolves_names(),
-            Endpoint::Attach { .. } => true,
+            Endpoint::Attach { url, .. } => policy::Host::of(url).and_then(|it| it.scope()) == Some(Scope::Loopback),
             Endpoint::Hosted { .. } => false,
         };
         let attached = matches!(endpoint, Endpoint::Attach { .. });

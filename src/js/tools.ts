@@ -52,7 +52,7 @@ export interface BrowserTool {
 
 /** Tools that drive `web`. Actions answer with what changed since this set last showed the page, so make one set for each conversation. */
 export function browserTools(web: Browser, { evaluate, source = 'tools' }: ToolsOptions = {}): BrowserTool[] {
-  const conversation = new Conversation();
+  const conversation = new Conversation(source);
   const offered = Object.entries(TOOLS).filter(
     ([, { runsScripts }]: [string, Definition]): boolean => !runsScripts || evaluate === true,
   );

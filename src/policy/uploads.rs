@@ -29,7 +29,8 @@ impl Uploads {
         let refuse = |reason: &str, hint: &str| {
             Error::new(Code::UploadRefused, format!("{:?} cannot be uploaded: {reason}.", excerpt(path)), hint)
         };
-        let ask = "Ask the person who set up the browser to list the file or its folder in uploadFiles.";
+        let ask =
+            "Ask the person who set up the browser to list the file or its folder in uploadFiles (--upload-file).";
         let real_file = "Give the full path of a regular file that uploadFiles lists.";
 
         if self.allowed.is_empty() {

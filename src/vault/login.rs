@@ -3,6 +3,7 @@
 use super::random;
 use super::totp::Totp;
 use crate::error::{Code, Error, Result};
+use crate::policy::{Host, Scope};
 use crate::suffix::registrable_domain;
 use serde::{Deserialize, Serialize};
 use std::time::SystemTime;
@@ -161,7 +162,13 @@ fn web_url(text: &str) -> Option<Url> {
 fn origin_as_typed(typed: &str) -> Option<String> {
     let typed = typed.trim();
     // A bare `ada@example.com` is a username in the wrong field, and `example.com:8443` has no scheme.
-    let bare = || web_url(&format!("https://{typed}")).filter(|url| url.username().is_empty());
+    let bare = || {
+        let secure = web_url(&format!("https://{typed}")).filter(|url| url.username().is_empty())?;
+        // Only on this machine is a password as safe over plain HTTP, which is how such an address is opened.
+        let plain = web_url(&format!("http://{typed}"))?;
+        let is_local = Host::of(&plain)?.scope() == Some(Scope::Loopback) && plain.port() != Some(443);
+        Some(if is_local { plain } else { secure })
+    };
     let has_scheme = typed.split_once(":/").is_some_and(|(scheme, _)| !scheme.contains(['/', '?', '#']));
     let url = if has_scheme { web_url(typed) } else { bare() }?;
     (!url.host_str()?.contains('*')).then(|| url.origin().ascii_serialization())

@@ -127,7 +127,9 @@ fn origins_are_read_as_people_type_them() {
         (" Example.COM ", "https://example.com"),
         ("HTTPS://user:pw@example.com:443/login?next=/#top", "https://example.com"),
         ("example.com/login?next=http://example.org", "https://example.com"),
-        ("localhost:3000", "https://localhost:3000"),
+        ("localhost:3000", "http://localhost:3000"),
+        ("localhost:443", "https://localhost"),
+        ("10.0.0.5:3000", "https://10.0.0.5:3000"),
         ("http://[::1]:8080/", "http://[::1]:8080"),
         ("bücher.example", "https://xn--bcher-kva.example"),
     ] {

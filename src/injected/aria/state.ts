@@ -121,7 +121,7 @@ function expansionOf(element: Element): string | undefined {
 const isFocused = (element: Element): boolean => activeIn(rootOf(element)) === element && tagOf(element) !== 'body';
 
 /** A field that takes no pointer still takes keys, and an open menu may switch the pointer off for the whole page. */
-const ignoresPointer = (element: Element, role: string): boolean =>
+export const ignoresPointer = (element: Element, role: string): boolean =>
   (CHOICES.has(role) || role === 'switch') &&
   !isField(element) &&
   getComputedStyle(element).pointerEvents === 'none' &&

@@ -9,6 +9,8 @@ const BOX_LENGTHS = new Set([4, 5, 6]);
 const FARTHEST_CODE = 7;
 
 const heldOne = new WeakSet<Element>();
+/** For each field that has held a number, even if the page has since masked it: how long that card's code is. */
+const codeLengths = new WeakMap<Element, number>();
 
 function isCardNumber(text: string): boolean {
   const digits = text.replace(/[\s-]/g, '');
@@ -37,18 +39,25 @@ function acrossBoxes(box: HTMLInputElement): string {
 /** A number that is being corrected still counts, until the field holds something other than digits. */
 export function holdsCardNumber(field: HTMLInputElement, entry: string = field.value): boolean {
   if (!DIGITS.test(entry)) heldOne.delete(field);
-  else if (isCardNumber(BOX_LENGTHS.has(field.maxLength) && entry.length <= 6 ? acrossBoxes(field) : entry))
-    heldOne.add(field);
+  else {
+    const number = BOX_LENGTHS.has(field.maxLength) && entry.length <= 6 ? acrossBoxes(field) : entry;
+    if (isCardNumber(number)) {
+      heldOne.add(field);
+      codeLengths.set(field, /^\s*3[47]/.test(number) ? 4 : 3);
+    }
+  }
   return heldOne.has(field);
 }
 
-/** Whether `field` is made for three or four digits, or holds three, and follows a card's number. */
+/** Whether `field` follows a card's number, and holds as many digits as its code has or is made for no more. */
 export function holdsCardCode(field: HTMLInputElement, entry: string = field.value): boolean {
-  const hasRoomForCode = field.maxLength === 3 || field.maxLength === 4;
-  if (!(hasRoomForCode ? /^\d{3,4}$/ : /^\d{3}$/).test(entry)) return false;
-  const inputs = [...(field.form ?? (field.getRootNode() as ParentNode)).querySelectorAll('input')];
+  if (!/^\d{3,4}$/.test(entry)) return false;
+  const inputs = [...(field.form ?? (field.getRootNode() as ParentNode)).querySelectorAll('input')].filter(
+    ({ type }: HTMLInputElement): boolean => type !== 'hidden',
+  );
   const at = inputs.indexOf(field);
-  const isForNumber = (input: HTMLInputElement): boolean =>
-    /cc-number/i.test(input.autocomplete) || holdsCardNumber(input);
-  return inputs.slice(Math.max(0, at - FARTHEST_CODE), at).some(isForNumber);
+  return inputs.slice(Math.max(0, at - FARTHEST_CODE), at).some((input: HTMLInputElement): boolean => {
+    const isForNumber = holdsCardNumber(input) || codeLengths.has(input) || /cc-number/i.test(input.autocomplete);
+    return isForNumber && (field.maxLength === 4 || entry.length === (codeLengths.get(input) ?? 3));
+  });
 }

@@ -1,6 +1,6 @@
 // Facts about elements that stay true until the DOM around them changes. A step usually changes little,
 // so the next snapshot reuses them. Whether a control shows, and what it holds, is always read afresh,
-// and no action relies on a memo.
+// and an action checks its element without a memo.
 
 import { flatParent } from './tree';
 

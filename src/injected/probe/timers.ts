@@ -2,7 +2,7 @@
 
 import { BRIEF_MS } from '../generated/spans';
 import { HORIZON_MS, isPause } from './budget';
-import { noteBackgroundTimer, notePause, noteTimerStarted } from './facts';
+import { noteBackgroundTimer, noteTimerStarted } from './facts';
 import { begin, cancel, enter, finish, isCaused, ledger, unfinished } from './ledger';
 import { apply, beforePaint, Map, max, prototypeOf, startTimer, stopTimer, type Passed } from './natives';
 import { afterCall, wrap } from './stand-ins';
@@ -87,9 +87,7 @@ function followIntervals(open: Open): void {
 function followCancelling(name: string, open: Open): void {
   afterCall(window, name, (_: unknown, args: Passed[]): void => {
     const id: unknown = typeof args[0] === 'string' ? +args[0] : args[0];
-    const work = open.get(id);
-    if (work && unfinished.has(work)) notePause(work);
-    cancel(work);
+    cancel(open.get(id));
     open.delete(id);
   });
 }

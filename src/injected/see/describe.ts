@@ -1,7 +1,7 @@
 // How one control reads in a listing.
 
 import { highlightedAmong } from '../aria/looks';
-import { optionsOf, placeholderOf, statesOf, valueOf } from '../aria/state';
+import { ignoresPointer, optionsOf, placeholderOf, statesOf, valueOf } from '../aria/state';
 import { Depends, Memo } from '../dom/memo';
 import { focusedElement } from '../dom/roots';
 import { tagOf } from '../dom/tree';
@@ -14,7 +14,7 @@ type Condition = Pick<Description, 'value' | 'states' | 'options' | 'placeholder
 
 /** What these hold changes with no mutation. */
 const LIVE = new Set(['input', 'textarea', 'select', 'option']);
-const conditions = new Memo<Condition & { role: string; onHover: boolean }>(Depends.OnPointer);
+const conditions = new Memo<Condition & { role: string; onHover: boolean; isInert: boolean }>(Depends.OnPointer);
 
 function scrollPosition({
   scrollTop,
@@ -46,14 +46,15 @@ function readCondition({ element, role, name, candidate: { reason, onHover } }: 
   };
 }
 
-/** From memory for a control that holds nothing, and whose states all hang on its markup. */
+/** From memory for a control that holds nothing. Of its states, only the focus and a style can change with no mutation. */
 function conditionOf(control: Control, max: number, focused: Element | null): Condition {
   const { element, role, candidate } = control;
-  const known = conditions.facts.get(element);
-  if (known?.role === role && known.onHover === candidate.onHover && element !== focused) return known;
+  if (!SELF_NAMED.has(role) || LIVE.has(tagOf(element)) || element === focused) return readCondition(control, max);
+  const [known, isInert] = [conditions.facts.get(element), ignoresPointer(element, role)];
+  if (known?.role === role && known.onHover === candidate.onHover && known.isInert === isInert) return known;
   const fresh = readCondition(control, max);
-  const lasts = SELF_NAMED.has(role) && !LIVE.has(tagOf(element)) && !fresh.states?.includes('focused');
-  if (lasts) conditions.facts.set(element, { ...fresh, role, onHover: candidate.onHover });
+  if (!fresh.states?.includes('focused'))
+    conditions.facts.set(element, { ...fresh, role, onHover: candidate.onHover, isInert });
   return fresh;
 }
 

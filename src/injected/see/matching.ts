@@ -15,6 +15,8 @@ const UNMARKED: Record<string, string> = {
 /** Scripts that are written without spaces have no edges to their words. */
 const IN_A_WORD = /[\p{N}\p{LC}]/u;
 
+const UNIT = /^(?:px|pt|r?em|[mck]m|[mk]g|ml|ms|min|[kmgt]b)$/;
+
 /** Without case, accents, invisible characters, the bars between cells or repeated spaces. */
 export function folded(text: string): string {
   const plain = /^[ -~]*$/.test(text)
@@ -35,7 +37,7 @@ export function holdsWords(text: string, phrase: string): boolean {
   const continues = (inside: string, outside: string = ''): boolean =>
     IN_A_WORD.test(inside) && IN_A_WORD.test(outside);
   // "14" is meant for "14px", and for nothing that says more.
-  if (/^\d+$/.test(phrase) && text.startsWith(phrase) && /^\p{L}{2,3}$/u.test(text.slice(phrase.length))) return true;
+  if (/^\d+$/.test(phrase) && text.startsWith(phrase) && UNIT.test(text.slice(phrase.length))) return true;
   for (let at = text.indexOf(phrase); at >= 0 && phrase !== ''; at = text.indexOf(phrase, at + 1)) {
     if (!continues(phrase[0], text[at - 1]) && !continues(phrase.at(-1)!, text[at + phrase.length])) return true;
   }

@@ -1,8 +1,8 @@
 // A table, a grid or a list of cards as columns and cells.
 
 import { valueOf } from '../aria/state';
-import { attribute, flatClosest, matches, tagOf } from '../dom/tree';
-import { wordsOf } from '../dom/wording';
+import { attribute, flatClosest, matches, tagOf, textContent } from '../dom/tree';
+import { isBlank, wordsOf } from '../dom/wording';
 import type { FoundRow, FoundTable } from '../generated/calls';
 import { isHeaderRow } from './find';
 import { fold, type Folded } from './fold';
@@ -20,7 +20,10 @@ const MOST_LEAVES = 80;
 const weightOf = ({ element }: Block): number =>
   isTableRow(element) ? 3 : element.closest('nav,aside,[role=navigation]') ? 0.1 : 1;
 
-const holdsFilter = ({ element }: Block): boolean => !!element.querySelector('input:not([type=checkbox]),select');
+/** It has fields, and says nothing of its own. */
+const isFilterRow = ({ element }: Block): boolean =>
+  !!element.querySelector('input:not([type=checkbox]),select') &&
+  [...element.children].every((cell: Element): boolean => !!cell.querySelector('select') || isBlank(textContent(cell)));
 
 class Reading {
   private readonly rows = new Rows();
@@ -133,10 +136,15 @@ class Reading {
       fillFromAbove();
       return cells;
     });
-    const body = rows.findIndex(([first]: Block[]): boolean => !isHeaderRow(first));
+    const groupOf = ([{ element }]: Block[]): Element | null => element.parentElement;
+    const isInHead = (row: Block[]): boolean =>
+      groupOf(row) === groupOf(rows[0]) && groupOf(row) !== groupOf(rows.at(-1)!);
+    const body = rows.findIndex(
+      (row: Block[]): boolean => !isHeaderRow(row[0]) && !(row !== rows[0] && isInHead(row) && row.some(isFilterRow)),
+    );
     const start = body < 0 ? rows.length : body;
     // A row of filters can stand under the headings.
-    const titles = rows.slice(0, start).findLastIndex((parts: Block[]): boolean => !parts.some(holdsFilter));
+    const titles = rows.slice(0, start).findLastIndex((parts: Block[]): boolean => !parts.some(isFilterRow));
     const declared = Number(
       attribute(
         flatClosest(blocks[0].element, (each: Element): boolean => matches(each, TABLES)) ?? blocks[0].element,
@@ -172,7 +180,7 @@ class Reading {
     });
     const columns = [...keys.keys()].map((key: string): string => wordsOf(key.split(' ', 1)[0]));
     return {
-      columns,
+      columns: columns.some(Boolean) ? columns : [],
       rows: rows.map((cells: string[], at: number): FoundRow =>
         this.row(
           [blocks[at]],

@@ -47,7 +47,9 @@ export function renderConsole({ entries, dropped }: ConsoleLog, limit: number, e
 }
 
 /** What only our own tools can do about the page's state. */
-export function adviceOn({ dialog }: PageState): string {
+export function adviceOn({ dialog }: PageState, isShell: boolean): string {
+  if (isShell && dialog?.type === 'auth') return 'To sign in, use accept USER:PASSWORD, or login.';
+  if (isShell && dialog?.type === 'prompt') return 'To reply, use accept TEXT.';
   if (dialog?.type === 'auth') return 'To sign in, use answerDialog with accept and text, or fillCredential.';
   return dialog?.type === 'prompt' ? 'To reply, use answerDialog with accept and text.' : '';
 }

@@ -37,6 +37,11 @@ export class Conversation {
   #heading = '';
   #singleActions = 0;
   readonly #tips = new Set<string>();
+  readonly #isShell: boolean;
+
+  constructor(source: string) {
+    this.#isShell = source === 'cli';
+  }
 
   /** Throws a failure, with the rest of the answer as its `sequel`. */
   answer({ looks, page, acted, endsWithLook, failure }: Report, wish: Wish): string {
@@ -52,7 +57,7 @@ export class Conversation {
     );
     const now = showsPage
       ? lines(numbered && looks.length > 0 && 'Now:', this.#page(page, wish, Boolean(failure), looks.length > 0))
-      : page && lines(acted && this.#headingIfNew(page), partsOf(page).notices, adviceOn(page));
+      : page && lines(acted && this.#headingIfNew(page), partsOf(page).notices, adviceOn(page, this.#isShell));
     const answer = lines(tab, ...seen, now);
     if (failure) throw Object.assign(errorOf(failure), { sequel: answer });
     return answer || 'Done.';
@@ -97,7 +102,11 @@ export class Conversation {
     const whole = before ? renderChanges(before, page) : renderPage(page);
     const text =
       followsLook && heading === said && whole.startsWith(heading) ? whole.slice(heading.length).trim() : whole;
-    return lines(failed ? text.replace(NOTHING_CHANGED, '') : text, adviceOn(page), page.truncated && this.#reach());
+    return lines(
+      failed ? text.replace(NOTHING_CHANGED, '') : text,
+      adviceOn(page, this.#isShell),
+      page.truncated && this.#reach(),
+    );
   }
 
   #remember(page: PageState): void {

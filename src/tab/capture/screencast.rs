@@ -36,7 +36,7 @@ impl Viewer {
         let mut viewers = tab.screencast.viewers.lock();
         *viewers += 1;
         if *viewers == 1 {
-            tab.cast_for(1);
+            tab.recast_for(1);
         }
         drop(viewers);
         Self { tab, pictures }
@@ -60,16 +60,24 @@ impl Drop for Viewer {
         let mut viewers = self.tab.screencast.viewers.lock();
         *viewers -= 1;
         if *viewers == 0 {
-            self.tab.cast_for(0);
+            self.tab.recast_for(0);
             self.tab.screencast.newest.send_replace(None);
         }
     }
 }
 
 impl Tab {
+    /// The browser refuses to start a screencast over another.
+    fn recast_for(&self, viewers: usize) {
+        if viewers == 0 || self.screencast.kept_drawn.load(Ordering::Relaxed) {
+            self.session.notify(StopScreencast {});
+        }
+        self.cast_for(viewers);
+    }
+
     fn cast_for(&self, viewers: usize) {
         let (side, every_nth_frame) = match viewers {
-            0 if !self.screencast.kept_drawn.load(Ordering::Relaxed) => return self.session.notify(StopScreencast {}),
+            0 if !self.screencast.kept_drawn.load(Ordering::Relaxed) => return,
             0 => (1, i32::MAX as u32),
             _ => (LONGEST_SIDE, 1),
         };
@@ -93,9 +101,7 @@ impl Tab {
     /// The browser refuses to start while a new document is taking over, so each new one asks again.
     pub(in crate::tab) fn renew_screencast(&self) {
         let viewers = self.screencast.viewers.lock();
-        if *viewers > 0 || self.screencast.kept_drawn.load(Ordering::Relaxed) {
-            self.cast_for(*viewers);
-        }
+        self.cast_for(*viewers);
     }
 
     pub(in crate::tab) fn show_picture(&self, frame: &ScreencastFrame) {
