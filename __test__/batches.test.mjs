@@ -241,3 +241,14 @@ test('what a dialog asked is not told once a later step has answered it', async 
   await t.web.reload();
   assert.deepEqual((await t.web.run([click('Revoke'), click('Yes')])).messages, ['Revoked']);
 });
+
+test('a dialog that closed in a cut answer is news when it opens again', async () => {
+  const { click } = await shown(
+    '<button onclick=ask.showModal()>Move</button><dialog id=ask><button onclick=ask.close()>Shut</button></dialog>',
+  );
+  for (const cut of [{ quiet: true }, { find: ['Move'] }]) {
+    assert.match(await click.run({ name: 'Move' }), /In a dialog/);
+    await click.run({ name: 'Shut', ...cut });
+  }
+  assert.match(await click.run({ name: 'Move' }), /In a dialog/);
+});

@@ -126,3 +126,10 @@ describe('toggles', () => {
     assert.deepEqual(t.site.seen, ['true', 'false']);
   });
 });
+
+test('a context menu that comes up under the pointer is no cover', async () => {
+  await t.load(`<button oncontextmenu="menu.hidden = false; return false">Mail</button>
+    <div id=menu hidden style="position:fixed;left:0;top:0;padding:40px;background:#eee"><a href=#>Move</a></div>`);
+  const page = await t.web.click({ name: 'Mail' }, { button: 'right' });
+  assert.deepEqual([page.events, page.elements.at(-1).name], [undefined, 'Move']);
+});

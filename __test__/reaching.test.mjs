@@ -77,12 +77,15 @@ describe('a click reaches', () => {
   });
 
   test('what a selector means once the waiting is over', async () => {
-    await t.load(`<button id=it disabled onclick="saw('old')">Old</button><button id=other ${HIT}>New</button>`);
-    await t.web.evaluate(
-      'void setTimeout(() => { Object.assign(it, { id: "", disabled: false }); other.id = "it" }, 200)',
-    );
-    await t.web.click(IT);
-    assert.deepEqual(t.site.seen, ['hit']);
+    // Some of these fall between the lookup and the aim.
+    for (const ms of [200, ...Array(16).keys()]) {
+      await t.load(`<button id=it disabled onclick="saw('old')">Old</button><button id=other ${HIT}>New</button>`);
+      await t.web.evaluate(
+        `void setTimeout(() => { Object.assign(it, { id: "", disabled: false }); other.id = "it" }, ${ms})`,
+      );
+      await t.web.click(IT);
+      assert.deepEqual(t.site.seen, ['hit']);
+    }
   });
 
   test('into a frame without moving the app around it', async () => {

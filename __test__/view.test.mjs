@@ -264,3 +264,22 @@ test('a button that a style unlocks, with no change to the document, is no longe
   assert.deepEqual(states(page), ['disabled']);
   assert.equal(states(await t.web.fill({ name: 'Name' }, 'Ada')), undefined);
 });
+
+test('words on show are found before those that hovering reveals in every row', async () => {
+  const rows = ['Ada', 'Bob', 'Cy'].map((name) => `<li>${name} <button>Remind me</button>`).join('');
+  await t.load(
+    `<style>li:not(:hover) button { visibility: hidden }</style><p>Reminders: 2</p><ul style=margin-top:99px>${rows}</ul>`,
+  );
+  assert.deepEqual((await t.web.snapshot({ find: 'remind' })).lines, [['Reminders: 2']]);
+  assert.equal((await t.web.snapshot({ find: 'remind me' })).lines.length, 3);
+});
+
+test("a name that is only a row's text is refused with that row's controls", async () => {
+  await t.load(
+    '<a href=#>Credit</a><ul><li>Aspirin <button>Actions</button><li>Edit distance <button>Stop</button></ul>',
+  );
+  await assert.rejects(t.web.click({ name: 'Edit' }), {
+    code: 'NOT_FOUND',
+    message: /Similar: button "Stop" \(e\d+\)\.$/,
+  });
+});

@@ -56,7 +56,7 @@ interface Messages {
   settle: [Question, void];
   marks: [undefined, void];
   caused: [undefined, boolean];
-  stirring: [undefined, boolean];
+  stirring: [{ connectionsCount: boolean }, boolean];
   input: [{ typed: boolean }, void];
   /** Answers whether the action caused it. */
   changed: [Change, boolean];

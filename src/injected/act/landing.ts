@@ -30,6 +30,7 @@ const AWAITS_CLICK = 'a[href],button,input,label,summary,[onclick],[role=button]
 const OPENS_ON_PRESS = '[aria-haspopup],[aria-expanded],[role=combobox],:read-write';
 /** After this, a press is somebody else's. */
 const EXPECTED_WITHIN_MS = 5000;
+const RIGHT_BUTTON = 2;
 const LONGEST_READING = 300;
 
 const ROLL_CALL = String(Math.random());
@@ -71,7 +72,14 @@ function judgePress(click: Expected, top: Element | undefined): Miss | undefined
 function judgeRelease(click: Expected, event: MouseEvent): Miss | undefined {
   const { element, pressedIn, focusedField } = click;
   const top = elementAt(event);
-  if (!top || !isConnected(element) || !isPainted(element) || landing(element, top) !== Landing.Elsewhere)
+  // A context menu comes up under the pointer, on the press.
+  if (
+    event.button === RIGHT_BUTTON ||
+    !top ||
+    !isConnected(element) ||
+    !isPainted(element) ||
+    landing(element, top) !== Landing.Elsewhere
+  )
     return undefined;
   if (!holds(plainBox(element), event)) {
     // A field that loses the focus can shift the layout with a message. Any other shift is the press's own doing.

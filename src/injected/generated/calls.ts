@@ -8,7 +8,7 @@ export interface Calls {
   settle: (args: { question: Question; look: ViewRequest | null }, node: Node) => Answer<Settled>;
   end: (args: object, node: Node) => Answer<void>;
   ping: (args: object, node: Node) => Answer<void>;
-  isAtRest: (args: object, node: Node) => Answer<boolean>;
+  isAtRest: (args: { justSettled: boolean }, node: Node) => Answer<boolean>;
   fetchText: (args: { url: string; max: number }, node: Node) => Answer<string | undefined>;
   afterNextPaint: (args: object, node: Node) => Answer<void>;
   nextChange: (args: object, node: Node) => Answer<void>;

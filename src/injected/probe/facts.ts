@@ -16,6 +16,8 @@ const fruits = new Map<number, Fruit>();
 const delaysStarted = new Set<number>();
 const pauses = new List<Work>();
 
+const isLooping = (): boolean => now() - loopedAt <= SECOND_MS;
+
 export const facts: Facts = {
   content: undefined,
   parsedAt: Infinity,
@@ -28,7 +30,7 @@ export const facts: Facts = {
     return delaysStarted.size >= MANY_DELAYS;
   },
   get hasCarrier(): boolean {
-    return connected || now() - loopedAt <= SECOND_MS;
+    return connected || isLooping();
   },
   isOwnSite(host: string): boolean {
     let isOwn = host === '';
@@ -66,10 +68,10 @@ export function noteBackgroundTimer(delay: number, started: number = now()): voi
 }
 
 /** Whether anything in the background could change the page within a second. */
-export function isStirring(): boolean {
+export function isStirring(connectionsCount: boolean): boolean {
   let isDue = false;
   dues.forEach((due: number): void => void (isDue ||= due >= now() && due <= now() + SECOND_MS + QUIET_MS));
-  return isDue || facts.hasCarrier;
+  return isDue || isLooping() || (connectionsCount && connected);
 }
 
 export function noteChange(change: Change): void {

@@ -3,7 +3,7 @@
 import { statesOf, valueOf } from '../aria/state';
 import { matches } from '../dom/tree';
 import type { Folded } from './fold';
-import { isControl, isPhrase, wordsIn, type Control, type Line } from './lines';
+import { isControl, isPhrase, wordsIn, type Bit, type Control, type Line } from './lines';
 import { beginsWord, firstFound, folded, holdsEachWord } from './matching';
 import { closestBlock, Reason, type Block } from './outline';
 import { isTableRow, TABLES } from './shapes';
@@ -26,6 +26,8 @@ export const isHeaderRow = ({ element }: Block): boolean =>
 const tableOf = (block: Block): Block | undefined =>
   closestBlock(block, ({ element }: Block): boolean => matches(element, TABLES));
 
+const isOnHover = (bit: Bit): boolean => isControl(bit) && bit.candidate.onHover;
+
 function textOf(line: Line, max: number, withStates: boolean): string {
   const controls = line.bits.filter(isControl);
   const values = controls.map(({ element, role }: Control): string => valueOf(element, role, max) ?? '');
@@ -39,11 +41,18 @@ function textOf(line: Line, max: number, withStates: boolean): string {
 export function find({ lines, shapes }: Folded, phrases: string[], max: number): Line[] {
   const withStates = phrases.some((phrase: string): boolean => phrase.startsWith('('));
   const texts = lines.map((line: Line): string => textOf(line, max, withStates));
+  // Every row would have the words of the controls that hovering reveals.
+  const onShow = lines.map((line: Line, at: number): string =>
+    line.bits.some(isOnHover)
+      ? textOf({ ...line, bits: line.bits.filter((bit) => !isOnHover(bit)) }, max, withStates)
+      : texts[at],
+  );
   const places = [...lines.keys()];
   const found = phrases
     .map(folded)
     .flatMap((phrase: string): number[] =>
       firstFound(places, [
+        (at: number): boolean => beginsWord(onShow[at], phrase),
         (at: number): boolean => beginsWord(texts[at], phrase),
         (at: number): boolean => texts[at].includes(phrase),
         (at: number): boolean => holdsEachWord(texts[at], phrase),

@@ -1,5 +1,6 @@
 // Finds the elements that a selector, or a name and role, stands for.
 
+import { isDisabled } from '../aria/state';
 import { areaOf, drawnBox, isVisible } from '../dom/geometry';
 import { queryAll } from '../dom/roots';
 import { flatClosest, matches } from '../dom/tree';
@@ -8,11 +9,11 @@ import { addContexts, areInterchangeable } from './context';
 import { fold, type Folded } from './fold';
 import { inside, type Whereabouts } from './inside';
 import { BAR, isControl, isPhrase, type Bit, type Control, type Line } from './lines';
-import { firstFound, folded, holdsWords } from './matching';
+import { beginsWord, firstFound, folded, holdsWords } from './matching';
 import { named, remembered, type Named } from './naming';
 import { isRun, leavesOf, Reason, type Block, type Candidate } from './outline';
 import { placesOf, type Place } from './places';
-import { identify, reasonFor } from './refs';
+import { elementWithId, identify, reasonFor } from './refs';
 import { Rows } from './rows';
 import { forgetCaches, isListed, surveyPage } from './survey';
 
@@ -23,6 +24,8 @@ const NOTHING: Located = { matches: [], count: 0, whole: true, similar: [], inva
 const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
 const FIELDS =
   'input:not([type=button],[type=submit]),textarea,select,[contenteditable],[role=textbox],[role=combobox],[role=listbox],[role=slider],[role=spinbutton],[role=checkbox],[role=switch],[role=radio]';
+
+let foundDisabled = new WeakSet<Element>();
 
 /** A person calls "✉ Inbox (10)" Inbox. A lone letter in front is an icon too. */
 const withoutTrimmings = (name: string): string =>
@@ -194,6 +197,14 @@ function byName(name: string, wanted: Wanted, max: number): Located {
       whole: whole.length > 0,
     };
 
+  // Where the words are plain text, the controls of their row are what can be acted on.
+  const isInRowThatSays = ({ line }: Found): boolean =>
+    outline.lines[line].bits.some((bit: Bit): boolean => isPhrase(bit) && holdsWords(folded(bit.text), phrase));
+  const nearMisses = firstFound(all, [
+    (each: Found): boolean =>
+      phrase === '' || said.get(each)!.some((text: string): boolean => beginsWord(text, phrase)),
+    isInRowThatSays,
+  ]);
   const { modal } = outline.survey;
   const isBehind = (each: Candidate): boolean =>
     isListed(each) && holdsWords(folded(remembered(each, max).name), phrase);
@@ -210,7 +221,7 @@ function byName(name: string, wanted: Wanted, max: number): Located {
     }))[0];
   return {
     ...NOTHING,
-    similar: reportControls(outline, similar.slice(0, MOST_REPORTED)),
+    similar: reportControls(outline, nearMisses.slice(0, MOST_REPORTED)),
     modal: cover,
     behind: fitting.length === 0 && !!modal?.behind.some(isBehind),
   };
@@ -218,5 +229,12 @@ function byName(name: string, wanted: Wanted, max: number): Located {
 
 export function locate(wanted: Wanted, max: number): Located {
   forgetCaches();
-  return wanted.selector ? bySelector(wanted.selector, wanted, max) : byName(wanted.name ?? '', wanted, max);
+  const located = wanted.selector ? bySelector(wanted.selector, wanted, max) : byName(wanted.name ?? '', wanted, max);
+  const elements = located.matches.flatMap(({ id }: Match): Element | [] => elementWithId(id) ?? []);
+  foundDisabled = new WeakSet(elements.filter(isDisabled));
+  return located;
 }
+
+/** Whatever has enabled it may also have made the name or the selector mean another. Says so once. */
+export const wasEnabledSinceLookup = (element: Element): boolean =>
+  foundDisabled.delete(element) && !isDisabled(element);

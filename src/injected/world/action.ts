@@ -65,10 +65,10 @@ export function refreshMarks(): void {
 }
 
 /** Whether the page is as it was last read, and nothing that it has begun could change that. */
-export const isAtRest = (): boolean =>
+export const isAtRest = (justSettled: boolean): boolean =>
   !hasChangedSinceRefresh() &&
   document.readyState === 'complete' &&
-  !channel.send('stirring') &&
+  !channel.send('stirring', { connectionsCount: !justSettled }) &&
   newMotion().length === 0;
 
 export function begin(): void {

@@ -10,7 +10,7 @@ import { beginSeeking, beginSelecting, clickOutside, prepareToOpen, seekOption, 
 import { focusedFrame, paste } from '../act/paste';
 import { checkPoint, meant, prepareClick, prepareDrop, prepareHover, stateOf, toggleToClick } from '../act/pointer';
 import { keysWereLost } from '../act/redrawn';
-import { elementFor } from '../act/refusal';
+import { elementFor, Refusal } from '../act/refusal';
 import { scroll, wheelMoved } from '../act/scroll';
 import { drawRefs, maskSecrets, placeForPicture, unfoldPage, unstage, visit } from '../act/stage';
 import { nextStep } from '../act/stepper';
@@ -22,7 +22,7 @@ import { noteMark } from '../dom/marks';
 import { rootOf } from '../dom/tree';
 import type { Calls } from '../generated/calls';
 import { learnSheet } from '../see/hover';
-import { locate } from '../see/locate';
+import { locate, wasEnabledSinceLookup } from '../see/locate';
 import { outlinesOf, viewportSize } from '../see/outlines';
 import { nextChange, read, showsText } from '../see/read';
 import { noteUsed } from '../see/refs';
@@ -45,6 +45,7 @@ import { showRequest, withdrawRequest } from './person/request';
 function use(id: number): Element {
   begin();
   const element = elementFor(id);
+  if (wasEnabledSinceLookup(element)) throw new Refusal('disabled');
   noteUsed(id);
   return element;
 }
@@ -68,7 +69,11 @@ export const calls: Calls = {
   end,
   ping() {},
   // The last piece of work may have yet to draw its result.
-  isAtRest: () => isAtRest() && afterFrames(1).then(nextTask).then(isAtRest),
+  async isAtRest({ justSettled }) {
+    if (!isAtRest(justSettled)) return false;
+    await afterFrames(1).then(nextTask);
+    return isAtRest(justSettled);
+  },
   fetchText: ({ url, max }) => fetchText(url, max),
   afterNextPaint: () => afterFrames(2),
   nextChange,

@@ -58,6 +58,7 @@ export class Conversation {
     const now = showsPage
       ? lines(numbered && looks.length > 0 && 'Now:', this.#page(page, wish, Boolean(failure), looks.length > 0))
       : page && lines(acted && this.#headingIfNew(page), partsOf(page).notices, adviceOn(page, this.#isShell));
+    if (page && !showsPage && this.#shown.has(this.#tab)) this.#remember({ ...page, filtered: true });
     const answer = lines(tab, ...seen, now);
     if (failure) throw Object.assign(errorOf(failure), { sequel: answer });
     return answer || 'Done.';

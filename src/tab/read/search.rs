@@ -98,10 +98,15 @@ impl Tab {
         // The probe knows nothing of the timers of a document that is older than it is.
         let is_unsure =
             |frame: &Frame| frame.navigation.is_some() || (frame.parent.is_none() && frame.committed.is_none());
-        if self.requests.lock().are_under_way() || self.state.borrow().frames.all().any(|(_, frame)| is_unsure(frame)) {
+        // An earlier step of this call has waited for what the servers had to say to it.
+        let just_settled = op.commits() > 0;
+        let awaits_server = !just_settled && self.requests.lock().are_under_way();
+        if awaits_server || self.state.borrow().frames.all().any(|(_, frame)| is_unsure(frame)) {
             return false;
         }
-        self.read_frames(op, calls::IsAtRest {}).await.is_ok_and(|frames| frames.iter().all(|(_, rests)| *rests))
+        self.read_frames(op, calls::IsAtRest { just_settled })
+            .await
+            .is_ok_and(|frames| frames.iter().all(|(_, rests)| *rests))
     }
 
     fn explain_matches(&self, target: &Target, Matches { found, count, similar, modal }: Matches) -> Error {

@@ -47,7 +47,7 @@ calls! {
     Settle = "settle" { question: Question, look: Option<ViewRequest> } -> Settled;
     End = "end" {} -> ();
     Ping = "ping" {} -> ();
-    IsAtRest = "isAtRest" {} -> bool;
+    IsAtRest = "isAtRest" { just_settled: bool } -> bool;
     FetchText = "fetchText" { url: String, max: usize } -> Option<String>;
     AfterNextPaint = "afterNextPaint" {} -> ();
     NextChange = "nextChange" {} -> ();
