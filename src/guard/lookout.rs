@@ -46,8 +46,10 @@ impl Lookout {
     pub fn check(&self, policy: &Arc<Policy>, url: &Url) -> Option<BoxFuture<'static, Result<()>>> {
         let (host, port) = Host::of(url).zip(url.port_or_known_default()).filter(|_| url.scheme() == "http")?;
         let Host::Name(name) = &host else { return None };
-        let (lookup, policy) =
-            ((host.scope().is_none() && !is_reserved(name)).then(|| self.look_up(name))?, policy.clone());
+        if host.scope().is_some() || is_reserved(name) {
+            return None;
+        }
+        let (lookup, policy) = (self.look_up(name), policy.clone());
         let check = move |address| policy.check_resolved(&host, address, port);
         Some(lookup.map(|addresses| addresses.into_iter().try_for_each(check)).boxed())
     }

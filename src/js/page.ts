@@ -218,8 +218,8 @@ export type SeenPage = PageState & { behind?: PageState | undefined };
 
 /** What a reader has seen once it is shown `page`, having seen `before`: the `before` for the next `renderChanges`. */
 export function rememberPage(before: SeenPage | undefined, page: PageState): SeenPage {
-  // A part says nothing about the rest, and what is behind a dialog has not gone.
   if (before?.modal && page.filtered && !page.modal && !page.dialog) return before.behind ?? page;
+  // Other than that a modal has closed, a part says nothing about the rest. What is behind a dialog has not gone.
   if (before && (page.filtered || page.dialog)) return before;
   return page.modal ? { ...page, behind: before?.modal ? before.behind : before } : page;
 }

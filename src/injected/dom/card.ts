@@ -49,14 +49,23 @@ export function holdsCardNumber(field: HTMLInputElement, entry: string = field.v
   return heldOne.has(field);
 }
 
+/** Every look asks this of each numeric field, so it goes back no further than it must. */
+function inputsBefore(field: HTMLInputElement): HTMLInputElement[] {
+  const root = field.form ?? field.getRootNode();
+  const walker = Document.prototype.createTreeWalker.call(document, root, NodeFilter.SHOW_ELEMENT);
+  const inputs: HTMLInputElement[] = [];
+  walker.currentNode = field;
+  while (inputs.length < FARTHEST_CODE && walker.previousNode()) {
+    const { currentNode } = walker;
+    if (currentNode instanceof HTMLInputElement && currentNode.type !== 'hidden') inputs.push(currentNode);
+  }
+  return inputs;
+}
+
 /** Whether `field` follows a card's number, and holds as many digits as its code has or is made for no more. */
 export function holdsCardCode(field: HTMLInputElement, entry: string = field.value): boolean {
   if (!/^\d{3,4}$/.test(entry)) return false;
-  const inputs = [...(field.form ?? (field.getRootNode() as ParentNode)).querySelectorAll('input')].filter(
-    ({ type }: HTMLInputElement): boolean => type !== 'hidden',
-  );
-  const at = inputs.indexOf(field);
-  return inputs.slice(Math.max(0, at - FARTHEST_CODE), at).some((input: HTMLInputElement): boolean => {
+  return inputsBefore(field).some((input: HTMLInputElement): boolean => {
     const isForNumber = holdsCardNumber(input) || codeLengths.has(input) || /cc-number/i.test(input.autocomplete);
     return isForNumber && (field.maxLength === 4 || entry.length === (codeLengths.get(input) ?? 3));
   });

@@ -150,11 +150,8 @@ function byName(name: string, wanted: Wanted, max: number): Located {
       ].map(folded),
     ]),
   );
-  const similar = all.filter((each: Found): boolean =>
-    said.get(each)!.some((text: string): boolean => text.includes(phrase)),
-  );
   // A row was a clickable before it was seen to have neighbours.
-  const fitting = similar.filter(
+  const fitting = all.filter(
     (each: Found): boolean =>
       (!role || each.role === role || (role === 'clickable' && each.role === 'row')) &&
       said.get(each)!.some((text: string): boolean => phrase === '' || holdsWords(text, phrase)),

@@ -12,31 +12,32 @@ use tokio::time::Instant;
 use url::Url;
 
 impl Tab {
-    pub(super) fn judge(self: &Arc<Self>, session: &Session, paused: RequestPaused) {
+    pub(super) fn judge(self: &Arc<Self>, session: &Session, paused: &RequestPaused) {
         let (fence, url) = (&self.around.fence, Url::parse(&paused.request.url).ok());
-        let verdict = url.as_ref().map_or(Ok(()), |url| fence.policy.check_url(url));
-        let request_id = paused.request_id.clone();
-        match verdict.is_ok().then(|| self.around.mocks.answer(&request_id, &paused.request)).flatten() {
+        if let Some(refusal @ Err(_)) = url.as_ref().map(|url| fence.policy.check_url(url)) {
+            return self.carry_out(session, paused, refusal);
+        }
+        match self.around.mocks.answer(&paused.request_id, &paused.request) {
             Some(Mocked::Reply(reply)) => return session.notify(reply),
             Some(Mocked::Failure) => {
+                let request_id = paused.request_id.clone();
                 return session.notify(FailRequest { request_id, error_reason: "ConnectionFailed" });
             }
             None => {}
         }
-        let lookout = fence.lookout.as_ref().zip(url).filter(|_| verdict.is_ok());
-        match lookout.and_then(|(lookout, url)| lookout.check(&fence.policy, &url)) {
-            None => self.carry_out(session, paused, verdict),
+        match fence.lookout.as_ref().zip(url).and_then(|(lookout, url)| lookout.check(&fence.policy, &url)) {
+            None => self.carry_out(session, paused, Ok(())),
             Some(verdict) => {
-                let (tab, session) = (self.clone(), session.clone());
-                tokio::spawn(async move { tab.carry_out(&session, paused, verdict.await) });
+                let (tab, session, paused) = (self.clone(), session.clone(), paused.clone());
+                tokio::spawn(async move { tab.carry_out(&session, &paused, verdict.await) });
             }
         }
     }
 
-    fn carry_out(&self, session: &Session, paused: RequestPaused, verdict: Result<()>) {
+    fn carry_out(&self, session: &Session, paused: &RequestPaused, verdict: Result<()>) {
         let request_id = paused.request_id.clone();
         let error = match verdict {
-            Ok(()) if self.holds_resend(&paused) => return,
+            Ok(()) if self.holds_resend(paused) => return,
             Ok(()) => return session.notify(ContinueRequest { request_id }),
             Err(error) => error,
         };

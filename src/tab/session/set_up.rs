@@ -104,7 +104,7 @@ impl Tab {
             Event::RequestPaused(paused) if paused.request.url.ends_with(LARGE_BODY) => {
                 return self.let_large_bodies_by(session, paused);
             }
-            Event::RequestPaused(paused) => return self.judge(session, paused.clone()),
+            Event::RequestPaused(paused) => return self.judge(session, paused),
             Event::AuthRequired(asked) => return self.meet_challenge(session, asked),
             // A message from our probe would have the browser kill the viewer's process.
             Event::AttachedToTarget(attached) if self.state.borrow().is_pdf_viewer(&attached.target_info) => {

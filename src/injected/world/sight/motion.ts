@@ -1,6 +1,7 @@
 // The transitions and animations that the action started, and which of them can change what is on show.
 
 import type { Sight } from '../../channel';
+import { isPainted } from '../../dom/geometry';
 import { shadowRoots } from '../../dom/roots';
 import { boxOf, matches, textContent } from '../../dom/tree';
 import { LONG_MS } from '../../generated/spans';
@@ -63,12 +64,7 @@ function isInSight(target: Element): boolean {
   const { left, top, right, bottom, width, height } = boxOf(target);
   const inFlow = target instanceof HTMLElement && getComputedStyle(target).position === 'static';
   const whole = left >= 0 && right <= innerWidth && (inFlow || (top >= 0 && bottom <= innerHeight));
-  return (
-    whole &&
-    width >= (target as HTMLElement).offsetWidth / 2 &&
-    height > 1 &&
-    Element.prototype.checkVisibility.call(target, { checkOpacity: true, checkVisibilityCSS: true })
-  );
+  return whole && width >= (target as HTMLElement).offsetWidth / 2 && height > 1 && isPainted(target);
 }
 
 /** Ripples, knobs and arrows hold nothing to read or click. */
