@@ -22,7 +22,7 @@ macro_rules! plain_outputs {
     ($($type:ty),*) => {$(
         impl From<$type> for Output {
             fn from(value: $type) -> Self {
-                Self { value: json!(value), ..Self::default() }
+                json!(value).into()
             }
         }
     )*};

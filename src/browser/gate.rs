@@ -8,7 +8,7 @@ use super::{Browser, api};
 use crate::audit::Entry;
 use crate::error::{Error, Result};
 use crate::op::Op;
-use crate::tab::{Notice, Tab, Target};
+use crate::tab::{Notice, PageState, Tab, Target};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use tokio::time::Instant;
@@ -45,7 +45,7 @@ impl Browser {
         if let Some(action) = action {
             self.record(PANEL, Deed { action, target: None, url }, started, &outcome);
         }
-        Ok(self.let_out(outcome.map(|value| Output { value, ..Output::default() }))?.value)
+        Ok(self.let_out(outcome.map(Output::from))?.value)
     }
 
     fn let_out(&self, outcome: Result<Output>) -> Result<Output> {
@@ -53,13 +53,14 @@ impl Browser {
         let mut output = outcome.map_err(|error| Error { message: redactor.redact(&error.message).into(), ..error })?;
         if !output.holds_secrets {
             redactor.redact_json(&mut output.value, STRUCTURAL_KEYS);
+            output.page.iter_mut().flat_map(PageState::texts).for_each(|text| redactor.redact_in_place(text));
         }
         Ok(output)
     }
 
-    /// Puts the page into the result, with its tab and its notices.
+    /// Gives the result's page its tab and its notices.
     fn present(&self, call: &Call, mut output: Output) -> Output {
-        let (Some(mut page), tab) = (output.page.take(), call.last_tab()) else { return output };
+        let (Some(page), tab) = (&mut output.page, call.last_tab()) else { return output };
         // It is the agent that has to hear the notices.
         if let Some(tab) = tab.as_ref().filter(|_| !call.by_person) {
             let link = self.link.borrow().clone();
@@ -76,9 +77,7 @@ impl Browser {
             page.events = news.events().map(worded).collect();
             page.messages = news.messages;
         }
-        let place = if output.value.is_null() { &mut output.value } else { &mut output.value["page"] };
-        *place = json!(page);
-        place["tab"] = json!(tab.map(|tab| tab.id.clone()));
+        page.tab = tab.map(|tab| tab.id.clone());
         output
     }
 

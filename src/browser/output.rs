@@ -1,6 +1,7 @@
 //! What a method resolves to.
 
 use crate::tab::{PageState, Screenshot};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 #[derive(Default)]
@@ -14,6 +15,29 @@ pub struct Output {
     pub for_tools: bool,
     /// Secrets are what the host code asked for, so it is not redacted.
     pub holds_secrets: bool,
+}
+
+/// The result as its caller gets it, but for `bytes`. A page is large, and goes out without becoming a `Value` first.
+impl Serialize for Output {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct WithPage<'a> {
+            #[serde(flatten)]
+            value: &'a Value,
+            page: &'a PageState,
+        }
+        match (&self.value, &self.page) {
+            (value, None) => value.serialize(serializer),
+            (Value::Null, Some(page)) => page.serialize(serializer),
+            (value, Some(page)) => WithPage { value, page }.serialize(serializer),
+        }
+    }
+}
+
+impl From<Value> for Output {
+    fn from(value: Value) -> Self {
+        Self { value, ..Self::default() }
+    }
 }
 
 /// A file's contents.

@@ -34,17 +34,14 @@ pub fn parse<T: DeserializeOwned>(json: &str) -> serde_json::Result<T> {
 fn repair(json: &str) -> Cow<'_, str> {
     let unit_at = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut repaired = Cow::Borrowed(json);
-    let mut at = 0;
-    while let Some(offset) = json.get(at..).and_then(|rest| rest.find('\\')) {
-        at += offset;
-        at += match unit_at(at) {
-            Some(0xD800..=0xDBFF) if matches!(unit_at(at + 6), Some(0xDC00..=0xDFFF)) => 12,
-            Some(0xD800..=0xDFFF) => {
-                repaired.to_mut().replace_range(at..at + 6, "\\ufffd");
-                6
-            }
-            _ => 2,
-        };
+    let mut paired = None;
+    for at in memchr::memmem::find_iter(json.as_bytes(), "\\u") {
+        let is_escape = json[..at].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 0;
+        match unit_at(at).filter(|_| is_escape && paired != Some(at)) {
+            Some(0xD800..=0xDBFF) if matches!(unit_at(at + 6), Some(0xDC00..=0xDFFF)) => paired = Some(at + 6),
+            Some(0xD800..=0xDFFF) => repaired.to_mut().replace_range(at..at + 6, "\\ufffd"),
+            _ => {}
+        }
     }
     repaired
 }

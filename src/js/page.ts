@@ -128,7 +128,7 @@ interface Line {
 /** A page with no `lines` gives one line for each element. Text that is among the `told` is not said again. */
 function linesOf({ lines, elements }: PageState, told: readonly string[] = [], withHref?: boolean): Line[] {
   const byRef = new Map(elements.map((element) => [element.ref, element]));
-  return (lines ?? elements.map(({ ref }): PagePart[] => [{ ref }])).flatMap((parts): Line | [] => {
+  const all = (lines ?? elements.map(({ ref }): PagePart[] => [{ ref }])).map((parts): Line => {
     const line: Line = { text: '', refs: [], words: [] };
     for (const part of parts) {
       if (typeof part === 'string') {
@@ -143,8 +143,10 @@ function linesOf({ lines, elements }: PageState, told: readonly string[] = [], w
       line.refs.push(element.ref);
       if (element.name && !part.bare) line.words.push(element.name);
     }
-    return line.text ? { ...line, text: line.text.slice(1) } : [];
+    line.text = line.text.slice(1);
+    return line;
   });
+  return all.filter(textOf);
 }
 
 const textOf = (line: Line): string => line.text;

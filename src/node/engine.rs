@@ -27,7 +27,7 @@ impl Engine {
     #[napi(constructor, catch_unwind)]
     pub fn new(options: String) -> napi::Result<Self> {
         let browser = from_json("browser", "options", &options).and_then(Browser::new);
-        let browser = browser.map_err(|error| napi::Error::from_reason(envelope(Err(error))))?;
+        let browser = browser.map_err(|error| napi::Error::from_reason(envelope(&Err(error))))?;
         Ok(Self { browser: Arc::new(browser), latest_start: Mutex::default(), calls: Arc::default() })
     }
 

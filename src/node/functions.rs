@@ -40,7 +40,7 @@ impl<'a> Args<'a> {
 /// Answers with an envelope.
 #[napi(catch_unwind)]
 pub fn compute(function: String, args: String) -> String {
-    envelope(Args::new(&function, &args).and_then(|mut args| {
+    let outcome = Args::new(&function, &args).and_then(|mut args| {
         Ok(match function.as_str() {
             "methods" => public_names().collect(),
             "isRef" => json!(Target::parse_ref(&args.next::<String>("text")?).is_some()),
@@ -58,7 +58,8 @@ pub fn compute(function: String, args: String) -> String {
             "diagnose" => json!(launch::diagnose(&args.spec()?)),
             _ => return Err(args.unknown()),
         })
-    }))
+    });
+    envelope(&outcome.map(Output::from))
 }
 
 #[napi]
@@ -80,6 +81,6 @@ pub fn perform(env: &Env, function: String, args: String) -> napi::Result<Object
             "signIn" => json!(launch::sign_in(&args.spec()?).await?),
             _ => return Err(args.unknown()),
         };
-        Ok(Output { value, ..Output::default() })
+        Ok(Output::from(value))
     })
 }

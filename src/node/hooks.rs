@@ -43,7 +43,7 @@ fn hook(callback: Callback) -> napi::Result<Hook> {
 }
 
 fn thrown(error: Error) -> napi::Error {
-    napi::Error::from_reason(envelope(Err(error)))
+    napi::Error::from_reason(envelope(&Err(error)))
 }
 
 #[napi]
@@ -70,7 +70,7 @@ impl Vault {
                     _ => Ok(json!(vault.list(key)?)),
                 })
                 .await;
-            Ok(Output { value: value?, ..Output::default() })
+            value.map(Output::from)
         })
     }
 }

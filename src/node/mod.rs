@@ -12,8 +12,8 @@ use crate::error::{Code, Error, Result};
 use futures_util::FutureExt;
 use napi::bindgen_prelude::{BufferSlice, Object};
 use napi::{Env, JsValue};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
 use std::panic::AssertUnwindSafe;
 use std::sync::LazyLock;
 use tokio::runtime::{Builder, Runtime};
@@ -25,11 +25,15 @@ static RUNTIME: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
     Builder::new_multi_thread().worker_threads(1).thread_name("intentic-browser").enable_all().build()
 });
 
-fn envelope(outcome: Result<Value>) -> String {
-    match outcome {
-        Ok(value) => format!(r#"{{"value":{value}}}"#),
-        Err(error) => json!({ "error": error }).to_string(),
-    }
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Envelope<'a> {
+    Value(&'a Output),
+    Error(&'a Error),
+}
+
+fn envelope(outcome: &Result<Output>) -> String {
+    serde_json::to_string(&outcome.as_ref().map_or_else(Envelope::Error, Envelope::Value)).unwrap_or_default()
 }
 
 fn from_json<T: DeserializeOwned>(function: &str, name: &str, json: &str) -> Result<T> {
@@ -52,7 +56,7 @@ fn promise(env: &Env, work: impl Future<Output = Result<Output>> + Send + 'stati
         };
         let mut outcome = AssertUnwindSafe(work).catch_unwind().await.unwrap_or_else(bug);
         let bytes = outcome.as_mut().ok().and_then(|output| output.bytes.take());
-        let json = envelope(outcome.map(|output| output.value));
+        let json = envelope(&outcome);
         deferred.resolve(move |env| {
             let mut answer = Object::new(&env)?;
             answer.set("json", json)?;

@@ -24,7 +24,7 @@ impl PanelServer {
     #[napi(constructor, catch_unwind)]
     pub fn new(engine: &Engine) -> napi::Result<Self> {
         let opened = Panel::open(engine.browser.clone());
-        let (panel, serving) = opened.map_err(|error| napi::Error::from_reason(envelope(Err(error))))?;
+        let (panel, serving) = opened.map_err(|error| napi::Error::from_reason(envelope(&Err(error))))?;
         Ok(Self { panel, serving: Some(serving.boxed()) })
     }
 

@@ -177,7 +177,7 @@ impl Visit {
             options.shift_remove("source");
         }
         args.push(json!({ "source": PANEL }));
-        Ok(self.panel.browser.call(request).await?.value)
+        Ok(json!(self.panel.browser.call(request).await?))
     }
 
     async fn send_pictures(&self) {

@@ -144,6 +144,12 @@ impl Redactor {
         if spans.is_empty() { Cow::Borrowed(text) } else { Cow::Owned(replace(text, &spans, text.len()).0) }
     }
 
+    pub fn redact_in_place(&self, text: &mut String) {
+        if let Cow::Owned(redacted) = self.redact(text) {
+            *text = redacted;
+        }
+    }
+
     /// Redacts all of `text`, then keeps what is left of its first `max_chars` characters.
     /// The result is at most `max_chars` long, and ends in "…" when something was left out.
     pub fn clip(&self, text: &str, max_chars: usize) -> String {
@@ -174,11 +180,7 @@ impl Redactor {
         let mut pending = vec![value];
         while let Some(value) = pending.pop() {
             match value {
-                Value::String(text) => {
-                    if let Cow::Owned(redacted) = self.redact(text) {
-                        *text = redacted;
-                    }
-                }
+                Value::String(text) => self.redact_in_place(text),
                 Value::Array(items) => pending.extend(items),
                 Value::Object(fields) => pending
                     .extend(fields.iter_mut().filter(|(key, _)| !keep.contains(&key.as_str())).map(|(_, field)| field)),
@@ -225,7 +227,9 @@ pub fn without_field_values(mut json: String, values: &[String]) -> String {
 
 /// The passwords of web addresses are secret whether or not they are tracked.
 fn passwords_in_addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
-    text.match_indices("://").filter_map(|(at, slashes)| {
+    // Nearly no text has an @, and that is quicker to see than a search is to begin.
+    let slashes = text.as_bytes().contains(&b'@').then(|| text.match_indices("://"));
+    slashes.into_iter().flatten().filter_map(|(at, slashes)| {
         ["http", "https", "ws", "wss"].iter().find(|scheme| text[..at].ends_with(**scheme))?;
         let start = at + slashes.len();
         let authority = text[start..].split(|c: char| "/?#\"<>".contains(c) || c.is_whitespace()).next()?;

@@ -35,6 +35,53 @@ pub struct PageState {
     pub dialog: Option<Dialog>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pending: Vec<String>,
+    /// The gate adds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tab: Option<String>,
+}
+
+impl PageState {
+    /// Every text that is not our own word, as a ref or a role is. No field can be added without being sorted here.
+    pub fn texts(&mut self) -> Vec<&mut String> {
+        let Self {
+            url,
+            title,
+            elements,
+            lines,
+            on_hover,
+            headings_below,
+            messages,
+            events,
+            dialog,
+            pending,
+            status: _,
+            modal: _,
+            filtered: _,
+            more_text: _,
+            truncated: _,
+            omitted: _,
+            tab: _,
+        } = self;
+        let mut texts = vec![url, title];
+        texts.extend([on_hover, headings_below, messages, events, pending].into_iter().flatten());
+        if let Some(Dialog { message, default_value, r#type: _ }) = dialog {
+            texts.extend([message, default_value]);
+        }
+        for PageElement { name, value, context, options, placeholder, href, r#ref: _, role: _, states: _, size: _ } in
+            elements
+        {
+            texts.push(name);
+            texts.extend([value, context, placeholder, href].into_iter().flatten());
+            texts.extend(options);
+        }
+        for part in lines.iter_mut().flatten().flatten() {
+            match part {
+                PagePart::Text(text) => texts.push(text),
+                PagePart::Element { r#ref: _, bare: _, on_hover: _ } => {}
+            }
+        }
+        texts
+    }
 }
 
 #[derive(Clone, Default, Serialize)]

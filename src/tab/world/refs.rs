@@ -47,8 +47,11 @@ impl Tab {
     pub(in crate::tab) fn ref_for(&self, document: &str, id: u64) -> String {
         let mut refs = self.refs.lock();
         let known = refs.entry(document.to_owned()).or_default();
-        let number = *known.refs.entry(id).or_insert_with(|| self.around.next_ref.fetch_add(1, Ordering::Relaxed));
-        known.ids.insert(number, id);
+        let number = *known.refs.entry(id).or_insert_with(|| {
+            let number = self.around.next_ref.fetch_add(1, Ordering::Relaxed);
+            known.ids.insert(number, id);
+            number
+        });
         format!("e{number}")
     }
 
