@@ -55,7 +55,6 @@ interface Messages {
   release: [undefined, void];
   settle: [Question, void];
   marks: [undefined, void];
-  caused: [undefined, boolean];
   stirring: [{ connectionsCount: boolean }, boolean];
   input: [{ typed: boolean }, void];
   /** Answers whether the action caused it. */

@@ -2,7 +2,7 @@
 // between aiming and pressing, between pressing and releasing, and between two clicks.
 
 import { holds, isPainted, plainBox, type Box } from '../dom/geometry';
-import { elementAt } from '../dom/hit';
+import { elementUnder } from '../dom/hit';
 import { focusedElement } from '../dom/roots';
 import { flatClosest, flatContains, flatParent, isConnected, matches, tagOf, textContent } from '../dom/tree';
 import type { Miss } from '../generated/calls';
@@ -71,7 +71,7 @@ function judgePress(click: Expected, top: Element | undefined): Miss | undefined
 
 function judgeRelease(click: Expected, event: MouseEvent): Miss | undefined {
   const { element, pressedIn, focusedField } = click;
-  const top = elementAt(event);
+  const top = elementUnder(event);
   // A context menu comes up under the pointer, on the press.
   if (
     event.button === RIGHT_BUTTON ||
@@ -97,7 +97,7 @@ function judgeRelease(click: Expected, event: MouseEvent): Miss | undefined {
 
 function follow(click: Expected, event: MouseEvent): void {
   if (event.type === 'pointerdown') {
-    click.miss = judgePress(click, elementAt(event));
+    click.miss = judgePress(click, elementUnder(event));
     click.pressedIn = plainBox(click.element);
     click.focusedField = focusedElement()?.matches(':read-write') ? focusedElement() : null;
   } else if (event.type === 'pointerup' && click.pressedIn) {

@@ -24,3 +24,13 @@ export function elementAt(point: Point): Element | undefined {
   }
   return top;
 }
+
+/** What is under the pointer at `event`. The browser has mostly just found that out, and a search is slow on a large page. */
+export function elementUnder(event: MouseEvent): Element | undefined {
+  const target = event.composedPath()[0];
+  const isHit =
+    target instanceof Element &&
+    !shadowOf(target) &&
+    !Element.prototype.hasPointerCapture.call(target, (event as PointerEvent).pointerId);
+  return isHit ? target : elementAt(event);
+}

@@ -198,7 +198,6 @@ export function answerSettling(channel: Channel, marker: string): void {
   });
   channel.on('arm', arm);
   channel.on('release', release);
-  channel.on('caused', isCaused);
   channel.on('stirring', ({ connectionsCount }): boolean => unfinished.size > 0 || isStirring(connectionsCount));
   channel.on('input', ({ typed }): void => {
     noteInput();

@@ -26,6 +26,7 @@ export interface Noted {
 const known = new Memo<Noted>();
 const notables = new WeakMap<ParentNode, { revision: number; all: Noted[] }>();
 let paneScrolls = 0;
+let censuses = 0;
 
 addEventListener(
   'scroll',
@@ -54,6 +55,8 @@ function notablesIn(root: ParentNode): Noted[] {
 }
 
 export class Census {
+  /** The walks of one look share it. */
+  readonly serial = ++censuses;
   readonly all: Noted[] = [];
   private readonly taken = new Set<ParentNode>();
   private readonly screen = viewport();

@@ -33,7 +33,7 @@ function scrollPosition({
 
 function hrefOf(element: Element): string | undefined {
   const href = element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement ? element.href : '';
-  return /^(javascript:|data:|$)/.test(href) ? undefined : href;
+  return href === '' || /^(javascript|data):/.test(href) ? undefined : href;
 }
 
 function readCondition({ element, role, name, candidate: { reason, onHover } }: Control, max: number): Condition {
@@ -50,7 +50,8 @@ function readCondition({ element, role, name, candidate: { reason, onHover } }: 
 function conditionOf(control: Control, max: number, focused: Element | null): Condition {
   const { element, role, candidate } = control;
   if (!SELF_NAMED.has(role) || LIVE.has(tagOf(element)) || element === focused) return readCondition(control, max);
-  const [known, isInert] = [conditions.facts.get(element), ignoresPointer(element, role)];
+  const known = conditions.facts.get(element);
+  const isInert = ignoresPointer(element, role);
   if (known?.role === role && known.onHover === candidate.onHover && known.isInert === isInert) return known;
   const fresh = readCondition(control, max);
   if (!fresh.states?.includes('focused'))

@@ -1,10 +1,9 @@
 // Folds an outline into lines. A row, a card or a list item is one line that says its text once.
 
 import { isNamedByAuthor } from '../dom/label';
-import { tagOf } from '../dom/tree';
 import { essence } from '../dom/wording';
 import { dropLabels, dropSpelledSecrets } from './echoes';
-import { BAR, isControl, isPhrase, type Bit, type Control, type Line, type Phrase } from './lines';
+import { BAR, firstSightingOf, isControl, isPhrase, type Bit, type Control, type Line, type Phrase } from './lines';
 import { remembered } from './naming';
 import { closestBlock, isBlock, Reason, type Block, type Candidate, type Run } from './outline';
 import { LONGEST_RUN } from './runs';
@@ -52,8 +51,7 @@ class Bits {
 
   /** Punctuation between two controls says nothing. */
   finish(): Bit[] {
-    for (const phrase of this.all.filter(isPhrase)) phrase.text = phrase.text.trim();
-    return this.all.filter((bit: Bit): boolean => isControl(bit) || /[^\s\p{P}|]/u.test(bit.text));
+    return this.all.filter((bit: Bit): boolean => isControl(bit) || /[^\s\p{P}|]/u.test((bit.text = bit.text.trim())));
   }
 }
 
@@ -61,6 +59,9 @@ const phraseOf = (run: Run): Phrase => ({ text: run.text, uncut: run.uncut, runs
 const isCellEnd = (bit: Bit): boolean =>
   isPhrase(bit) ||
   (!bit.guessed && /^(link|gridcell|heading|clickable|\w+header)$/.test(bit.role) && bit.name.length > 2);
+
+const leastRank = (least: number, each: Bit | Run): number =>
+  'runs' in each ? each.runs.reduce(leastRank, least) : Math.min(least, ('rank' in each ? each : each.candidate).rank);
 
 class Folder {
   readonly lines: Line[] = [];
@@ -79,17 +80,20 @@ class Folder {
 
   private add(bits: Bit[], block: Block, isRow: boolean): void {
     if (bits.length === 0) return;
-    const sightings = bits.flatMap((bit: Bit): (Run | Candidate)[] => (isPhrase(bit) ? bit.runs : [bit.candidate]));
-    const rank = sightings.reduce(
-      (least: number, each: Run | Candidate): number => Math.min(least, each.rank),
-      Infinity,
-    );
-    this.lines.push({ bits, block, isRow, rank, above: sightings[0].box.bottom <= sightings[0].scope.shown.top });
+    const { box, scope } = firstSightingOf(bits[0]);
+    this.lines.push({
+      bits,
+      block,
+      isRow,
+      rank: bits.reduce(leastRank, Infinity),
+      above: box.bottom <= scope.shown.top,
+    });
   }
 
   block(block: Block): void {
     let bits = new Bits();
-    const [{ candidate }, only] = [block, block.kids.length === 1 && block.kids[0]];
+    const { candidate } = block;
+    const only = block.kids.length === 1 && block.kids[0];
     // A wrapper must not pass for the one row that it holds.
     if (!candidate && only && isBlock(only) && !this.shapes.of(block).repeats) return this.block(only);
     if (block.kids.length === 0 || this.shapes.isOneLine(block)) {
@@ -103,20 +107,19 @@ class Folder {
       bits.add(control);
       bits = this.end(bits, block);
     }
-    const hasTag = (at: number, tag: string): boolean =>
-      isBlock(block.kids[at] ?? {}) && tagOf(block.kids[at].element) === tag;
+    const tags = block.kids.map((kid: Block | Run): string => (isBlock(kid) ? this.shapes.of(kid).tag : ''));
     block.kids.forEach((kid: Block | Run, at: number): void => {
       const isShort = isBlock(kid) && (kid.kids.length === 0 || this.shapes.isOneLine(kid));
       // A term and its definition are read together.
       const isPaired =
-        isShort && ((hasTag(at, 'dt') && hasTag(at + 1, 'dd')) || (hasTag(at, 'dd') && hasTag(at - 1, 'dt')));
+        isShort && ((tags[at] === 'dt' && tags[at + 1] === 'dd') || (tags[at] === 'dd' && tags[at - 1] === 'dt'));
       const flowsOn = !isBlock(kid) || (isShort && (isPaired || (kid.inline && !this.shapes.of(kid).repeats)));
       const isFull = bits.length >= LONGEST_RUN || bits.all.length >= MOST_BITS;
-      if (!flowsOn || isFull || (isBlock(kid) ? isPaired && hasTag(at, 'dt') : kid.startsLine))
+      if (!flowsOn || isFull || (isBlock(kid) ? isPaired && tags[at] === 'dt' : kid.startsLine))
         bits = this.end(bits, block);
       if (flowsOn) this.piece(kid, bits);
       else this.block(kid as Block);
-      if (isPaired && hasTag(at, 'dd')) bits = this.end(bits, block);
+      if (isPaired && tags[at] === 'dd') bits = this.end(bits, block);
     });
     this.end(bits, block);
   }

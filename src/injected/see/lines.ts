@@ -41,11 +41,17 @@ export const BAR = ' | ';
 
 export const isControl = (bit: Bit): bit is Control => 'candidate' in bit;
 export const isPhrase = (bit: Bit): bit is Phrase => 'runs' in bit;
-export const controlsOf = (lines: Line[]): Control[] =>
-  lines.flatMap(({ bits }: Line): Control[] => bits.filter(isControl));
+export const firstSightingOf = (bit: Bit): Run | Candidate => (isPhrase(bit) ? bit.runs[0] : bit.candidate);
+
+// These run over every line of every look, where `flatMap` is several times slower.
+export function controlsOf(lines: Line[]): Control[] {
+  const controls: Control[] = [];
+  for (const { bits } of lines) for (const bit of bits) if (isControl(bit)) controls.push(bit);
+  return controls;
+}
 
 /** All that a line says, names included. */
 export const wordsIn = ({ bits }: Line): string[] =>
-  bits.flatMap((bit: Bit): string | [] =>
-    isPhrase(bit) ? (bit.uncut ?? bit.text) : bit.bare ? [] : (bit.uncut ?? bit.name),
-  );
+  bits
+    .filter((bit: Bit): boolean => isPhrase(bit) || !bit.bare)
+    .map((bit: Bit): string => bit.uncut ?? (isPhrase(bit) ? bit.text : bit.name));

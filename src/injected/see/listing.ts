@@ -6,9 +6,10 @@ import type { ViewRequest } from '../generated/calls';
 import { addContexts } from './context';
 import { find } from './find';
 import { fold, type Folded } from './fold';
-import { controlsOf, isControl, isPhrase, type Bit, type Control, type Line } from './lines';
+import { controlsOf, firstSightingOf, isControl, isPhrase, type Bit, type Control, type Line } from './lines';
 import type { News } from './news';
-import type { Candidate, Run } from './outline';
+import { isRun, type Candidate, type Run } from './outline';
+import { surveyNear } from './radius';
 import { forgetCaches, isListed, surveyPage, surveyWithin, type Survey } from './survey';
 
 export type Query = Pick<ViewRequest, 'extent' | 'max' | 'find'>;
@@ -32,9 +33,6 @@ const CONTROL_LENGTH = 24;
 const MOST_PROMOTED_PER_POPUP = 60;
 const MOST_HEADINGS = 8;
 
-/** How far the last look had to go. */
-let radius = 0;
-
 const listedIn = ({ bits }: Line): Control[] =>
   bits.filter(isControl).filter(({ candidate }: Control): boolean => isListed(candidate));
 const lengthOf = ({ bits }: Line): number =>
@@ -44,14 +42,13 @@ const lengthOf = ({ bits }: Line): number =>
     0,
   );
 
-function roughLength({ runs, candidates }: Survey): number {
-  const shown = candidates.filter(({ onHover }: Candidate): boolean => !onHover);
-  return runs.reduce((sum: number, { text }: Run): number => sum + text.length, shown.length * (CONTROL_LENGTH + 8));
-}
+const roughLength = (each: Run | Candidate): number =>
+  isRun(each) ? each.text.length : each.onHover ? 0 : CONTROL_LENGTH + 8;
+const asControl = (each: Run | Candidate): number => (isRun(each) ? 0 : 1);
 
 /** Puts what floats over the page ahead of it. */
 function promoteLayers(lines: Line[]): void {
-  const scopeOf = ({ bits: [first] }: Line): Run['scope'] => (isPhrase(first) ? first.runs[0] : first.candidate).scope;
+  const scopeOf = ({ bits }: Line): Run['scope'] => firstSightingOf(bits[0]).scope;
   for (const [popup, members] of Map.groupBy(lines, (line: Line): Element | undefined => scopeOf(line).popup)) {
     if (popup)
       for (const line of members.toSorted(byRank).slice(0, MOST_PROMOTED_PER_POPUP))
@@ -63,7 +60,7 @@ function promoteLayers(lines: Line[]): void {
 }
 
 function foldHoverControls(lines: Line[]): string[] {
-  const inRows = lines.filter(({ isRow }: Line): boolean => isRow).flatMap(listedIn);
+  const inRows = controlsOf(lines.filter(({ isRow }: Line): boolean => isRow));
   const byName = Map.groupBy(
     inRows.filter(({ candidate, name }: Control): boolean => candidate.onHover && name !== ''),
     ({ name }: Control): string => name,
@@ -106,13 +103,9 @@ function chosen(lines: Line[], { offset, limit, nearLength, wholeLength, mostLen
 function surveyed({ extent, max }: Query, within?: Element, news?: News): Survey {
   if (within) return surveyWithin(within, max);
   if (extent.offset != null) return surveyPage({ margin: max, news });
-  const enough = (survey: Survey): boolean =>
-    extent.limit == null ? roughLength(survey) >= extent.nearLength : survey.candidates.length > extent.limit;
-  let tried = (radius = Math.min(radius, innerHeight));
-  return surveyPage({ radius, margin: max, news }, (survey: Survey): boolean => {
-    [radius, tried] = [roughLength(survey) > 3 * extent.nearLength ? 0 : tried, 4 * tried + 100];
-    return enough(survey);
-  });
+  return extent.limit == null
+    ? surveyNear({ margin: max, news }, roughLength, extent.nearLength)
+    : surveyNear({ margin: max, news }, asControl, extent.limit + 1);
 }
 
 export function list(query: Query, secrets: string[], within?: Element, news?: News): Listing {

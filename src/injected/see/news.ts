@@ -17,18 +17,21 @@ const MOST_OLD_TEXTS = 5000;
 const MOST_PINNED = 12;
 const LONGEST_PINNED = 1500;
 
-let observer: MutationObserver | undefined;
+let isListening = false;
 let appeared = new Set<Node>();
 let removed: Node[] = [];
 let refusedBy: Element | undefined;
 let hiddenBefore: Element[] = [];
 
-function record(records: MutationRecord[]): void {
+/** Takes the changes that the action has caused. */
+export function noteAppearances(records: MutationRecord[]): void {
   for (const { type, target, addedNodes, removedNodes, oldValue } of records) {
     if (appeared.size >= MOST_NODES) return;
+    if (type === 'attributes') continue;
     if (type === 'characterData' && oldValue !== target.nodeValue) appeared.add(target);
     for (let at = 0; at < addedNodes.length && at < MOST_NODES; at++) appeared.add(addedNodes[at]);
-    if (removed.length < MOST_NODES) removed.push(...[...removedNodes].slice(0, MOST_NODES));
+    for (let at = 0, room = removed.length < MOST_NODES ? MOST_NODES : 0; at < removedNodes.length && at < room; at++)
+      removed.push(removedNodes[at]);
   }
 }
 
@@ -36,28 +39,24 @@ function noteRefusal({ target }: Event): void {
   refusedBy ??= target as Element;
 }
 
-export function startListening(isCaused: () => boolean): void {
+export function startListening(): void {
   stopListening();
-  observer = new MutationObserver((records: MutationRecord[]): void => {
-    if (isCaused()) record(records);
-  });
-  for (const root of [document, ...shadowRoots().slice(-MOST_ROOTS)]) {
-    observer.observe(root, { subtree: true, childList: true, characterData: true, characterDataOldValue: true });
+  isListening = true;
+  for (const root of [document, ...shadowRoots().slice(-MOST_ROOTS)])
     root.addEventListener('invalid', noteRefusal, true);
-  }
   hiddenBefore = hiddenBefore.filter((element: Element): boolean => !isShown(element));
 }
 
 export function stopListening(): void {
-  observer?.disconnect();
-  observer = refusedBy = undefined;
+  isListening = false;
+  refusedBy = undefined;
   appeared = new Set();
   removed = [];
 }
 
 export function noteHidden(elements: Element[]): void {
   // An action may look more than once; what was hidden when it began is what counts.
-  const stillOwed = observer ? hiddenBefore.filter(isShown) : [];
+  const stillOwed = isListening ? hiddenBefore.filter(isShown) : [];
   hiddenBefore = [...stillOwed, ...elements.slice(0, MOST_NODES)];
 }
 
@@ -92,13 +91,21 @@ export class News {
   private readonly sources: Set<Node>;
   private readonly pinned = new Set<Element>();
   private readonly paths = new Set<Element>();
+  private readonly holders = new Set<Element>();
   private old: Set<string> | undefined;
 
   /** In a document that the action led to, its own announcements are the news. */
   private constructor() {
     this.sources = new Set(
-      observer ? [...appeared, ...hiddenBefore.filter(isShown)] : queryAll(ANNOUNCEMENTS).filter(isMessage),
+      isListening ? [...appeared, ...hiddenBefore.filter(isShown)] : queryAll(ANNOUNCEMENTS).filter(isMessage),
     );
+    for (const node of this.sources)
+      for (
+        let each = node instanceof Element ? node : flatParent(node);
+        each && !this.holders.has(each);
+        each = flatParent(each)
+      )
+        this.holders.add(each);
     const shown = [...this.sources].filter(
       (node: Node): boolean => isConnected(node) && textContent(node).trim() !== '',
     );
@@ -111,7 +118,7 @@ export class News {
   }
 
   static ofAction(arrived: boolean): News | undefined {
-    return observer || arrived ? new News() : undefined;
+    return isListening || arrived ? new News() : undefined;
   }
 
   private wasOnlyRedrawn(element: Element): boolean {
@@ -120,6 +127,11 @@ export class News {
 
   hasAppeared(element: Element): boolean {
     return this.sources.has(element);
+  }
+
+  /** Whether anything new is `element`, or is inside it. */
+  isIn(element: Element): boolean {
+    return this.holders.has(element);
   }
 
   isPinned(element: Element): boolean {

@@ -1,6 +1,6 @@
 // Notices when a page throws elements away and, in the same task or frame, draws others that look the same.
 
-import { attribute, flatParent, isConnected, tagOf, textContent } from '../dom/tree';
+import { attribute, firstElement, flatParent, isConnected, tagOf, textContent } from '../dom/tree';
 
 /** What left and came within this time is one redraw. */
 const FRAME_MS = 20;
@@ -9,7 +9,7 @@ const MARKUP = ['role', 'type', 'name', 'aria-label', 'title', 'placeholder'];
 
 /** "Inbox 6" is the same control as "Inbox 5", if the page marks the number as a count. */
 export function withoutCount(element: Element, text: string): string {
-  const count = /\d\W*$/.test(text) && Element.prototype.querySelector.call(element, COUNTS);
+  const count = /\d\W*$/.test(text) && firstElement(element) && Element.prototype.querySelector.call(element, COUNTS);
   return count && /^\W*\d+\W*$/.test(textContent(count)) ? text.replace(/\W*\d+\W*$/, '') : text.trim();
 }
 

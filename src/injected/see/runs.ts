@@ -59,17 +59,24 @@ function wordEnd(text: string, from: number): number {
 
 export class Runs {
   readonly all: Run[] = [];
+  /** The elements whose text is in them. */
+  readonly sources: Element[] = [];
+  /** What was too far off to look at, or holds text that was. */
+  readonly skipped: Element[] = [];
+  /** How often text was left out or cut, where another walk might decide otherwise. */
+  omissions = 0;
+  breaksLine = false;
   private latest: Text | undefined;
-  private breaksLine = false;
 
   constructor(
     private readonly screen: Box,
     private readonly reach: { radius: number; margin: number },
-    private readonly skipped: Element[],
   ) {}
 
   private add(text: string, { element, scope, block, fresh }: Setting, box: Box, uncut?: string): void {
-    const [last, rank] = [block.kids.at(-1), rankOf(box, scope)];
+    const last = block.kids.at(-1);
+    const rank = rankOf(box, scope);
+    this.sources.push(element);
     const goesOn = last && !isBlock(last) && !this.breaksLine && !last.uncut && !uncut;
     // A run ends only at a space, so that no secret is split.
     if (goesOn && (last.text.length < LONGEST_RUN || !/\s/.test(last.text.at(-1) + text[0]))) {
@@ -82,6 +89,11 @@ export class Runs {
       this.all.push(run);
       this.breaksLine = false;
     }
+  }
+
+  skip(element: Element): void {
+    this.skipped.push(element);
+    this.omissions++;
   }
 
   lineBreak(): void {
@@ -101,9 +113,9 @@ export class Runs {
     }
     let { box } = setting;
     if (isTiny(box) || box.bottom - box.top > TALLEST_SETTING) box = contentsOf(node).getBoundingClientRect();
-    if (gapBetween(box, this.screen) > this.reach.radius && !scope.pinned) return void this.skipped.push(element);
+    if (gapBetween(box, this.screen) > this.reach.radius && !scope.pinned) return this.skip(element);
     const ink = inkIn(element);
-    if (!ink.legible || isTiny(overlap(box, scope.reach))) return;
+    if (!ink.legible || isTiny(overlap(box, scope.reach))) return void this.omissions++;
     const drawn = ink.masked ? asDrawn(data, getComputedStyle(element)) : data;
     if (drawn.length > 2 * LONGEST_RUN) return this.longText(drawn, ink, setting, box);
     let text = tidied(drawn, ink);
@@ -114,13 +126,14 @@ export class Runs {
 
   /** Takes the text to be spread evenly over its box, and reads only the parts that are near. */
   private longText(data: string, ink: Ink, setting: Setting, { left, top, right, bottom }: Box): void {
+    this.omissions++;
     const heightAt = (offset: number): number => top + ((bottom - top) * offset) / data.length;
     for (let start = 0, end; start < data.length; start = end) {
       end = wordEnd(data, start + LONGEST_RUN);
       const box = { left, right, top: heightAt(start), bottom: heightAt(end) };
       const uncut = (): string =>
         tidied(data.slice(Math.max(0, start - this.reach.margin), end + this.reach.margin), ink);
-      if (gapBetween(box, this.screen) > this.reach.radius) this.skipped.push(setting.element);
+      if (gapBetween(box, this.screen) > this.reach.radius) this.skip(setting.element);
       else this.add(tidied(data.slice(start, end), ink), setting, box, uncut());
     }
     this.latest = undefined;
@@ -150,8 +163,9 @@ export class Runs {
   /** Cuts the last run of a block that ends in an ellipsis where the page does. */
   ellipsize({ element, kids }: Block): void {
     const run = kids.at(-1);
-    if (this.reach.radius === Infinity || !run || isBlock(run) || run.uncut || run.text.length < LEAST_ELLIPSIZED + 16)
-      return;
+    if (!run || isBlock(run) || run.uncut || run.text.length < LEAST_ELLIPSIZED + 16) return;
+    this.omissions++;
+    if (this.reach.radius === Infinity) return;
     const shown = (run.text.length * element.clientWidth) / element.scrollWidth;
     const end = wordEnd(run.text, Math.max(LEAST_ELLIPSIZED, Math.ceil(shown)));
     if (end < run.text.length - 8) [run.text, run.uncut] = [`${run.text.slice(0, end)}…`, run.text];

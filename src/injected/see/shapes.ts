@@ -1,10 +1,12 @@
 // Which blocks of an outline are rows: one of several alike, and small enough to be said on one line.
 
-import { attribute, firstElement, flatParent, matches, nextElement, previousElement, tagOf } from '../dom/tree';
+import { attribute, firstElement, flatParent, nextElement, previousElement, tagOf } from '../dom/tree';
 import { isBlank } from '../dom/wording';
 import { isBlock, Reason, type Block, type Run } from './outline';
 
 export interface Shape {
+  tag: string;
+  role: string | null;
   letters: number;
   controls: number;
   /** Runs and controls. */
@@ -19,6 +21,7 @@ export const TABLES = 'table,[role=grid],[role=table],[role=treegrid]';
 const ITEM_TAGS = new Set(['tr', 'li', 'article']);
 const ITEM_ROLES = new Set(['row', 'listitem', 'option', 'treeitem', 'article']);
 const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
+const POPUP_ROLES = new Set(['dialog', 'menu', 'listbox']);
 const NEVER_ITEMS = /^(p|pre|td|th|span|label|body|head|html|main|form|tbody|thead)$/;
 const MOST_KINDS = 500;
 
@@ -34,12 +37,12 @@ const repeating = new Set<string>();
 const kindOf = (element: Element): string =>
   `${tagOf(element)}.${attribute(element, 'class')?.trim().split(' ', 1)[0] ?? ''}`;
 
-export const isTableRow = (element: Element): boolean =>
-  tagOf(element) === 'tr' || attribute(element, 'role') === 'row';
-export const isCell = (element: Element): boolean =>
-  /^t[dh]$/.test(tagOf(element)) || CELL_ROLES.has(attribute(element, 'role') ?? '');
-const isDeclaredItem = (element: Element): boolean =>
-  ITEM_TAGS.has(tagOf(element)) || ITEM_ROLES.has(attribute(element, 'role') ?? '');
+const marksRow = (tag: string, role: string | null): boolean => tag === 'tr' || role === 'row';
+const marksCell = (tag: string, role: string | null): boolean => tag === 'td' || tag === 'th' || CELL_ROLES.has(role!);
+const isDeclaredItem = ({ tag, role }: Shape): boolean => ITEM_TAGS.has(tag) || ITEM_ROLES.has(role!);
+
+export const isTableRow = (element: Element): boolean => marksRow(tagOf(element), attribute(element, 'role'));
+export const isCell = (element: Element): boolean => marksCell(tagOf(element), attribute(element, 'role'));
 
 function areAlike(one: Element, other: Element | null): boolean {
   if (!other || kindOf(one) !== kindOf(other)) return false;
@@ -48,10 +51,10 @@ function areAlike(one: Element, other: Element | null): boolean {
   return !kindOf(one).endsWith('.') || (mine && tagOf(mine)) === (theirs && tagOf(theirs));
 }
 
-function repeats(element: Element): boolean {
-  if (isDeclaredItem(element)) return true;
-  const parent = flatParent(element);
-  if (!parent || NEVER_ITEMS.test(tagOf(element)) || isCell(element)) return false;
+function repeats(element: Element, shape: Shape): boolean {
+  if (isDeclaredItem(shape)) return true;
+  const parent = !NEVER_ITEMS.test(shape.tag) && !marksCell(shape.tag, shape.role) && flatParent(element);
+  if (!parent) return false;
   const kind = `${kindOf(parent)}#${attribute(parent, 'id')} ${kindOf(element)}`;
   const isAmongAlike = areAlike(element, nextElement(element)) || areAlike(element, previousElement(element));
   if (isAmongAlike && repeating.size < MOST_KINDS && !/^\w+\.#null \w+\.$/.test(kind)) repeating.add(kind);
@@ -73,18 +76,23 @@ export class Shapes {
   private measure(block: Block): Shape {
     const { candidate, element } = block;
     const isSeparate = !!candidate && (candidate.reason === Reason.Pane || candidate.reason === Reason.Frame);
+    const tag = tagOf(element);
+    const role = attribute(element, 'role');
     const shape = {
+      tag,
+      role,
       letters: 0,
       controls: candidate && !candidate.onHover ? 1 : 0,
       leaves: candidate ? 1 : 0,
       repeats: false,
       divides: isSeparate,
     };
-    let [items, hovering] = [0, 0];
+    let items = 0;
+    let hovering = 0;
     block.kids = block.kids.filter((kid: Block | Run): boolean => {
       if (!isBlock(kid)) {
         shape.letters += kid.text.length;
-        shape.leaves += Number(!isBlank(kid.text));
+        if (!isBlank(kid.text)) shape.leaves++;
         return kid.text !== '';
       }
       const inner = this.measure(kid);
@@ -92,39 +100,40 @@ export class Shapes {
       shape.controls += inner.controls;
       shape.leaves += inner.leaves;
       shape.divides ||= inner.divides;
-      hovering += Number(!!kid.candidate?.onHover);
+      if (kid.candidate?.onHover) hovering++;
       if (this.isItem(kid, inner)) items++;
       // An empty cell keeps its column.
-      return inner.leaves > 0 || (isCell(kid.element) && isTableRow(element));
+      return inner.leaves > 0 || (marksCell(inner.tag, inner.role) && marksRow(tag, role));
     });
     shape.divides ||=
       items > 1 ||
       hovering > 8 ||
-      (block.kids.length > 0 && matches(element, 'dialog,[role=dialog],[role=menu],[role=listbox]')) ||
-      (block.kids.length > 1 && tagOf(element) === 'table');
-    shape.repeats = shape.leaves > 1 && repeats(element);
+      (block.kids.length > 0 && (tag === 'dialog' || POPUP_ROLES.has(role!))) ||
+      (block.kids.length > 1 && tag === 'table');
+    shape.repeats = shape.leaves > 1 && repeats(element, shape);
     this.all.set(block, shape);
     return shape;
   }
 
   /** Two of these make a list, which is never put on one line. Alike blocks of text alone are the parts of a card. */
-  private isItem({ element, box, inline }: Block, { repeats, leaves, controls }: Shape): boolean {
+  private isItem({ box, inline }: Block, shape: Shape): boolean {
+    const { tag, role, repeats, leaves, controls } = shape;
     if (leaves === 0 || inline) return false;
-    if (isDeclaredItem(element)) return isTableRow(element) || leaves > 1 || box.right - box.left > 200;
-    return repeats ? controls > 0 : controls > 0 && matches(element, 'label');
+    if (isDeclaredItem(shape)) return marksRow(tag, role) || leaves > 1 || box.right - box.left > 200;
+    return controls > 0 && (repeats || tag === 'label');
   }
 
   isOneLine(block: Block): boolean {
-    const { letters, controls, repeats, divides } = this.of(block);
-    const { element, box, candidate } = block;
-    const most = isTableRow(element) ? TABLE_ROW : repeats || candidate ? ROW : STRIP;
+    const { tag, role, letters, controls, repeats, divides } = this.of(block);
+    const { box, candidate } = block;
+    const most = marksRow(tag, role) ? TABLE_ROW : repeats || candidate ? ROW : STRIP;
     const fits = box.bottom - box.top <= most.height && letters <= most.letters && controls <= most.controls;
     // An element with no box of its own may hold the whole page.
     return (
       fits &&
       !divides &&
       !!block.parent &&
-      (most !== STRIP || (box.bottom > box.top && !/^(html|body)$/.test(tagOf(element))))
+      (most !== STRIP || (box.bottom > box.top && tag !== 'html' && tag !== 'body'))
     );
   }
 }

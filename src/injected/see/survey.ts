@@ -60,25 +60,20 @@ export function surveyWithin(root: Element, margin: number = 0): Survey {
   return { ...labelled, candidates: labelled.candidates.filter(({ element }: Candidate): boolean => element === root) };
 }
 
-/** The page as far as `radius` from the viewport, and then further until it has `enough`. */
-export function surveyPage(
-  reach: Partial<Reach> = {},
-  enough: (survey: Survey) => boolean = (): boolean => true,
-): Survey {
+/** The page as far as `radius` from the viewport, and again for as long as `further` asks for a larger one. */
+export function surveyPage(reach: Partial<Reach> = {}, further?: (partial: Survey) => number | undefined): Survey {
   const census = new Census(reach.radius !== undefined);
   census.takeDocument();
-  for (let { radius } = { ...EVERYTHING, ...reach }; ; radius = 4 * radius + 100) {
+  for (let radius = reach.radius ?? Infinity; ;) {
     const walk = new Walk(
       census,
       { ...EVERYTHING, ...reach, radius },
       document.documentElement ?? document.createElement('html'),
     );
     const survey = surveyOf(walk);
-    const { found, runs, visited } = walk;
+    const { found, runs } = walk;
     const covers = document.fullscreenElement ? [...walk.covers, document.fullscreenElement] : walk.covers;
     const modal = covers.length > 0 ? openModal([...found, ...runs.all], found, covers) : undefined;
-    const isBeyond = (element: Element): boolean =>
-      !visited.has(element) && (!modal || modal.element.contains(element));
     if (modal) {
       for (const run of runs.all) if (modal.behind.has(run)) run.text = '';
       const { behind = [], front = [] } = Object.groupBy(found, (each: Candidate): string =>
@@ -88,17 +83,21 @@ export function surveyPage(
       survey.modal = { element: modal.element, behind };
     }
     survey.partial = modal
-      ? walk.skipped.some((each: Element): boolean => modal.element.contains(each))
-      : walk.skipped.length > 0;
+      ? runs.skipped.some((each: Element): boolean => modal.element.contains(each))
+      : runs.skipped.length > 0;
     survey.beyond = () => {
       const beyond = { above: 0, below: 0, headings: [] as Element[] };
-      for (const { element, counts, above } of survey.partial ? census.all : []) {
-        if (!counts || !isBeyond(element)) continue;
+      if (!survey.partial) return beyond;
+      const reached = new Set(walk.reached);
+      for (const { element, counts, above } of census.all) {
+        if (!counts || reached.has(element) || (modal && !modal.element.contains(element))) continue;
         beyond[above ? 'above' : 'below']++;
         if (!above && beyond.below < 500 && matches(element, HEADINGS)) beyond.headings.push(element);
       }
       return beyond;
     };
-    if (!survey.partial || enough(survey)) return survey;
+    const larger = survey.partial ? further?.(survey) : undefined;
+    if (larger === undefined) return survey;
+    radius = larger;
   }
 }

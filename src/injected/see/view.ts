@@ -27,6 +27,8 @@ function isOrdinary(): boolean {
   return (ordinary = shadowRoots().length === 0 && !document.querySelector(':not(:defined),[slot]'));
 }
 
+const isFresh = (bit: Bit): bit is Phrase => isPhrase(bit) && bit.runs.some((run: Run): boolean => run.fresh);
+
 /** A link in the middle of a message is a part of it. */
 function asSentence(fresh: Phrase[], bits: Bit[]): Phrase[] {
   const span = fresh.length > 1 ? bits.slice(bits.indexOf(fresh[0]), bits.indexOf(fresh.at(-1)!) + 1) : [];
@@ -46,11 +48,10 @@ function messagesIn(lines: Line[], newControls: number): string[] {
   const [urgent, plain]: string[][] = [[], []];
   let changed = newControls;
   for (const { bits, block, isRow } of lines) {
+    if (!bits.some(isFresh)) continue;
     const isListRow =
       isRow && !bits.some((bit: Bit): boolean => isControl(bit) && bit.role === 'textbox') && !isUrgent(block.element);
-    const fresh = bits
-      .filter(isPhrase)
-      .filter(({ runs }: Phrase): boolean => runs.some((run: Run): boolean => run.fresh));
+    const fresh = bits.filter(isFresh);
     changed += fresh.length;
     for (const { text, uncut, runs } of asSentence(fresh, bits)) {
       if (!isListRow && runs.some((run: Run): boolean => run.fresh && isUrgent(run.element)))
@@ -75,17 +76,19 @@ export function view(request: ViewRequest): View {
     describer(controlsOf(lines), max),
   ];
   const numbered = numbersGiven();
-  const partOf = (bit: Bit): EntryPart | [] => {
+  const isSent = (bit: Bit): boolean =>
+    isPhrase(bit) || isListed(bit.candidate) || frameIdOf(bit.element) !== undefined;
+  const partOf = (bit: Bit): EntryPart => {
     if (isPhrase(bit)) return { text: { text: bit.text, uncut: bit.uncut } };
     const { element, ownName, candidate, bare } = bit;
-    if (!isListed(candidate)) return frameIdOf(element) === undefined ? [] : { frame: frameIdOf(element)! };
+    if (!isListed(candidate)) return { frame: frameIdOf(element)! };
     const id = identify(element, ownName, candidate.reason, rows, { place: places?.get(bit), peek });
     return { control: { id, element: describe(bit), bare, folded: bit.folded } };
   };
   const entries = lines.map(({ rank, above, bits }: Line): Entry => ({
     rank: rank > 0 ? Math.ceil(rank) : rank,
     above,
-    parts: bits.flatMap(partOf),
+    parts: bits.filter(isSent).map(partOf),
   }));
   return {
     ...rest,

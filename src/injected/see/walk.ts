@@ -20,6 +20,7 @@ import { noteRoot } from '../dom/roots';
 import { attribute, firstChild, matches, nextSibling, shadowOf, tagOf } from '../dom/tree';
 import { isBlank } from '../dom/wording';
 import { fadesIn, showsItsText } from '../text/ink';
+import { Branches } from './branches';
 import type { Census, Noted } from './census';
 import { decideClickable, looksLikeLink, type Suspect } from './clickable';
 import { drawingOf } from './drawing';
@@ -30,6 +31,7 @@ import type { News } from './news';
 import { blockIn, Reason, type Block, type Candidate } from './outline';
 import { Runs, type Setting } from './runs';
 import { clipping, isClippedAway, isOutOfReach, placed, rankOf, rootScope, scrolls, type Scope } from './scope';
+import { isCell } from './shapes';
 import { Flow, stylingOf, type Styling } from './styling';
 import { awaitedImageBox, mappedImageBox, showsAllTheSame } from './unpainted';
 
@@ -64,6 +66,8 @@ const SMALLEST_PANE = 24;
 /** What is no taller is read whole or not at all, so that a row reads the same wherever the screen ends. */
 const TALLEST_WHOLE = 320;
 const PICTURES = new Set(['canvas', 'img', 'video', 'svg']);
+/** How these read depends on an element outside them. */
+const DEPENDENT = new Set(['label', 'slot', 'thead', 'area']);
 const NO_CONTENT = new Set([
   'head',
   'script',
@@ -99,11 +103,11 @@ export class Walk {
   readonly covers: Element[] = [];
   /** Roots of what is not on show; text in them is news when they appear. */
   readonly hidden: Element[] = [];
-  readonly visited = new Set<Element>();
-  /** What was too far off to look at, or holds text that was. */
-  readonly skipped: Element[] = [];
+  /** The notable elements that are accounted for, whether or not they are listed. */
+  readonly reached: Element[] = [];
   private readonly levels: Level[] = [];
   private readonly screen = viewport();
+  private readonly branches: Branches;
   private paths?: Set<Element>;
   private readonly restyled = new Set<Element>();
 
@@ -112,7 +116,8 @@ export class Walk {
     private readonly reach: Reach,
     root: Element,
   ) {
-    this.runs = new Runs(this.screen, reach, this.skipped);
+    this.runs = new Runs(this.screen, reach);
+    this.branches = new Branches(this, census, this.screen, reach.radius);
     const [box, scope] = [{ ...this.screen, bottom: Infinity }, rootScope()];
     const block = (this.root = blockIn(undefined, root, box, false));
     const facts = {
@@ -148,7 +153,9 @@ export class Walk {
     if (!level.unseen && !level.mute && this.runs.pseudo(level, 1)) level.plain = false;
     if (styling?.ellipsis && block.element === element) this.runs.ellipsize(block);
     if (suspect) decideClickable(suspect, this.found);
-    if (level.plain) plainSubtrees.facts.set(element, true);
+    this.branches.end(element, block);
+    // An empty cell keeps its column.
+    if (level.plain && !isCell(element)) plainSubtrees.facts.set(element, true);
     else if (this.levels.length > 0) this.levels[this.levels.length - 1].plain = false;
   }
 
@@ -158,13 +165,13 @@ export class Walk {
 
   /** Returns whether the element itself is plain. */
   private visit(element: Element, parent: Level): boolean {
-    const noted = this.census.of(element);
     const tag = tagOf(element);
     if (NO_CONTENT.has(tag)) return true;
     if (tag === 'br') {
       this.runs.lineBreak();
       return false;
     }
+    const noted = this.census.of(element);
     const box = this.boxOf(element, noted, parent.scope);
     const boxless = box.right === box.left && box.bottom === box.top;
     if (
@@ -172,10 +179,29 @@ export class Walk {
       gapBetween(box, this.screen) > this.reach.radius &&
       !this.mattersFarOff(element, tag, box, noted, parent)
     ) {
-      this.skipped.push(element);
+      this.runs.skip(element);
       return false;
     }
-    if (noted) this.visited.add(element);
+    if (this.standsAlone(element, box, parent) && this.branches.graft(element, box, parent.scope, parent.block))
+      return false;
+    this.branches.unsure++;
+    const isPlain = this.enter(element, tag, box, noted, parent);
+    if (this.levels.at(-1)?.element !== element) this.branches.end(element);
+    return isPlain;
+  }
+
+  /** Whether it is a small block that reads the same whatever is around it. */
+  private standsAlone(element: Element, box: Box, parent: Level): boolean {
+    const height = box.bottom - box.top;
+    if (height <= 1 || height > TALLEST_WHOLE || this.runs.breaksLine || this.reach.news?.isIn(element)) return false;
+    const isInherited =
+      parent.pointing || parent.inControl || parent.unseen || parent.mute || parent.struck || parent.fresh;
+    return !isInherited && stylingOf(element).flow === Flow.Block;
+  }
+
+  private enter(element: Element, tag: string, box: Box, noted: Noted | undefined, parent: Level): boolean {
+    const boxless = box.right === box.left && box.bottom === box.top;
+    if (noted) this.reached.push(element);
     if (noted && attribute(element, 'inert') !== null) this.dismiss(element);
     else if (noted?.kind === Kind.Frame) this.visitFrame(element, box, parent);
     else if (boxless && tag !== 'area' && !isRendered(element) && getComputedStyle(element).display !== 'contents')
@@ -221,6 +247,7 @@ export class Walk {
   private visitDisplayed(element: Element, tag: string, box: Box, noted: Noted | undefined, parent: Level): boolean {
     const styling = stylingOf(element);
     const { position, overflow, flow } = styling;
+    if (position !== 'static' || overflow !== 'visible') boxes.facts.delete(element);
     const control = noted?.kind === Kind.Control;
     const listed = control ? this.visitControl(element, tag, box, flow, parent) : undefined;
     const shadow = tag === 'a' ? undefined : shadowOf(element);
@@ -232,9 +259,21 @@ export class Walk {
     const slotted = assigned.length > 0 ? assigned.reverse() : undefined;
     const next = slotted ? slotted.pop()! : firstChild(shadow ?? element);
     const inside = listed ? insideOf(element, tag, !!shadow) : Inside.Content;
-    if (control && (!next || tag === 'select' || tag === 'textarea' || inside === Inside.Name)) return false;
+    // Otherwise a style could move, clip or reveal something in it and leave its branch the same size.
+    const isSimple =
+      (position === 'static' || position === 'relative') &&
+      !shadow &&
+      !styling.faint &&
+      !styling.hidesBack &&
+      !isTiny(box) &&
+      !noted?.pinned &&
+      !DEPENDENT.has(tag) &&
+      (!control || listed?.box === box);
+    if (control && (!next || tag === 'select' || tag === 'textarea' || inside === Inside.Name)) {
+      if (isSimple) this.branches.unsure--;
+      return false;
+    }
 
-    if (position !== 'static' || overflow !== 'visible') boxes.facts.delete(element);
     const standsForInput = tag === 'label' && this.visitLabel(element as HTMLLabelElement, box, parent);
     const inControl =
       parent.inControl ||
@@ -280,6 +319,16 @@ export class Walk {
     const unseen = !painted && !showsItsText(element, parent.unseen);
     if (!control && ((unseen && !parent.unseen) || squeezed)) this.hidden.push(element);
 
+    if (
+      isSimple &&
+      painted &&
+      !picture &&
+      !isPane &&
+      (pointer || !suspicious) &&
+      (!styling.clips || styling.ellipsis || PICTURES.has(tag))
+    )
+      this.branches.unsure--;
+
     const plain =
       !styling.faint &&
       !unseen &&
@@ -324,7 +373,7 @@ export class Walk {
 
   /** Keeps what is inside `element` from being counted as further off. */
   private dismiss(element: Element): void {
-    for (const each of Element.prototype.querySelectorAll.call(element, '*')) this.visited.add(each);
+    for (const each of Element.prototype.querySelectorAll.call(element, '*')) this.reached.push(each);
   }
 
   private list(element: Element, reason: Reason, box: Box, scope: Scope, parent: Level, inline: boolean): Candidate {
@@ -384,7 +433,7 @@ export class Walk {
     const isSqueezed = input.parentElement !== label && label.contains(input) && isTiny(plainBox(input.parentElement!));
     if (isPainted(input) && !isTiny(own) && !isOutOfReach(own, scope) && !isSqueezed) return false;
     this.restyled.add(input);
-    this.visited.add(input);
+    this.reached.push(input);
     this.list(input, Reason.Control, box, scope, parent, stylingOf(label).flow !== Flow.Block);
     return true;
   }
@@ -411,7 +460,7 @@ export class Walk {
         false,
       );
       candidate.onHover = true;
-      this.visited.add(control);
+      this.reached.push(control);
       // A whole menu that is folded away must not crowd out what is on show.
       if (controls.length > 4) candidate.rank += this.screen.bottom;
     }

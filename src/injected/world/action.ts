@@ -76,7 +76,7 @@ export function begin(): void {
   input = Promise.withResolvers();
   if (channel.send('arm')) watchAction(channel);
   answer(undefined);
-  startListening((): boolean => channel.send('caused'));
+  startListening();
 }
 
 export function end(): void {

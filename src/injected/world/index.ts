@@ -15,7 +15,8 @@ function failed(thrown: unknown): string {
 }
 
 /** Answers in JSON text, which crosses to Rust much faster than an object graph. Elements stay handles. */
-function call(name: keyof Calls, args: never, node: Node): unknown {
+function call(json: string, node: Node): unknown {
+  const [name, args] = JSON.parse(json) as [keyof Calls, never];
   const succeeded = (result: unknown): unknown =>
     result instanceof Element ? result : JSON.stringify({ ok: result ?? null });
   try {

@@ -155,11 +155,11 @@ impl Tab {
                     if spot.passes_on {
                         join_all(others.iter().map(|world| self.ask(op, world, calls::BarPresses { count: 0 }))).await;
                     }
-                    let sent = input::click(&spot.session, spot.point, button, count, &modifiers);
+                    let send = || input::click(&spot.session, spot.point, button, count, &modifiers);
                     if count == 1 && modifiers.is_empty() {
-                        action.page_after(op, deed.clone(), sent).await?
+                        action.page_after(op, deed.clone(), send).await?
                     } else {
-                        self.deliver(op, sent).await?;
+                        self.deliver(op, send()).await?;
                         action.page_unless_missed(op, deed.clone()).await?
                     }
                 }

@@ -52,8 +52,8 @@ impl Tab {
         let mut readiness = None;
         // Where there is no page, a mask has mangled the text.
         let first_try = match self.enter(op, handle, plan.method, text).await? {
-            Some(sent) if !submit => Some(action.page_after(op, deed(may_be_masked), sent).await?),
-            Some(sent) => match self.deliver(op, sent).await? && may_be_masked {
+            Some(send) if !submit => Some(action.page_after(op, deed(may_be_masked), send).await?),
+            Some(send) => match self.deliver(op, send()).await? && may_be_masked {
                 true if matches!(self.ask(op, &handle.world, calls::NeedsRetyping {}).await, Ok(true)) => Some(None),
                 true => match &readiness.insert(self.readiness(op, handle).await).kept {
                     Some(Kept { value: Some(kept) }) if kept.is_empty() => {
@@ -128,8 +128,14 @@ impl Tab {
         Ok(())
     }
 
-    /// Returns the last keystroke, where it is still on its way.
-    async fn enter(&self, op: &Op, handle: &Handle, method: FillMethod, text: &str) -> Result<Option<Sent>> {
+    /// Where one keystroke is all that is left to do, returns what sends it.
+    async fn enter(
+        &self,
+        op: &Op,
+        handle: &Handle,
+        method: FillMethod,
+        text: &str,
+    ) -> Result<Option<impl FnOnce() -> Sent>> {
         let session = &handle.world.session;
         match method {
             FillMethod::Direct => return self.call_committing(op, handle, calls::FillDirectly {}).await.map(|()| None),
@@ -147,8 +153,9 @@ impl Tab {
             }
             FillMethod::Field | FillMethod::Number => {}
         }
-        let sent = match text.chars().last() {
-            None => self.keystroke(session, &Combo::parse("Backspace")?),
+        let backspace = Combo::parse("Backspace")?;
+        let send = move || match text.chars().last() {
+            None => self.keystroke(session, &backspace),
             // One edit, so that the page searches once, between the events of a key, so that its listeners hear.
             Some(last) => {
                 let key = Combo::for_char(if last.is_alphanumeric() && method != FillMethod::Editor {
@@ -167,10 +174,10 @@ impl Tab {
             }
         };
         if !matches!(method, FillMethod::Editor | FillMethod::Keys) {
-            return Ok(Some(sent));
+            return Ok(Some(send));
         }
         // The keys that selected an editor's text would be taken for this keystroke.
-        if self.deliver(op, sent).await? && text.contains('\n') {
+        if self.deliver(op, send()).await? && text.contains('\n') {
             self.call_committing(op, handle, calls::CaretToEnd {}).await?;
         }
         Ok(None)

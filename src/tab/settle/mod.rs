@@ -154,18 +154,18 @@ impl Action<'_> {
         }
     }
 
-    /// Settles after one click or keystroke. Where the page is one frame, the question goes out right
-    /// behind the input, which saves a round trip and is answered before the page is next drawn.
-    pub async fn page_after(&mut self, op: &Op, deed: Deed, sent: Sent) -> Result<Option<PageState>> {
+    /// Settles after one click or keystroke. Where the page is one frame, the question goes out just
+    /// ahead of the input, which saves a round trip: the page reads it while the browser routes the input.
+    pub async fn page_after(&mut self, op: &Op, deed: Deed, send: impl FnOnce() -> Sent) -> Result<Option<PageState>> {
         let tab = self.tab;
         let Ok([world]) = <[World; 1]>::try_from(tab.worlds()) else {
-            tab.deliver(op, sent).await?;
+            tab.deliver(op, send()).await?;
             return self.page_unless_missed(op, deed).await;
         };
         self.input_on_its_way = true;
         op.commit();
         let delivery = async {
-            tab.deliver(op, sent).await?;
+            tab.deliver(op, send()).await?;
             // Mostly the page has heard the input for itself, and is by now busy with its answer.
             tokio::time::sleep(BRIEF / 4).await;
             world.notify(calls::InputDelivered {});

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-const CALL: &str = "function (name, args) { return call(name, args, this) }";
+const CALL: &str = "function (json) { return call(json, this) }";
 const HANDLES: &str = "intentic";
 
 #[derive(Clone)]
@@ -34,7 +34,8 @@ impl World {
             function_declaration: CALL,
             unique_context_id: node.is_none().then(|| self.document.id.clone()),
             object_id: node,
-            arguments: vec![json!({ "value": C::NAME }), json!({ "value": call })],
+            // The browser compiles each argument as a script, and one string is the least that can be.
+            arguments: vec![json!({ "value": json!([C::NAME, call]).to_string() })],
             await_promise: true,
             object_group: Some(HANDLES.into()),
         })

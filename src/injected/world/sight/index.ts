@@ -1,6 +1,7 @@
 // What the probe needs to see of the page. It is read here, where no script of the page's can interfere.
 
 import type { Change, Channel, Content, Sight } from '../../channel';
+import { noteAppearances } from '../../see/news';
 import { controlInUse, stopWatching, watchChanges, watchInput } from './changes';
 import { contentShown, forgetContent, signOfLoading } from './content';
 import { followMotion, forgetMotion, ignoreCurrentMotion, newMotion } from './motion';
@@ -12,7 +13,9 @@ function watch(channel: Channel, loading: boolean): void {
   watching = true;
   watchChanges((change: Change, records: MutationRecord[]): void => {
     forgetContent();
-    if (channel.send('changed', change) && !loading) noteAltered(records);
+    if (!channel.send('changed', change) || loading) return;
+    noteAltered(records);
+    noteAppearances(records);
   });
 }
 

@@ -1,0 +1,154 @@
+// Small parts of the outline, such as rows, which a walk takes from an earlier one instead of going through them again.
+// Only a part in which everything was plainly on show is kept, so that one question to each of its texts and controls
+// tells whether it still holds.
+
+import { gapBetween, isPainted, type Box } from '../dom/geometry';
+import { Depends, hasChangedSinceRefresh, Memo } from '../dom/memo';
+import { matches } from '../dom/tree';
+import type { Census } from './census';
+import { blockIn, isBlock, type Block, type Candidate, type Run } from './outline';
+import type { Runs } from './runs';
+import type { Scope } from './scope';
+
+/** What a walk has come to so far. */
+interface Harvest {
+  readonly found: Candidate[];
+  readonly runs: Runs;
+  /** The notable elements that it has reached. */
+  readonly reached: Element[];
+}
+
+interface Branch {
+  /** Nobody else sees this copy, since folding changes an outline. Its candidates are on their blocks. */
+  block: Block;
+  scope: Scope;
+  layout: string;
+  /** How far from the screen a walk has to go to read all of it. */
+  gap: number;
+  shown: Element[];
+  reached: Element[];
+}
+
+/** A branch that is being walked, and how far the walk had come before it. */
+interface Growing {
+  element: Element;
+  scope: Scope;
+  found: number;
+  reached: number;
+  sources: number;
+  omissions: number;
+  unsure: number;
+}
+
+/** Much is looked at only once, so at first this has only the serial of the look that met a branch. */
+const kept = new Memo<Branch | number | 'unfit'>(Depends.OnText);
+
+const isSameBox = (a: Box | undefined, b: Box | undefined): boolean =>
+  a === b || (!!a && !!b && a.top === b.top && a.left === b.left && a.bottom === b.bottom && a.right === b.right);
+const isSameScope = (a: Scope, b: Scope): boolean =>
+  isSameBox(a.reach, b.reach) &&
+  isSameBox(a.shown, b.shown) &&
+  isSameBox(a.pinned, b.pinned) &&
+  a.layer === b.layer &&
+  a.popup === b.popup;
+
+/** The pointer and the focus restyle what they are in, with no mutation. */
+const isInUse = (element: Element): boolean => matches(element, ':hover,:focus-within');
+
+function copy(from: Block, parent: Block | undefined, meet: (copied: Block | Run, original: Block) => void): Block {
+  const block = blockIn(parent, from.element, from.box, from.inline);
+  meet(block, from);
+  for (const kid of from.kids) {
+    if (isBlock(kid)) copy(kid, block, meet);
+    else meet(block.kids[block.kids.push({ ...kid }) - 1], from);
+  }
+  return block;
+}
+
+export class Branches {
+  /** How many of the elements that the walk has entered are not known to be plainly on show. */
+  unsure = 0;
+  private growing: Growing | undefined;
+  private readonly isUpToDate = !hasChangedSinceRefresh();
+
+  constructor(
+    private readonly harvest: Harvest,
+    private readonly census: Census,
+    private readonly screen: Box,
+    private readonly radius: number,
+  ) {}
+
+  /** Adds the branch of `element` to `parent` if it is known. If not, it may be kept once it has been walked. */
+  graft(element: Element, box: Box, scope: Scope, parent: Block): boolean {
+    if (this.growing || !this.isUpToDate) return false;
+    const known = kept.facts.get(element);
+    if (known === 'unfit' || known === this.census.serial || (known && isInUse(element))) return false;
+    const { found, runs, reached } = this.harvest;
+    const isBranch = typeof known === 'object';
+    if (!known || (isBranch && !this.holds(known, box, scope))) kept.facts.set(element, this.census.serial);
+    else if (!isBranch)
+      this.growing = {
+        element,
+        scope,
+        found: found.length,
+        reached: reached.length,
+        sources: runs.sources.length,
+        omissions: runs.omissions,
+        unsure: this.unsure,
+      };
+    else if (known.gap <= this.radius) {
+      copy(known.block, parent, (copied: Block | Run, { candidate }: Block): void => {
+        if (!isBlock(copied)) runs.all.push(copied);
+        else if (candidate) found.push({ ...candidate, block: copied });
+      });
+      reached.push(...known.reached);
+      return true;
+    }
+    return false;
+  }
+
+  private holds(branch: Branch, box: Box, scope: Scope): boolean {
+    return (
+      branch.layout === this.census.layout &&
+      isSameBox(branch.block.box, box) &&
+      isSameScope(branch.scope, scope) &&
+      branch.shown.every(isPainted)
+    );
+  }
+
+  /** The walk is done with `element`, which has no block if it was not gone into. */
+  end(element: Element, block?: Block): void {
+    if (this.growing?.element !== element) return;
+    const before = this.growing;
+    this.growing = undefined;
+    const isPlain = before.unsure === this.unsure && before.omissions === this.harvest.runs.omissions;
+    kept.facts.set(element, (block && isPlain && this.branchOf(block, before)) || 'unfit');
+  }
+
+  private branchOf(grown: Block, before: Growing): Branch | undefined {
+    const { found, runs, reached } = this.harvest;
+    const candidates = found.slice(before.found);
+    const shown = [
+      ...new Set([
+        ...runs.sources.slice(before.sources),
+        ...candidates.map(({ element }: Candidate): Element => element),
+      ]),
+    ];
+    let gap = 0;
+    let next = 0;
+    const block = copy(grown, undefined, (copied: Block | Run, original: Block): void => {
+      gap = Math.max(gap, gapBetween(copied.box, this.screen));
+      if (isBlock(copied) && candidates[next]?.block === original)
+        copied.candidate = { ...candidates[next++], block: copied };
+    });
+    if (next < candidates.length || !shown.every(isPainted)) return undefined;
+    return {
+      block,
+      scope: before.scope,
+      layout: this.census.layout,
+      gap,
+      shown,
+      reached: reached.slice(before.reached),
+    };
+  }
+}
