@@ -79,6 +79,8 @@ const cases = {
   'a reply that a large app may have had': [work('reply', { overtaken: true }), CROWDED, 120, false],
   'a further message, while nothing has changed': [work('maybe'), BLANK, 2500, true],
   'a further message, after the answer': [work('maybe'), ANSWERED, NEVER, false],
+  'a further message, when the first brought no text': [work('maybe'), { ...ANSWERED, answeredAt: -1 }, 300, false],
+  'that, in a large app': [work('maybe'), { ...CROWDED, answeredAt: -1 }, NEVER, false],
   'a further message, under a sign': [work('maybe'), under('still'), 2500, true],
   'a spinner': [work('sign'), under('running'), CAP, true],
   'an ellipsis by itself': [work('sign'), under('worded'), NEVER, false],

@@ -85,6 +85,10 @@ describe('an action waits for', () => {
       'let n = 0; ws.onmessage = () => ++n < 2 ? ws.send(2) : done(); ws.send(1)',
       '<script>const ws = new WebSocket("ws://" + location.host)</script>',
     ],
+    'a result that follows an acknowledgement, though the page had changed before it asked': [
+      'add("Sent"); let n = 0; ws.onmessage = () => ++n > 1 && done(); ws.send(1)',
+      SOCKET.replace('host', 'host + "/twice"'),
+    ],
     'a worker': [
       `const w = ${worker('onmessage = () => setTimeout(() => postMessage(1), 200)')}; w.onmessage = done; w.postMessage(1)`,
     ],

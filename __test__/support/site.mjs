@@ -53,6 +53,7 @@ export async function startSite() {
     site.requests.push(`${request.headers.host}${request.url}`);
     socket.on('error', () => {});
     if (request.url !== '/mute') socket.on('message', (text) => setTimeout(() => socket.send(String(text)), 80));
+    if (request.url === '/twice') socket.on('message', () => setTimeout(() => socket.send('again'), 160));
   });
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
   site.port = server.address().port;

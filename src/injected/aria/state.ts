@@ -123,8 +123,8 @@ const isFocused = (element: Element): boolean => activeIn(rootOf(element)) === e
 /** A field that takes no pointer still takes keys, and an open menu may switch the pointer off for the whole page. */
 export const ignoresPointer = (element: Element, role: string): boolean =>
   (CHOICES.has(role) || role === 'switch') &&
-  !isField(element) &&
   getComputedStyle(element).pointerEvents === 'none' &&
+  !isField(element) &&
   getComputedStyle(document.body ?? element).pointerEvents !== 'none';
 
 /** A placeholder that shows how to write a value, as `YYYY-MM-DD` does and "Your name" does not. */

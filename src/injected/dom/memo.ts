@@ -118,7 +118,7 @@ function forgetAroundPointer(): void {
     (each: Element | null | undefined): each is Element =>
       !!each && each !== document.body && each !== document.documentElement,
   );
-  for (const element of [...touched, ...now]) {
+  for (const element of new Set([...touched, ...now])) {
     const region =
       Element.prototype.closest.call(element, 'li,tr,article,[role=row]') ??
       Element.prototype.closest.call(element, 'a,button,[role]') ??
