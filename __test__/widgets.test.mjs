@@ -180,6 +180,24 @@ describe('filling', () => {
     assert.match(page.events.join(), /now holds "530"/);
   });
 
+  for (const [how, heard, events] of [
+    ['follows its hidden input', 'oninput', undefined],
+    [
+      'hears only the pointer is not taken to have moved',
+      'onpointermove',
+      /slider that is drawn for e\d+ did not move/,
+    ],
+  ]) {
+    test(`a slider that ${how}`, async () => {
+      const page =
+        await t.load(`<div style="width:200px;height:20px" ${heard}="thumb.style.marginLeft = range.value + 'px'">
+        <input id=range type=range aria-label=Volume value=0 style="position:absolute;opacity:0"><div id=thumb style="width:9px;height:9px"></div></div>`);
+      const after = await t.web.fill(refOf(page, 'Volume'), '70');
+      if (events) assert.match(after.events.join(), events);
+      else assert.equal(after.events, undefined);
+    });
+  }
+
   test('a part of a date is typed, and keeps its ref', async () => {
     const part = (name, text) =>
       `<span><span role=spinbutton contenteditable aria-label=${name} aria-valuemin=1 aria-valuemax=31>${text}</span>/</span>`;

@@ -49,6 +49,9 @@ pub enum Notice {
         field: String,
         value: Option<String>,
     },
+    ThumbStayed {
+        field: String,
+    },
     UsernameOnly,
 
     NoPage {
@@ -132,6 +135,9 @@ impl Notice {
                 let value = value.as_deref().map_or("something else".into(), quote);
                 format!("{field} now holds {value}, not what it was given.")
             }
+            Self::ThumbStayed { field } => {
+                format!("The slider that is drawn for {field} did not move, and may follow only the pointer.")
+            }
             Self::UsernameOnly => "Only the username was asked for. Go on, then fill the credential again.".into(),
 
             Self::NoPage { url } => format!("{} gave no page to show, so the tab stayed where it was.", quote(url)),
@@ -165,6 +171,7 @@ impl Notice {
     pub fn advice(&self) -> Option<&'static str> {
         match self {
             Self::ChooserOpened => Some("Give it files with upload, on the same element."),
+            Self::ThumbStayed { .. } => Some("Use drag or clickAt."),
             Self::PrintRefused => Some("Use pdf for that."),
             _ => None,
         }

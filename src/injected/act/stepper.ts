@@ -1,7 +1,7 @@
 // Sliders and spin buttons, which are set with their keys: many apps hear of a new value only then.
 
 import { isPainted, plainBox } from '../dom/geometry';
-import { attribute } from '../dom/tree';
+import { attribute, matches, textContent } from '../dom/tree';
 import { drawingOf } from '../see/drawing';
 import { announce } from './picker';
 import { Refusal } from './refusal';
@@ -16,12 +16,15 @@ interface Stepping {
   /** Some take only the left and right arrows. */
   sideways?: boolean;
   moved?: boolean;
+  /** What the page draws in place of a hidden range input that is to change, and how that looked. */
+  drawn?: { widget: Element; looks: string };
 }
 
 export const STEPPERS = ':is([role=slider],[role=spinbutton]):not(input)';
 
 /** A page key is usually worth this many arrow keys. */
 const ARROWS_PER_PAGE = 10;
+const MOST_PARTS = 200;
 
 let stepping: Stepping | undefined;
 
@@ -54,9 +57,28 @@ function slideTo(range: HTMLInputElement, amount: number): void {
   announce(range, 'input');
 }
 
+export function endStepping(): void {
+  stepping = undefined;
+}
+
+/** Leaves out classes, which change with the focus. */
+function looksOf(widget: Element): string {
+  const parts = [...Element.prototype.querySelectorAll.call(widget, ':not(input)')].slice(0, MOST_PARTS);
+  const places = [widget, ...parts].map((part: Element): string => {
+    const { left, top, right, bottom } = plainBox(part);
+    return `${left + scrollX} ${top + scrollY} ${right - left} ${bottom - top} ${attribute(part, 'style')}`;
+  });
+  return `${places.join()} ${textContent(widget)}`;
+}
+
+/** The input takes any value, whether or not the page hears of it. Only its drawing tells. */
+export const thumbStayed = (): boolean => !!stepping?.drawn && looksOf(stepping.drawn.widget) === stepping.drawn.looks;
+
 /** Leaves the last step to a key. */
 export function slideNear(range: HTMLInputElement, wanted: number): void {
-  beginStepping(range, wanted);
+  const widget = wanted === range.valueAsNumber ? undefined : drawingOf(range);
+  const isTraceable = widget && matches(widget, ':has(:not(input)):not(:has(canvas))');
+  stepping = { element: range, wanted, drawn: isTraceable ? { widget, looks: looksOf(widget) } : undefined };
   slideTo(range, wanted - Math.sign(wanted - range.valueAsNumber) * (Number(range.step) || 1));
 }
 

@@ -300,7 +300,11 @@ parsing: boolean, downloading: boolean, printed: boolean, mishaps: Array<Mishap>
 /**
  * Lines for the log.
  */
-timeline: Array<string>, kept?: Kept | null, view?: View | null, };
+timeline: Array<string>, kept?: Kept | null,
+/**
+ * A hidden range input has a new value, and what the page draws for it is as it was.
+ */
+thumbStayed: boolean, view?: View | null, };
 
 /**
  * A way to scroll.

@@ -4,6 +4,7 @@ import { giveBackScrolling } from '../act/bring';
 import { chosenInstead, endChoice } from '../act/choose';
 import { commitFill, endFill, keptInstead, needsRetyping } from '../act/fill';
 import { isPressAwaited, takeMiss } from '../act/landing';
+import { endStepping, thumbStayed } from '../act/stepper';
 import { Channel, Mark, type SettleReport } from '../channel';
 import { noteCustomRole, noteMark } from '../dom/marks';
 import { hasChangedSinceRefresh } from '../dom/memo';
@@ -83,6 +84,7 @@ export function end(): void {
   takeMiss();
   endFill();
   endChoice();
+  endStepping();
   giveBackScrolling();
   stopListening();
   channel.send('release');
@@ -121,6 +123,7 @@ export async function settle(request: Question, look: ViewRequest | null): Promi
       parsing: !report && document.readyState === 'loading',
       downloading,
       kept: keptInstead(request.max) ?? chosenInstead(request.max),
+      thumbStayed: thumbStayed(),
       view: look ? view(look) : undefined,
     },
   };

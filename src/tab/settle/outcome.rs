@@ -50,10 +50,12 @@ impl Action<'_> {
                 page.pending.push(label);
             }
         }
-        if let (Deed::Fill { field, .. }, Some(Kept { value })) =
-            (&self.deed, reports.iter_mut().find_map(|it| it.kept.take()))
-        {
-            around.notices.announce(Notice::ValueKept { field: field.clone(), value });
+        if let Deed::Fill { field, .. } = &self.deed {
+            if let Some(Kept { value }) = reports.iter_mut().find_map(|it| it.kept.take()) {
+                around.notices.announce(Notice::ValueKept { field: field.clone(), value });
+            } else if reports.iter().any(|report| report.thumb_stayed) {
+                around.notices.announce(Notice::ThumbStayed { field: field.clone() });
+            }
         }
 
         if reports.iter().any(|report| report.printed) {

@@ -45,6 +45,8 @@ shapes! {
         /// Lines for the log.
         timeline: Vec<String>,
         kept: Option<Kept>,
+        /// A hidden range input has a new value, and what the page draws for it is as it was.
+        thumb_stayed: bool,
         view: Option<View>,
     }
 }
