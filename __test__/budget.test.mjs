@@ -80,6 +80,18 @@ const cases = {
   'a further message, while nothing has changed': [work('maybe'), BLANK, 2500, true],
   'a further message, after the answer': [work('maybe'), ANSWERED, NEVER, false],
   'a further message, when the first brought no text': [work('maybe'), { ...ANSWERED, answeredAt: -1 }, 300, false],
+  'that, from a source that goes on to no effect': [
+    work('maybe', { round: 9, started: 900 }),
+    { ...ANSWERED, answeredAt: -1 },
+    1000,
+    false,
+  ],
+  'that, from a source that changes digits': [
+    work('maybe', { round: 2, started: 200, last: { tick: 200 } }),
+    { ...ANSWERED, answeredAt: -1 },
+    230,
+    false,
+  ],
   'that, in a large app': [work('maybe'), { ...CROWDED, answeredAt: -1 }, NEVER, false],
   'a further message, under a sign': [work('maybe'), under('still'), 2500, true],
   'a spinner': [work('sign'), under('running'), CAP, true],

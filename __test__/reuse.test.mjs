@@ -16,7 +16,7 @@ const TYPED = 'body:has(#field:not(:placeholder-shown))';
 const type = 'field.value = "x"';
 
 async function lookOften() {
-  for (let looks = 0; looks < 3; looks++) await t.web.snapshot();
+  for (let looks = 0; looks < 4; looks++) await t.web.snapshot();
 }
 
 describe('after several looks, the next one sees', () => {
@@ -44,6 +44,26 @@ describe('after several looks, the next one sees', () => {
       'where a pane has been scrolled to',
       `<div style="height:300px;overflow:auto">${orders(400)}</div>`,
       'row200.scrollIntoView()',
+    ],
+    [
+      'a control that a change beside its row shrinks away',
+      orders(2, 'tr:only-child button {transform:scale(0)} table {table-layout:fixed;width:600px}'),
+      'row1.remove()',
+    ],
+    [
+      'a checkbox once, though its label is in a box that clips',
+      `${orders(1)}<div style="display:flex"><div><input type=checkbox id=milk></div><div style="overflow:hidden"><label for=milk>Milk</label></div></div>`,
+      'milk.checked = true',
+    ],
+    [
+      'an icon that has become all that its cell says',
+      `${orders(1)}<div style="display:flex;height:30px"><svg aria-label=Failed width=16 height=16></svg><span id=left>3 left</span><span hidden></span></div>`,
+      'left.firstChild.data = ""',
+    ],
+    [
+      'a line break at the end of a block',
+      `${orders(1)}<p>Intro<br></p><p style="width:90px"><a href=#>Link</a> ${'and more words '.repeat(4)}</p>`,
+      type,
     ],
     ['a modal in front', `${orders(4)}<dialog id=ask>Sure? <button>Yes</button></dialog>`, 'ask.showModal()'],
     [

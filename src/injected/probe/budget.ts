@@ -123,8 +123,9 @@ function forMaybe({ started, round, chain }: Work, facts: Facts): Budget {
   const { sign, touched, answered, answeredAt, crowded, content } = facts;
   if (sign !== 'none' || !(touched || crowded)) return { until: started + LONG_MS, reported: true };
   // What the page wrote before the source spoke is not the source's answer, and its first word may only acknowledge.
-  const isOwed = content === undefined && !crowded && answeredAt < chain.since;
-  if (!answered || isOwed) return { until: earlier(started + QUIET_MS, chain.since + LONG_MS), reported: false };
+  const isOwed = content === undefined && !crowded && answeredAt < chain.since && chain.last.tick < chain.since;
+  if (!answered || isOwed)
+    return { until: earlier(started + QUIET_MS, chain.since + allowance(facts)), reported: false };
   // A source that has said more than it was asked may be in the middle of a burst.
   if (round === 1) return IGNORED;
   const [gapEnd, loopEnd] = [started + BRIEF_MS / 4, chain.since + LONG_MS];

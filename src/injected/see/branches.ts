@@ -2,13 +2,13 @@
 // Only a part in which everything was plainly on show is kept, so that one question to each of its texts and controls
 // tells whether it still holds.
 
-import { gapBetween, isPainted, type Box } from '../dom/geometry';
-import { Depends, hasChangedSinceRefresh, Memo } from '../dom/memo';
+import { gapBetween, isPainted, plainBox, type Box } from '../dom/geometry';
+import { Depends, hasChangedSinceRefresh, Memo, revision } from '../dom/memo';
 import { matches } from '../dom/tree';
 import type { Census } from './census';
 import { blockIn, isBlock, type Block, type Candidate, type Run } from './outline';
 import type { Runs } from './runs';
-import type { Scope } from './scope';
+import { isInPlainFlow, type Scope } from './scope';
 
 /** What a walk has come to so far. */
 interface Harvest {
@@ -16,6 +16,8 @@ interface Harvest {
   readonly runs: Runs;
   /** The notable elements that it has reached. */
   readonly reached: Element[];
+  /** The inputs that it has listed, for which no label is to stand. */
+  readonly restyled: Set<Element>;
 }
 
 interface Branch {
@@ -23,9 +25,12 @@ interface Branch {
   block: Block;
   scope: Scope;
   layout: string;
+  /** The structure of the page in which its boxes were last found true. */
+  revision: number;
   /** How far from the screen a walk has to go to read all of it. */
   gap: number;
   shown: Element[];
+  inputs: Element[];
   reached: Element[];
 }
 
@@ -55,6 +60,9 @@ const isSameScope = (a: Scope, b: Scope): boolean =>
 /** The pointer and the focus restyle what they are in, with no mutation. */
 const isInUse = (element: Element): boolean => matches(element, ':hover,:focus-within');
 
+const isInPlace = (piece: Block | Run): boolean =>
+  !isBlock(piece) || (isSameBox(piece.box, plainBox(piece.element)) && piece.kids.every(isInPlace));
+
 function copy(from: Block, parent: Block | undefined, meet: (copied: Block | Run, original: Block) => void): Block {
   const block = blockIn(parent, from.element, from.box, from.inline);
   meet(block, from);
@@ -83,37 +91,46 @@ export class Branches {
     if (this.growing || !this.isUpToDate) return false;
     const known = kept.facts.get(element);
     if (known === 'unfit' || known === this.census.serial || (known && isInUse(element))) return false;
-    const { found, runs, reached } = this.harvest;
-    const isBranch = typeof known === 'object';
-    if (!known || (isBranch && !this.holds(known, box, scope))) kept.facts.set(element, this.census.serial);
-    else if (!isBranch)
-      this.growing = {
-        element,
-        scope,
-        found: found.length,
-        reached: reached.length,
-        sources: runs.sources.length,
-        omissions: runs.omissions,
-        unsure: this.unsure,
-      };
+    if (typeof known === 'number') this.begin(element, scope);
+    else if (!known || !this.holds(known, box, scope)) kept.facts.set(element, this.census.serial);
     else if (known.gap <= this.radius) {
-      copy(known.block, parent, (copied: Block | Run, { candidate }: Block): void => {
-        if (!isBlock(copied)) runs.all.push(copied);
-        else if (candidate) found.push({ ...candidate, block: copied });
-      });
-      reached.push(...known.reached);
+      this.add(known, parent);
       return true;
     }
     return false;
   }
 
   private holds(branch: Branch, box: Box, scope: Scope): boolean {
-    return (
-      branch.layout === this.census.layout &&
-      isSameBox(branch.block.box, box) &&
-      isSameScope(branch.scope, scope) &&
-      branch.shown.every(isPainted)
-    );
+    const hasSameSetting =
+      branch.layout === this.census.layout && isSameBox(branch.block.box, box) && isSameScope(branch.scope, scope);
+    if (!hasSameSetting || !branch.shown.every(isPainted)) return false;
+    // The walk itself takes boxes on trust under the same conditions.
+    if (branch.revision === revision && isInPlainFlow(scope)) return true;
+    branch.revision = revision;
+    return branch.block.kids.every(isInPlace);
+  }
+
+  private add(branch: Branch, parent: Block): void {
+    const { found, runs, reached, restyled } = this.harvest;
+    copy(branch.block, parent, (copied: Block | Run, { candidate }: Block): void => {
+      if (!isBlock(copied)) runs.all.push(copied);
+      else if (candidate) found.push({ ...candidate, block: copied });
+    });
+    reached.push(...branch.reached);
+    for (const input of branch.inputs) restyled.add(input);
+  }
+
+  private begin(element: Element, scope: Scope): void {
+    const { found, runs, reached } = this.harvest;
+    this.growing = {
+      element,
+      scope,
+      found: found.length,
+      reached: reached.length,
+      sources: runs.sources.length,
+      omissions: runs.omissions,
+      unsure: this.unsure,
+    };
   }
 
   /** The walk is done with `element`, which has no block if it was not gone into. */
@@ -121,12 +138,13 @@ export class Branches {
     if (this.growing?.element !== element) return;
     const before = this.growing;
     this.growing = undefined;
-    const isPlain = before.unsure === this.unsure && before.omissions === this.harvest.runs.omissions;
+    const { omissions, breaksLine } = this.harvest.runs;
+    const isPlain = before.unsure === this.unsure && before.omissions === omissions && !breaksLine;
     kept.facts.set(element, (block && isPlain && this.branchOf(block, before)) || 'unfit');
   }
 
   private branchOf(grown: Block, before: Growing): Branch | undefined {
-    const { found, runs, reached } = this.harvest;
+    const { found, runs, reached, restyled } = this.harvest;
     const candidates = found.slice(before.found);
     const shown = [
       ...new Set([
@@ -146,8 +164,10 @@ export class Branches {
       block,
       scope: before.scope,
       layout: this.census.layout,
+      revision,
       gap,
       shown,
+      inputs: shown.filter((each: Element): boolean => restyled.has(each)),
       reached: reached.slice(before.reached),
     };
   }

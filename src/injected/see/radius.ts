@@ -34,11 +34,13 @@ function radiusHolding(survey: Survey, weigh: Weigh, wanted: number): number {
 export function surveyNear(reach: Omit<Reach, 'radius'>, weigh: Weigh, wanted: number): Survey {
   const height = innerHeight;
   let radius = Math.min(last, MOST_SCREENS * height);
+  let before = 0;
   const survey = surveyPage({ ...reach, radius }, (partial: Survey): number | undefined => {
     const weight = weightOf(partial, weigh);
     if (weight >= wanted) return undefined;
-    // Takes what comes next to be as dense as what it has seen.
-    const growth = Math.min((SPARE * wanted) / weight, MOST_SCREENS);
+    // Takes what comes next to be as dense as what it has seen, unless that has proved to be a gap.
+    const growth = weight > before ? Math.min((SPARE * wanted) / weight, MOST_SCREENS) : MOST_SCREENS;
+    before = weight;
     return (radius = (height + radius) * growth - height + 1);
   });
   last = weightOf(survey, weigh) > TOO_MUCH * wanted ? radiusHolding(survey, weigh, SPARE * wanted) : radius;

@@ -43,6 +43,9 @@ export function placed(element: Element, position: string, scope: Scope): Scope 
     : { ...scope, layer: element };
 }
 
+/** Whether it is in no layer and no box that clips it. */
+export const isInPlainFlow = ({ layer, reach }: Scope): boolean => !layer && reach.bottom === Infinity;
+
 export const isOutOfReach = (box: Box, { reach }: Scope): boolean => {
   const { left, top, right, bottom } = overlap(box, reach);
   return right - left < 1 || bottom - top < 1;

@@ -30,7 +30,17 @@ import { HANDLER_ATTRIBUTES, isPopup, isRestyledInput, Kind, NATIVE_CONTROLS } f
 import type { News } from './news';
 import { blockIn, Reason, type Block, type Candidate } from './outline';
 import { Runs, type Setting } from './runs';
-import { clipping, isClippedAway, isOutOfReach, placed, rankOf, rootScope, scrolls, type Scope } from './scope';
+import {
+  clipping,
+  isClippedAway,
+  isInPlainFlow,
+  isOutOfReach,
+  placed,
+  rankOf,
+  rootScope,
+  scrolls,
+  type Scope,
+} from './scope';
 import { isCell } from './shapes';
 import { Flow, stylingOf, type Styling } from './styling';
 import { awaitedImageBox, mappedImageBox, showsAllTheSame } from './unpainted';
@@ -109,7 +119,7 @@ export class Walk {
   private readonly screen = viewport();
   private readonly branches: Branches;
   private paths?: Set<Element>;
-  private readonly restyled = new Set<Element>();
+  readonly restyled = new Set<Element>();
 
   constructor(
     private readonly census: Census,
@@ -182,7 +192,7 @@ export class Walk {
       this.runs.skip(element);
       return false;
     }
-    if (this.standsAlone(element, box, parent) && this.branches.graft(element, box, parent.scope, parent.block))
+    if (this.standsAlone(element, tag, box, parent) && this.branches.graft(element, box, parent.scope, parent.block))
       return false;
     this.branches.unsure++;
     const isPlain = this.enter(element, tag, box, noted, parent);
@@ -191,12 +201,12 @@ export class Walk {
   }
 
   /** Whether it is a small block that reads the same whatever is around it. */
-  private standsAlone(element: Element, box: Box, parent: Level): boolean {
+  private standsAlone(element: Element, tag: string, box: Box, parent: Level): boolean {
     const height = box.bottom - box.top;
     if (height <= 1 || height > TALLEST_WHOLE || this.runs.breaksLine || this.reach.news?.isIn(element)) return false;
     const isInherited =
       parent.pointing || parent.inControl || parent.unseen || parent.mute || parent.struck || parent.fresh;
-    return !isInherited && stylingOf(element).flow === Flow.Block;
+    return !isInherited && !PICTURES.has(tag) && stylingOf(element).flow === Flow.Block;
   }
 
   private enter(element: Element, tag: string, box: Box, noted: Noted | undefined, parent: Level): boolean {
@@ -236,7 +246,7 @@ export class Walk {
   /** In the plain flow of a page that has kept its structure and height, a box only serves to rank. */
   private boxOf(element: Element, noted: Noted | undefined, scope: Scope): Box {
     const { layout } = this.census;
-    const flows = !scope.layer && scope.reach.bottom === Infinity;
+    const flows = isInPlainFlow(scope);
     const known = flows ? boxes.facts.get(element) : undefined;
     if (known?.revision === revision && known.layout === layout) return known.box;
     const box = noted?.box ?? plainBox(element);
