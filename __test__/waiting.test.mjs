@@ -96,6 +96,14 @@ describe('an action waits for', () => {
       'port1.onmessage = done; port1.postMessage(1)',
       `<script>const { port1, port2 } = new MessageChannel(); ${worker('onmessage = ({ ports: [p] }) => { postMessage(0); p.onmessage = () => setTimeout(() => p.postMessage(1), 200) }')}.postMessage(0, [port2])</script>`,
     ],
+    'what an observer of sizes makes of a change': [
+      'await pause(5); box.style.width = "200px"',
+      '<div id=box style="width:9px;height:9px"></div><script>new ResizeObserver(() => box.offsetWidth > 99 && done()).observe(box)</script>',
+    ],
+    'what an observer makes of something coming into view': [
+      'await pause(5); gap.remove()',
+      '<div id=gap style="height:3000px"></div><p id=end>End</p><script>new IntersectionObserver(([seen]) => seen.isIntersecting && done()).observe(end)</script>',
+    ],
     'IndexedDB': [
       'const open = indexedDB.open(Math.random()); open.onupgradeneeded = () => open.result.createObjectStore("s"); open.onsuccess = () => { const tx = open.result.transaction("s", "readwrite"); tx.objectStore("s").put(1, 1); tx.oncomplete = done }',
     ],

@@ -1,6 +1,6 @@
 // The browser's own functions, taken before the page's scripts can replace them, as the language's are in built-ins.
 
-import { apply, bind, getOwnPropertyDescriptor, List, own, type Passed } from './built-ins';
+import { apply, bind, getOwnPropertyDescriptor, own, type Passed } from './built-ins';
 
 export * from './built-ins';
 
@@ -32,21 +32,10 @@ export function listen(target: EventTarget, type: string, listener: (event: Pass
   addListener(target, type, listener, { __proto__: null, capture: true, once });
 }
 
-const NativeChannel = MessageChannel;
 export const firstPort = own<MessagePort>('MessageChannel', 'port1');
 export const secondPort = own<MessagePort>('MessageChannel', 'port2');
-const startPort = own<void>('MessagePort', 'start');
-const post = own<void>('MessagePort', 'postMessage');
-const afterHop = new List<() => void>();
-let hops: MessageChannel | undefined;
+const postTask = own<void>('Scheduler', 'postTask');
+const tasks = scheduler;
 
-/** Runs in a later task, behind those already queued, without a timer's clamping. */
-export function nextTask(run: () => void): void {
-  if (!hops) {
-    hops = new NativeChannel();
-    listen(firstPort(hops), 'message', (): void => afterHop.shift()?.());
-    startPort(firstPort(hops));
-  }
-  afterHop.push(run);
-  post(secondPort(hops), 0);
-}
+/** Runs in a later task, behind those already queued. A timer is clamped, and a message is slower than the next paint. */
+export const nextTask = (run: () => void): void => void postTask(tasks, run);

@@ -33,7 +33,7 @@ import { apply, ceil, List, min, nextTask, now, readyState, Set, startTimer, sto
 import { Neighbours } from './neighbours';
 import { wrap } from './stand-ins';
 import { lineFor, noteEnd, startTimeline, takeTimeline } from './timeline';
-import { expectPaint } from './timers';
+import { expectObservers, expectPaint } from './timers';
 import type { Work } from './work';
 
 const MOST_PENDING = 5;
@@ -209,6 +209,8 @@ export function answerSettling(channel: Channel, marker: string): void {
     if (work !== null) {
       noteEffect(work, change);
       noteChange(change);
+      // A loop would keep the wait going with the paints of its rounds.
+      if (change !== 'tick' && !isLoading() && !(work && isLoop(work))) expectObservers();
     }
     // Whatever takes a sign down ends the wait for it, and a loading page may have more to show.
     if (touched !== facts.touched || answered !== facts.answered) noteActivity();

@@ -112,6 +112,13 @@ export function expectPaint(likeness?: null): void {
   });
 }
 
+let observesLayout = false;
+
+/** A page that watches sizes, or what comes into view, hears of a change only when that is painted. */
+export function expectObservers(): void {
+  if (observesLayout) expectPaint();
+}
+
 export function followTimers(): void {
   const [timers, paints, idle]: Open[] = [new Map(), new Map(), new Map()];
   followOnce('setTimeout', timers, beginTimer);
@@ -123,5 +130,8 @@ export function followTimers(): void {
   followOnce('requestIdleCallback', idle, beginIdle);
   followCancelling('cancelIdleCallback', idle);
   for (const name of ['IntersectionObserver', 'ResizeObserver'])
-    afterCall(prototypeOf(name), 'observe', (): void => void (isCaused() && expectPaint()));
+    afterCall(prototypeOf(name), 'observe', (): void => {
+      observesLayout = true;
+      if (isCaused()) expectPaint();
+    });
 }
