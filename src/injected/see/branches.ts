@@ -5,20 +5,11 @@
 import { gapBetween, isPainted, plainBox, type Box } from '../dom/geometry';
 import { Depends, hasChangedSinceRefresh, Memo, revision } from '../dom/memo';
 import { matches } from '../dom/tree';
+import type { Candidates } from './candidates';
 import type { Census } from './census';
 import { blockIn, isBlock, type Block, type Candidate, type Run } from './outline';
 import type { Runs } from './runs';
 import { isInPlainFlow, type Scope } from './scope';
-
-/** What a walk has come to so far. */
-interface Harvest {
-  readonly found: Candidate[];
-  readonly runs: Runs;
-  /** The notable elements that it has reached. */
-  readonly reached: Element[];
-  /** The inputs that it has listed, for which no label is to stand. */
-  readonly restyled: Set<Element>;
-}
 
 interface Branch {
   /** Nobody else sees this copy, since folding changes an outline. Its candidates are on their blocks. */
@@ -80,7 +71,8 @@ export class Branches {
   private readonly isUpToDate = !hasChangedSinceRefresh();
 
   constructor(
-    private readonly harvest: Harvest,
+    private readonly candidates: Candidates,
+    private readonly runs: Runs,
     private readonly census: Census,
     private readonly screen: Box,
     private readonly radius: number,
@@ -111,9 +103,9 @@ export class Branches {
   }
 
   private add(branch: Branch, parent: Block): void {
-    const { found, runs, reached, restyled } = this.harvest;
+    const { all: found, reached, restyled } = this.candidates;
     copy(branch.block, parent, (copied: Block | Run, { candidate }: Block): void => {
-      if (!isBlock(copied)) runs.all.push(copied);
+      if (!isBlock(copied)) this.runs.all.push(copied);
       else if (candidate) found.push({ ...candidate, block: copied });
     });
     reached.push(...branch.reached);
@@ -121,14 +113,14 @@ export class Branches {
   }
 
   private begin(element: Element, scope: Scope): void {
-    const { found, runs, reached } = this.harvest;
+    const { all: found, reached } = this.candidates;
     this.growing = {
       element,
       scope,
       found: found.length,
       reached: reached.length,
-      sources: runs.sources.length,
-      omissions: runs.omissions,
+      sources: this.runs.sources.length,
+      omissions: this.runs.omissions,
       unsure: this.unsure,
     };
   }
@@ -138,17 +130,17 @@ export class Branches {
     if (this.growing?.element !== element) return;
     const before = this.growing;
     this.growing = undefined;
-    const { omissions, breaksLine } = this.harvest.runs;
+    const { omissions, breaksLine } = this.runs;
     const isPlain = before.unsure === this.unsure && before.omissions === omissions && !breaksLine;
     kept.facts.set(element, (block && isPlain && this.branchOf(block, before)) || 'unfit');
   }
 
   private branchOf(grown: Block, before: Growing): Branch | undefined {
-    const { found, runs, reached, restyled } = this.harvest;
+    const { all: found, reached, restyled } = this.candidates;
     const candidates = found.slice(before.found);
     const shown = [
       ...new Set([
-        ...runs.sources.slice(before.sources),
+        ...this.runs.sources.slice(before.sources),
         ...candidates.map(({ element }: Candidate): Element => element),
       ]),
     ];

@@ -35,10 +35,10 @@ export function forgetCaches(): void {
 
 export const isListed = ({ reason }: Candidate): boolean => reason !== Reason.Frame;
 
-function surveyOf({ root, found, runs, hidden }: Walk): Survey {
+function surveyOf({ root, candidates, runs, hidden }: Walk): Survey {
   return {
     root,
-    candidates: found,
+    candidates: candidates.all,
     runs: runs.all,
     partial: false,
     beyond: () => ({ above: 0, below: 0, headings: [] }),
@@ -71,7 +71,10 @@ export function surveyPage(reach: Partial<Reach> = {}, further?: (partial: Surve
       document.documentElement ?? document.createElement('html'),
     );
     const survey = surveyOf(walk);
-    const { found, runs } = walk;
+    const {
+      candidates: { all: found, reached },
+      runs,
+    } = walk;
     const covers = document.fullscreenElement ? [...walk.covers, document.fullscreenElement] : walk.covers;
     const modal = covers.length > 0 ? openModal([...found, ...runs.all], found, covers) : undefined;
     if (modal) {
@@ -88,9 +91,9 @@ export function surveyPage(reach: Partial<Reach> = {}, further?: (partial: Surve
     survey.beyond = () => {
       const beyond = { above: 0, below: 0, headings: [] as Element[] };
       if (!survey.partial) return beyond;
-      const reached = new Set(walk.reached);
+      const within = new Set(reached);
       for (const { element, counts, above } of census.all) {
-        if (!counts || reached.has(element) || (modal && !modal.element.contains(element))) continue;
+        if (!counts || within.has(element) || (modal && !modal.element.contains(element))) continue;
         beyond[above ? 'above' : 'below']++;
         if (!above && beyond.below < 500 && matches(element, HEADINGS)) beyond.headings.push(element);
       }

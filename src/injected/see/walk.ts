@@ -3,7 +3,6 @@
 import { isEditingHost } from '../dom/field';
 import {
   areaOf,
-  drawnBox,
   facesAway,
   gapBetween,
   isPainted,
@@ -21,29 +20,18 @@ import { attribute, firstChild, matches, nextSibling, shadowOf, tagOf } from '..
 import { isBlank } from '../dom/wording';
 import { fadesIn, showsItsText } from '../text/ink';
 import { Branches } from './branches';
+import { candidateOf, Candidates } from './candidates';
 import type { Census, Noted } from './census';
 import { decideClickable, looksLikeLink, type Suspect } from './clickable';
-import { drawingOf } from './drawing';
 import { Inside, insideOf } from './holders';
 import { hoverTriggerOf } from './hover';
-import { HANDLER_ATTRIBUTES, isPopup, isRestyledInput, Kind, NATIVE_CONTROLS } from './kinds';
+import { HANDLER_ATTRIBUTES, isPopup, Kind } from './kinds';
 import type { News } from './news';
-import { blockIn, Reason, type Block, type Candidate } from './outline';
+import { blockIn, Reason, type Block } from './outline';
 import { Runs, type Setting } from './runs';
-import {
-  clipping,
-  isClippedAway,
-  isInPlainFlow,
-  isOutOfReach,
-  placed,
-  rankOf,
-  rootScope,
-  scrolls,
-  type Scope,
-} from './scope';
+import { clipping, isClippedAway, isInPlainFlow, isOutOfReach, placed, rootScope, scrolls, type Scope } from './scope';
 import { isCell } from './shapes';
 import { Flow, stylingOf, type Styling } from './styling';
-import { awaitedImageBox, mappedImageBox, showsAllTheSame } from './unpainted';
 
 /** An element whose children are being visited. */
 interface Level extends Setting {
@@ -106,20 +94,17 @@ function isClipped(element: Element, box: Box): boolean {
 }
 
 export class Walk {
-  readonly found: Candidate[] = [];
+  readonly candidates: Candidates;
   readonly runs: Runs;
   readonly root: Block;
   /** Fixed elements that fill the viewport, and open modals. */
   readonly covers: Element[] = [];
   /** Roots of what is not on show; text in them is news when they appear. */
   readonly hidden: Element[] = [];
-  /** The notable elements that are accounted for, whether or not they are listed. */
-  readonly reached: Element[] = [];
   private readonly levels: Level[] = [];
   private readonly screen = viewport();
   private readonly branches: Branches;
   private paths?: Set<Element>;
-  readonly restyled = new Set<Element>();
 
   constructor(
     private readonly census: Census,
@@ -127,7 +112,12 @@ export class Walk {
     root: Element,
   ) {
     this.runs = new Runs(this.screen, reach);
-    this.branches = new Branches(this, census, this.screen, reach.radius);
+    this.candidates = new Candidates(
+      this.screen,
+      (ancestor: Element): Scope | undefined =>
+        this.levels.findLast((level: Level): boolean => level.element === ancestor)?.scope,
+    );
+    this.branches = new Branches(this.candidates, this.runs, census, this.screen, reach.radius);
     const [box, scope] = [{ ...this.screen, bottom: Infinity }, rootScope()];
     const block = (this.root = blockIn(undefined, root, box, false));
     const facts = {
@@ -162,15 +152,11 @@ export class Walk {
     const { element, block, suspect, styling } = this.levels.pop()!;
     if (!level.unseen && !level.mute && this.runs.pseudo(level, 1)) level.plain = false;
     if (styling?.ellipsis && block.element === element) this.runs.ellipsize(block);
-    if (suspect) decideClickable(suspect, this.found);
+    if (suspect) decideClickable(suspect, this.candidates.all);
     this.branches.end(element, block);
     // An empty cell keeps its column.
     if (level.plain && !isCell(element)) plainSubtrees.facts.set(element, true);
     else if (this.levels.length > 0) this.levels[this.levels.length - 1].plain = false;
-  }
-
-  private candidate(element: Element, reason: Reason, box: Box, scope: Scope, block: Block): Candidate {
-    return { element, reason, box, rank: rankOf(box, scope), scope, block, onHover: false };
   }
 
   /** Returns whether the element itself is plain. */
@@ -211,20 +197,26 @@ export class Walk {
 
   private enter(element: Element, tag: string, box: Box, noted: Noted | undefined, parent: Level): boolean {
     const boxless = box.right === box.left && box.bottom === box.top;
-    if (noted) this.reached.push(element);
-    if (noted && attribute(element, 'inert') !== null) this.dismiss(element);
-    else if (noted?.kind === Kind.Frame) this.visitFrame(element, box, parent);
+    if (noted) this.candidates.reached.push(element);
+    if (noted && attribute(element, 'inert') !== null) this.candidates.dismiss(element);
+    else if (noted?.kind === Kind.Frame) this.candidates.frame(element, box, parent);
     else if (boxless && tag !== 'area' && !isRendered(element) && getComputedStyle(element).display !== 'contents')
-      this.visitUndisplayed(element, tag, parent);
+      this.visitUndisplayed(element, tag, noted, parent);
     // Pages clip an input, or a speck of a box around it, and draw it in its label.
     else if (
       (tag !== 'input' && !isTiny(box) && isClipped(element, box)) ||
       (stylingOf(element).hidesBack && facesAway(element))
     ) {
       this.hidden.push(element);
-      this.dismiss(element);
+      this.candidates.dismiss(element);
     } else return this.visitDisplayed(element, tag, box, noted, parent);
     return false;
+  }
+
+  private visitUndisplayed(element: Element, tag: string, noted: Noted | undefined, parent: Level): void {
+    if (tag === 'input' || tag === 'option') return;
+    this.hidden.push(element);
+    this.candidates.undisplayed(element, noted?.kind === Kind.Control, parent);
   }
 
   private mattersFarOff(element: Element, tag: string, box: Box, noted: Noted | undefined, parent: Level): boolean {
@@ -259,7 +251,7 @@ export class Walk {
     const { position, overflow, flow } = styling;
     if (position !== 'static' || overflow !== 'visible') boxes.facts.delete(element);
     const control = noted?.kind === Kind.Control;
-    const listed = control ? this.visitControl(element, tag, box, flow, parent) : undefined;
+    const listed = control ? this.candidates.control(element, tag, box, flow, parent) : undefined;
     const shadow = tag === 'a' ? undefined : shadowOf(element);
     if (shadow) {
       noteRoot(shadow);
@@ -284,7 +276,7 @@ export class Walk {
       return false;
     }
 
-    const standsForInput = tag === 'label' && this.visitLabel(element as HTMLLabelElement, box, parent);
+    const standsForInput = tag === 'label' && this.candidates.label(element as HTMLLabelElement, box, parent);
     const inControl =
       parent.inControl ||
       standsForInput ||
@@ -318,11 +310,11 @@ export class Walk {
       painted && (suspicious || picture || overflow !== 'visible') && !isTiny(box) && !isOutOfReach(box, scope);
     const isPane = shows && !picture && !listed && overflows(element, overflow, box);
     if (isPane || (shows && picture))
-      this.found.push(this.candidate(element, isPane ? Reason.Pane : Reason.Picture, box, scope, block));
+      this.candidates.all.push(candidateOf(element, isPane ? Reason.Pane : Reason.Picture, box, scope, block));
     let suspect: Suspect | undefined;
     if (suspicious && !picture && !isOutOfReach(box, scope) && (shows || (!isTiny(box) && !!hoverTriggerOf(element)))) {
-      const candidate = { ...this.candidate(element, Reason.Clickable, box, scope, block), onHover: !shows };
-      suspect = { candidate, index: this.found.length, handler, pointer, isPane };
+      const candidate = { ...candidateOf(element, Reason.Clickable, box, scope, block), onHover: !shows };
+      suspect = { candidate, index: this.candidates.all.length, handler, pointer, isPane };
     }
     if (styling.clips && next) scope = clipping(element, box, overflow, position, scope);
     const squeezed = styling.clips && isTiny(box) && tag !== 'body' && tag !== 'html';
@@ -379,101 +371,6 @@ export class Walk {
       else if (this.runs.pseudo(level, 0)) level.plain = false;
     }
     return level.plain;
-  }
-
-  /** Keeps what is inside `element` from being counted as further off. */
-  private dismiss(element: Element): void {
-    for (const each of Element.prototype.querySelectorAll.call(element, '*')) this.reached.push(each);
-  }
-
-  private list(element: Element, reason: Reason, box: Box, scope: Scope, parent: Level, inline: boolean): Candidate {
-    const candidate = this.candidate(element, reason, box, scope, blockIn(parent.block, element, box, inline));
-    this.found.push(candidate);
-    return candidate;
-  }
-
-  private visitFrame(element: Element, box: Box, parent: Level): void {
-    const own = placed(element, getComputedStyle(element).position, parent.scope);
-    if (!isTiny(box) && !isOutOfReach(box, own) && isPainted(element))
-      this.list(element, Reason.Frame, box, own, parent, false);
-  }
-
-  private visitControl(element: Element, tag: string, ownBox: Box, flow: Flow, parent: Level): Candidate | undefined {
-    const { scope, inControl } = parent;
-    // A heading inside a link is already in the link's name.
-    if ((tag === 'input' && this.restyled.has(element)) || (inControl && tag[0] === 'h')) return undefined;
-    const drawing = drawingOf(element, ownBox);
-    if (drawing) {
-      // What conceals the control does not clip its drawing.
-      const [drawn, around] = [
-        plainBox(drawing),
-        this.levels.findLast((level: Level): boolean => level.element === drawing)?.scope ?? scope,
-      ];
-      return isOutOfReach(drawn, around) ? undefined : this.list(element, Reason.Control, drawn, around, parent, false);
-    }
-    const box =
-      tag === 'area'
-        ? mappedImageBox(element)
-        : isTiny(ownBox)
-          ? (awaitedImageBox(element) ?? drawnBox(element))
-          : ownBox;
-    if (!box || isTiny(box)) return undefined;
-    if (isOutOfReach(box, scope) && isOutOfReach(box, placed(element, stylingOf(element).position, scope)))
-      return undefined;
-    const painted = tag === 'area' || isPainted(element);
-    if (!painted && !showsAllTheSame(element, box !== ownBox)) return undefined;
-    if (tag === 'input') this.restyled.add(element);
-    const candidate = this.list(element, Reason.Control, box, scope, parent, flow !== Flow.Block);
-    candidate.onHover = !painted && !!hoverTriggerOf(element);
-    return candidate;
-  }
-
-  /** Returns whether the label is listed in place of its hidden input. */
-  private visitLabel(label: HTMLLabelElement, box: Box, parent: Level): boolean {
-    const [input, { scope }] = [label.control, parent];
-    if (
-      !isRestyledInput(input) ||
-      this.restyled.has(input) ||
-      isTiny(box) ||
-      isOutOfReach(box, scope) ||
-      !isPainted(label)
-    )
-      return false;
-    const own = plainBox(input);
-    const isSqueezed = input.parentElement !== label && label.contains(input) && isTiny(plainBox(input.parentElement!));
-    if (isPainted(input) && !isTiny(own) && !isOutOfReach(own, scope) && !isSqueezed) return false;
-    this.restyled.add(input);
-    this.reached.push(input);
-    this.list(input, Reason.Control, box, scope, parent, stylingOf(label).flow !== Flow.Block);
-    return true;
-  }
-
-  private visitUndisplayed(element: Element, tag: string, parent: Level): void {
-    if (tag === 'input' || tag === 'option') return;
-    this.hidden.push(element);
-    const controls =
-      this.census.of(element)?.kind === Kind.Control
-        ? [element]
-        : Element.prototype.querySelectorAll.call(element, `${NATIVE_CONTROLS},[role^=menuitem],[role=button]`);
-    const trigger = controls.length > 0 || hasHandler(element) ? hoverTriggerOf(element) : undefined;
-    if (!trigger) return;
-    const box = plainBox(trigger);
-    if (isOutOfReach(box, parent.scope)) return;
-    for (const control of controls.length > 0 ? controls : [element]) {
-      if (control !== element && hoverTriggerOf(control) !== trigger) continue;
-      const candidate = this.list(
-        control,
-        controls.length > 0 ? Reason.Control : Reason.Clickable,
-        box,
-        parent.scope,
-        parent,
-        false,
-      );
-      candidate.onHover = true;
-      this.reached.push(control);
-      // A whole menu that is folded away must not crowd out what is on show.
-      if (controls.length > 4) candidate.rank += this.screen.bottom;
-    }
   }
 }
 
