@@ -162,6 +162,36 @@ describe('directly', () => {
     assert.ok(namesOf(await web.click(refOf(page, 'Inside'))).includes('Again'));
   });
 
+  const TAKEN = `Node Element Document Event EventTarget CustomEvent MouseEvent Request Response Headers URL Map Set Error
+    History Navigator Scheduler Worker Cache Clipboard Blob Proxy Promise scheduler performance navigation parent event`;
+  const declared = (declare) => TAKEN.split(/\s+/).map(declare).join(';');
+  for (const [taker, script] of Object.entries({
+    'functions': declared((name) => `function ${name}() {}`),
+    'variables': declared((name) => `var ${name} = 'mine'`),
+    'constants': declared((name) => `const ${name} = {}`),
+    'zone.js': readFileSync(new URL('../node_modules/zone.js/bundles/zone.umd.js', import.meta.url), 'utf8'),
+  })) {
+    test(`a tab that loaded earlier is followed, with the browser's names taken by ${taker}`, async (t) => {
+      const { id } = await ownersTab(
+        t,
+        `/${taker}`,
+        `<button id=go>Go</button><div id=card>Card</div><script>${script};
+        go.onclick = () => setTimeout(async () => {
+          await fetch('/cart', { method: 'POST' });
+          setTimeout(() => card.addEventListener('click', () => {}), 200);
+        }, 200);
+      </script>`,
+      );
+      const web = attach(t);
+      const after = await web.click(refOf(await web.selectTab(id), 'Go'));
+      assert.deepEqual(
+        [namesOf(after), after.pending, after.events],
+        [['Go', 'Card'], undefined, ['The request "POST /cart" failed with status 404: "Not found"']],
+      );
+      assert.equal(await web.evaluate('frames.length'), '0');
+    });
+  }
+
   test('is not held up by tabs that are frozen, hung or behind a dialog', async (t) => {
     const frozen = await ownersTab(t, '/frozen', '<title>Frozen</title><button onclick=add("Awake")>Wake</button>');
     await ownersTab(t, '/front', '');

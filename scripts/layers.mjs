@@ -15,7 +15,7 @@ const LAYERS = {
   ],
   'tab/': ['limits notice page retries views', 'state shared', 'world', 'settle', 'read session', 'act capture'],
   'injected/': [
-    'generated channel selectors weak-list',
+    'generated globals channel mark selectors weak-list',
     'dom',
     'text',
     'aria',

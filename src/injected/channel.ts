@@ -3,14 +3,7 @@
 // hold a random token, so the page cannot listen in.
 
 import type { Mishap, Question } from './generated/calls';
-
-/** What the probe knows about an element that the isolated world cannot see. */
-export const enum Mark {
-  Handler,
-  NoHandler,
-  ShadowRoot,
-  Defaults,
-}
+import { classOf, ofWindow } from './globals';
 
 /**
  * What a change to the page amounts to, least first. An `ornament` is an empty element, or the look of the
@@ -79,12 +72,12 @@ type NodeMessage = 'mark' | 'hearsMotionEnd';
 // Taken before the page's scripts can replace them.
 const { apply, getOwnPropertyDescriptor } = Reflect;
 const { parse, stringify } = JSON;
-const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
-const { preventDefault } = Event.prototype;
-const [Custom, Mouse, line] = [CustomEvent, MouseEvent, performance];
-const bodyOf = getOwnPropertyDescriptor(CustomEvent.prototype, 'detail')!.get!;
-const numberOf = getOwnPropertyDescriptor(UIEvent.prototype, 'detail')!.get!;
-const nodeOf = getOwnPropertyDescriptor(MouseEvent.prototype, 'relatedTarget')!.get!;
+const [Custom, Mouse, line] = [classOf('CustomEvent'), classOf('MouseEvent'), ofWindow<Performance>('performance')()];
+const { addEventListener: listen, dispatchEvent: dispatch } = line as EventTarget;
+const { preventDefault } = Custom.prototype;
+const bodyOf = getOwnPropertyDescriptor(Custom.prototype, 'detail')!.get!;
+const numberOf = getOwnPropertyDescriptor(classOf('UIEvent').prototype, 'detail')!.get!;
+const nodeOf = getOwnPropertyDescriptor(Mouse.prototype, 'relatedTarget')!.get!;
 
 /** A page's toJSON would otherwise rewrite the lists. */
 function asItIs(this: Record<string, unknown>, key: string): unknown {

@@ -1,6 +1,6 @@
 // Marks: what the probe or the browser has said of a node, which this world cannot see for itself.
 
-import { Mark } from '../channel';
+import { Mark } from '../mark';
 import { WeakList } from '../weak-list';
 import { forgetAround } from './memo';
 import { noteRoot } from './roots';

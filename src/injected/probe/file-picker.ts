@@ -4,6 +4,8 @@ import type { Channel } from '../channel';
 import { apply, listen, prototypeOf, type Passed } from './natives';
 import { wrap } from './stand-ins';
 
+const HANDLE = prototypeOf('FileSystemFileHandle')!;
+
 function handleOf(file: File): object {
   const permission = async (asked?: Passed): Promise<string> => (asked?.mode === 'readwrite' ? 'denied' : 'granted');
   const handle = {
@@ -15,7 +17,7 @@ function handleOf(file: File): object {
     requestPermission: permission,
     createWritable: () => Promise.reject(new DOMException('The file was given for reading.', 'NotAllowedError')),
   };
-  return Object.setPrototypeOf(handle, prototypeOf('FileSystemFileHandle')!);
+  return Object.setPrototypeOf(handle, HANDLE);
 }
 
 export function standInForPicker(channel: Channel): void {

@@ -1,13 +1,17 @@
 // What only the page's own world can see: listeners and closed shadow roots.
 
-import { Mark, type Channel } from '../channel';
+import type { Channel } from '../channel';
+import { Mark } from '../mark';
 import { WeakList } from '../weak-list';
 import { isLoading } from './facts';
 import { findFrameworkClickables, frameworkHearsMotionEnd, keyStarting, noteFrameworkRoot } from './frameworks';
 import { keepInternals, reportInternals } from './internals';
 import { isCaused, ledger } from './ledger';
 import {
+  classOf,
   each,
+  ELEMENT,
+  getPrototypeOf,
   isElement,
   List,
   listen,
@@ -37,7 +41,7 @@ const hoverEvents = new Set(HOVER_EVENTS);
 /** Most inline hover handlers only highlight a row. */
 const INLINE_HOVER = ':is([onmouseenter],[onmouseover]):is(:has(a,button),[aria-haspopup],nav *)';
 const MOST_HOVER_LISTENERS = 500;
-const NativeSignal = AbortSignal;
+const NativeSignal = classOf('AbortSignal');
 const isAborted = own<boolean>('AbortSignal', 'aborted');
 const parentOf = own<Element | null>('Node', 'parentElement');
 
@@ -156,8 +160,9 @@ function report(channel: Channel): void {
 }
 
 export function keepMarks(channel: Channel): void {
-  afterCall(EventTarget.prototype, 'addEventListener', noteAdded);
-  afterCall(EventTarget.prototype, 'removeEventListener', (target: Passed, args: Passed[]): void => {
+  const eventTarget: object = getPrototypeOf(getPrototypeOf(ELEMENT));
+  afterCall(eventTarget, 'addEventListener', noteAdded);
+  afterCall(eventTarget, 'removeEventListener', (target: Passed, args: Passed[]): void => {
     if (pointerEvents.has(args[0])) forget(target, sameAs(listenerIn(args)));
   });
   for (const owner of [HTMLElement.prototype, SVGElement.prototype])
@@ -168,9 +173,7 @@ export function keepMarks(channel: Channel): void {
         (element: Element, args: Passed[]): void => noteProperty(element, type, args[0]),
         'set',
       );
-  afterCall(Element.prototype, 'attachShadow', (_: unknown, __: unknown, root: ShadowRoot): void =>
-    unreportedRoots.add(root),
-  );
+  afterCall(ELEMENT, 'attachShadow', (_: unknown, __: unknown, root: ShadowRoot): void => unreportedRoots.add(root));
   keepInternals();
   channel.on('marks', (): void => report(channel));
   channel.onNode('hearsMotionEnd', hearsMotionEnd);

@@ -1,6 +1,7 @@
 // The roles and states that custom elements give themselves through ElementInternals, with no attribute to show.
 
-import { Mark, type Channel } from '../channel';
+import type { Channel } from '../channel';
+import { Mark } from '../mark';
 import { WeakList } from '../weak-list';
 import { each, own, WeakMap } from './natives';
 import { afterCall } from './stand-ins';

@@ -1,6 +1,7 @@
 // The browser copies the whole body of an intercepted request to Rust, which is slow for a large one and ends the
 // connection for a huge one. So before such a body leaves, Rust is told to stop intercepting.
 
+import { classOf } from '../globals';
 import { apply, orElse, URL, WeakMap, type Passed } from './built-ins';
 import { wrap } from './stand-ins';
 
@@ -8,7 +9,8 @@ const LARGE = 1 << 20;
 /** Rust knows this path, and lets no request for it out. */
 const WARNING = '/.intentic-large-body';
 
-const { Blob, FormData, Request, XMLHttpRequest } = globalThis;
+const [Blob, FormData, Request] = [classOf('Blob'), classOf('FormData'), classOf('Request')];
+const { XMLHttpRequest } = globalThis;
 const { open, send } = XMLHttpRequest.prototype;
 const { forEach } = FormData.prototype;
 const addresses = new WeakMap<XMLHttpRequest, string>();

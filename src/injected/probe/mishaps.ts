@@ -3,7 +3,7 @@
 import type { Mishap } from '../generated/calls';
 import { facts, isLoading } from './facts';
 import { begin, cancel, isCaused, ledger } from './ledger';
-import { List, listen, orElse, own, Set, slice, String, whenSettled, type Passed } from './natives';
+import { classOf, List, listen, orElse, own, Set, slice, String, whenSettled, type Passed } from './natives';
 import type { Exchange, Work } from './work';
 
 export interface Sent {
@@ -20,11 +20,11 @@ const streamOf = own<ReadableStream | null>('Response', 'body');
 const readerOf = own<ReadableStreamDefaultReader>('ReadableStream', 'getReader');
 const readChunk = own<Promise<unknown>>('ReadableStreamDefaultReader', 'read');
 const stopReading = own<Promise<void>>('ReadableStreamDefaultReader', 'cancel');
-const Decoder = TextDecoder;
+const Decoder = classOf('TextDecoder');
 const decode = own<string>('TextDecoder', 'decode');
 const xhrStatusOf = own<number>('XMLHttpRequest', 'status');
 const xhrBodyOf = own<unknown>('XMLHttpRequest', 'response');
-const [NativeErrorEvent, NativeError] = [ErrorEvent, Error];
+const [NativeErrorEvent, NativeError] = [classOf('ErrorEvent'), classOf('Error')];
 const messageOf = own<string>('ErrorEvent', 'message');
 const errorOf = own<unknown>('ErrorEvent', 'error');
 const reasonOf = own<unknown>('PromiseRejectionEvent', 'reason');

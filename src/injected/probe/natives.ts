@@ -1,18 +1,18 @@
 // The browser's own functions, taken before the page's scripts can replace them, as the language's are in built-ins.
 
-import { apply, bind, getOwnPropertyDescriptor, own, type Passed } from './built-ins';
+import { classOf, ofWindow } from '../globals';
+import { getPrototypeOf, own, type Passed } from './built-ins';
 
 export * from './built-ins';
+export { classOf, ofWindow };
 
-export const now: () => number = performance.now.bind(performance);
+const clock = ofWindow<Performance>('performance')();
+export const now: () => number = clock.now.bind(clock);
 export const startTimer: (run: () => void, delayMs: number) => number = setTimeout.bind(window);
 export const stopTimer: (id: number) => void = clearTimeout.bind(window);
 export const beforePaint: (run: () => void) => number = requestAnimationFrame.bind(window);
 export const soon: (run: () => void) => void = queueMicrotask.bind(window);
 
-/** A page can assign to most properties of its window. */
-export const ofWindow = <Value>(name: string): (() => Value) =>
-  apply(bind, getOwnPropertyDescriptor(window, name)!.get!, [window]);
 export const currentEvent = ofWindow<Event | undefined>('event');
 export const targetOf = own<EventTarget>('Event', 'target');
 export const readyState = own<DocumentReadyState>('Document', 'readyState');
@@ -24,8 +24,10 @@ const selectInElement = own<NodeListOf<Element>>('Element', 'querySelectorAll');
 export const selectAll = (root: ParentNode, selector: string): NodeListOf<Element> =>
   (root === document ? selectInDocument : selectInElement)(root, selector);
 
-const NativeElement = Element;
-export const isElement = (target: unknown): target is Element => target instanceof NativeElement;
+/** Pages call a class of their own `Element`, and a borrowed one would match nothing. */
+export const ELEMENT: object = getPrototypeOf(HTMLElement.prototype);
+const isPrototypeOf = own<boolean>('Object', 'isPrototypeOf');
+export const isElement = (target: unknown): target is Element => isPrototypeOf(ELEMENT, target);
 
 const addListener = own<void>('EventTarget', 'addEventListener');
 export function listen(target: EventTarget, type: string, listener: (event: Passed) => void, once = false): void {
@@ -35,7 +37,7 @@ export function listen(target: EventTarget, type: string, listener: (event: Pass
 export const firstPort = own<MessagePort>('MessageChannel', 'port1');
 export const secondPort = own<MessagePort>('MessageChannel', 'port2');
 const postTask = own<void>('Scheduler', 'postTask');
-const tasks = scheduler;
+const tasks = ofWindow('scheduler')();
 
 /** Runs in a later task, behind those already queued. A timer is clamped, and a message is slower than the next paint. */
 export const nextTask = (run: () => void): void => void postTask(tasks, run);

@@ -8,6 +8,7 @@ import {
   getPrototypeOf,
   hasOwn,
   listen,
+  ofWindow,
   orElse,
   own,
   Set,
@@ -23,8 +24,7 @@ const swallow = own('Event', 'stopImmediatePropagation');
 
 /** Frames that are hung, or where scripts are forbidden. */
 const silent = new WeakSet<Window>();
-// A page can assign to `parent`.
-const parentWindow = parent;
+const parentWindow = ofWindow<Window>('parent')();
 let awaited = new Set<Window>();
 let onAnswer: (news: boolean) => void = (): void => {};
 

@@ -1,10 +1,10 @@
 // Declines what would put up a prompt of the browser that blocks all input, and that the protocol cannot answer.
 
 import type { Channel } from '../channel';
-import { apply, execute, listen, prototypeOf, type Passed } from './natives';
+import { apply, classOf, execute, listen, ofWindow, Promise, prototypeOf, type Passed } from './natives';
 import { wrap } from './stand-ins';
 
-const { DOMException, Promise } = window;
+const DOMException = classOf('DOMException');
 const reject = Promise.reject.bind(Promise);
 const { debug } = console;
 /** The browser opens these itself, or hands them on without asking. */
@@ -40,9 +40,9 @@ export function declinePrompts(channel: Channel, token: string): void {
   decline('CredentialsContainer', 'create', 'passkey', asksForPasskey);
   decline('MediaDevices', 'getDisplayMedia', 'screen', (): boolean => true);
 
-  const { navigation } = window as Passed;
+  const navigation = ofWindow<EventTarget>('navigation')();
   // Electron asks its application instead, whose own schemes are pages.
-  if (!navigation || /\bElectron\//.test(navigator.userAgent)) return;
+  if (/\bElectron\//.test(navigator.userAgent)) return;
   listen(navigation, 'navigate', (event: Passed): void => {
     const { url } = event.destination;
     if (isAttended || execute(NEEDS_NO_PROMPT, url)) return;

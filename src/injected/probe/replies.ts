@@ -96,7 +96,7 @@ function followPorts(): void {
     conversationWith(firstPort(channel));
     conversationWith(secondPort(channel));
   });
-  afterCall(MessagePort.prototype, 'postMessage', (port: MessagePort): void => {
+  afterCall(prototypeOf('MessagePort'), 'postMessage', (port: MessagePort): void => {
     const twin = twins.get(port);
     const work = ledger.armed ? begin('reply', 'a reply on a message port') : undefined;
     // A twin that was sent away answers through this port.
@@ -152,7 +152,7 @@ export function followReplies(): void {
     followCall('FileReader', `readAs${form}`, 'reading a file', ['loadend']);
 
   for (const method of ['back', 'forward', 'go']) {
-    afterCall(History.prototype, method, (): void => {
+    afterCall(prototypeOf('History'), method, (): void => {
       const work = begin('task', 'a step through history');
       finishOn(window, ['popstate'], work);
       // Going back tells nothing until the browser has looked at its history.

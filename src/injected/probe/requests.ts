@@ -5,6 +5,7 @@ import { attribute, begin, finish, isCaused, noteEffect, noteEvent, runningWork 
 import { noteFailedFetch, noteFailedXhr, noteRefusedFetch, type Sent } from './mishaps';
 import {
   apply,
+  classOf,
   each,
   execute,
   getPrototypeOf,
@@ -22,7 +23,7 @@ import { afterCall, wrap } from './stand-ins';
 import { follow, followPromised } from './tasks';
 import type { Work } from './work';
 
-const NativeRequest = Request;
+const NativeRequest = classOf('Request');
 const BODY_READERS = ['text', 'json', 'arrayBuffer', 'blob', 'bytes', 'formData'];
 const baseOf = own<string>('Node', 'baseURI');
 const hrefOf = own<string>('URL', 'href');
@@ -110,7 +111,7 @@ export function followRequests(): void {
       (reason: unknown): void => noteFailedFetch(sent, reason),
     );
   });
-  for (const name of BODY_READERS) followPromised(Response.prototype, name, beginBody);
+  for (const name of BODY_READERS) followPromised(prototypeOf('Response'), name, beginBody);
   const beginChunk = (): Work | undefined => (runningWork()?.exchange ? beginBody() : undefined);
   followPromised(prototypeOf('ReadableStreamDefaultReader'), 'read', beginChunk);
   followPromised(prototypeOf('ReadableStream'), 'pipeTo', beginChunk);

@@ -2,7 +2,7 @@
 
 import { isLoading } from './facts';
 import { isCaused } from './ledger';
-import { apply, ofWindow, orElse, own, type Passed } from './natives';
+import { apply, ELEMENT, ofWindow, orElse, own, type Passed } from './natives';
 import { wrap } from './stand-ins';
 import { expectPaint } from './timers';
 
@@ -26,7 +26,7 @@ export function followScrolling(): void {
   const methods = ['scroll', 'scrollTo', 'scrollBy'];
   const ofPane = (pane: Element): string => `${paneLeft(pane)} ${paneTop(pane)}`;
   followMoves(window, methods, (): string => `${windowLeft()} ${windowTop()}`);
-  followMoves(Element.prototype, methods, ofPane);
-  followMoves(Element.prototype, ['scrollTop', 'scrollLeft'], ofPane, 'set');
-  followMoves(Element.prototype, ['scrollIntoView'], (target: Element): number => topOf(boxOf(target)));
+  followMoves(ELEMENT, methods, ofPane);
+  followMoves(ELEMENT, ['scrollTop', 'scrollLeft'], ofPane, 'set');
+  followMoves(ELEMENT, ['scrollIntoView'], (target: Element): number => topOf(boxOf(target)));
 }

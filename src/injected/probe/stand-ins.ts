@@ -1,5 +1,6 @@
 // The way we stand in for the browser's functions. A Proxy keeps the name, the length and the native-looking source.
 
+import { genuine } from '../globals';
 import { apply, construct, defineProperty, getOwnPropertyDescriptor, Proxy, type Passed } from './built-ins';
 
 type Trap = (native: (...args: Passed[]) => Passed, self: Passed, args: Passed[]) => unknown;
@@ -30,8 +31,7 @@ export function afterCall(
 }
 
 export function onConstruct<Made>(name: string, made: (instance: Made) => void): void {
-  const globals = window as Passed;
-  const Native = globals[name];
+  const Native = genuine(name);
   if (!Native) return;
   const StandIn: Passed = new Proxy(Native, {
     __proto__: null,
@@ -41,5 +41,5 @@ export function onConstruct<Made>(name: string, made: (instance: Made) => void):
       return instance;
     },
   } as Passed);
-  globals[name] = Native.prototype.constructor = StandIn;
+  (window as Passed)[name] = Native.prototype.constructor = StandIn;
 }

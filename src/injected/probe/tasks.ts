@@ -2,12 +2,11 @@
 
 import { isLoading } from './facts';
 import { begin, cancel, enter, finish, isCaused, ledger } from './ledger';
-import { apply, each, listen, own, prototypeOf, soon, startsWith, whenSettled, type Passed } from './natives';
+import { apply, each, listen, own, Promise, prototypeOf, soon, startsWith, whenSettled, type Passed } from './natives';
 import { afterCall, wrap } from './stand-ins';
 import { entering } from './timers';
 import type { Kind, Work } from './work';
 
-const NativePromise = Promise;
 const isConnected = own<boolean>('Node', 'isConnected');
 const sourceOf = own<string>('HTMLImageElement', 'src');
 const isComplete = own<boolean>('HTMLImageElement', 'complete');
@@ -46,7 +45,7 @@ export function follow(
   fulfilled?: (value: Passed) => void,
   rejected?: (reason: Passed) => void,
 ): unknown {
-  if (!(promise instanceof NativePromise)) {
+  if (!(promise instanceof Promise)) {
     cancel(work);
     return promise;
   }

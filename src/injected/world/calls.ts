@@ -16,11 +16,11 @@ import { drawRefs, maskSecrets, placeForPicture, unfoldPage, unstage, visit } fr
 import { nextStep } from '../act/stepper';
 import { aimThroughFrame, outOfFrame } from '../act/through-frames';
 import { clearFiles, fileInputOf, filesArrived, filesVanished, prepareUpload, watchInput } from '../act/upload';
-import { Mark } from '../channel';
 import { bindFrame } from '../dom/frames';
 import { noteMark } from '../dom/marks';
 import { rootOf } from '../dom/tree';
 import type { Calls } from '../generated/calls';
+import { Mark } from '../mark';
 import { learnSheet } from '../see/hover';
 import { locate, wasEnabledSinceLookup } from '../see/locate';
 import { outlinesOf, viewportSize } from '../see/outlines';
