@@ -200,6 +200,33 @@ describe('an action waits for', () => {
     test(what, async () => assertDone(await afterClick(handler, html)));
 });
 
+describe('a transition is skipped to its end', () => {
+  const BOXES = `<style>p { transition: opacity 2.4s } #quick { transition-duration: 2s }</style><p id=slow>Slow<p id=quick>Quick
+    <script>const heard = []; for (const box of [slow, quick]) box.ontransitionend = () => heard.push(box.id)</script>`;
+  const fade = 'slow.style.opacity = quick.style.opacity = 0.5';
+
+  test('and the page hears each end in its turn', async () => {
+    const page = await afterClick(
+      `${unseen('add("Late")', 1800)}; ${fade};
+      quick.addEventListener('transitionend', () => heard.push(slow.getAnimations()[0].playState));
+      slow.addEventListener('transitionend', done)`,
+      BOXES,
+    );
+    assert.deepEqual(namesOf(page), ['Go', 'Done']);
+    assert.equal(await t.web.evaluate('heard.join()'), '"quick,running,slow"');
+  });
+
+  test('but never ahead of a timer that is due before it', async () => {
+    await afterClick(`done(); ${fade}; setTimeout(() => heard.push('timer'), 1100)`, BOXES);
+    assert.equal(await t.web.evaluate('heard.join()'), '"timer,quick,slow"');
+  });
+
+  test('only a few times, if each end starts the next', async () => {
+    await afterClick('window.turns = 0; for (;; turns++) await go.animate({ opacity: [1, 0.5] }, 2400).finished');
+    assert.ok(Number(await t.web.evaluate('turns')) <= 7);
+  });
+});
+
 describe('an action does not wait for', () => {
   const cases = {
     'a long timer': 'setTimeout(() => go.remove(), 3000)',

@@ -64,6 +64,8 @@ interface Messages {
   defaults: [Record<string, string | null>, void];
   content: [undefined, Content];
   sight: [{ loading: boolean }, Sight];
+  /** Answers whether any motion would have ended within that many ms, and now has. */
+  skipMotion: [number, boolean];
 }
 
 /** Messages about a node, which carry a number and are answered with yes or no. */

@@ -7,8 +7,10 @@ import type { Fruit, Work } from './work';
 
 /** A timer of more than this is an expiry, and no part of the action. */
 export const HORIZON_MS = 10_000;
-/** A chain of more rounds than this is a loop. One that shows nothing on the way gets three times as many. */
+/** A chain of more rounds than this is a loop. */
 export const STEPS = 2;
+/** As many for one that shows nothing on the way, and the most times that an action's motion is skipped. */
+export const MOST_STEPS = 3 * STEPS;
 /** An action that starts timers of this many lengths has set off the housekeeping of a large app. */
 export const MANY_DELAYS = 4;
 
@@ -78,7 +80,7 @@ function forStep({ started, delay, repeats }: Work, facts: Facts): Budget {
 function forLoop(work: Work, facts: Facts): Budget {
   const { since, last } = work.chain;
   if (last.request >= since && isPause(work.delay)) return { until: since + allowance(facts), reported: true };
-  const isShort = !work.repeats && work.round <= 3 * STEPS;
+  const isShort = !work.repeats && work.round <= MOST_STEPS;
   if (isShort && !isPause(work.delay)) return forStep(work, facts);
   const drewAt = later(last.style, last.ornament);
   const isSlow = work.delay > QUIET_MS;

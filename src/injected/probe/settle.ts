@@ -31,6 +31,7 @@ import { followLoading, isParsing, isStatic } from './loading';
 import { takeMishaps } from './mishaps';
 import { apply, ceil, List, min, nextTask, now, readyState, Set, startTimer, stopTimer, type Passed } from './natives';
 import { Neighbours } from './neighbours';
+import { skipMotion } from './skipping';
 import { wrap } from './stand-ins';
 import { lineFor, noteEnd, startTimeline, takeTimeline } from './timeline';
 import { expectObservers, expectPaint } from './timers';
@@ -141,6 +142,8 @@ export function answerSettling(channel: Channel, marker: string): void {
       look();
       limit = nextLimit(time, capAt);
     }
+    if (limit !== undefined && !isParsing())
+      skipMotion(channel, (work: Work): boolean => limitOf(work, time, capAt) !== undefined, queueCheck);
     // A sign can come down in ways that nothing tells us of.
     if (limit !== undefined && facts.sign !== 'none') limit = min(limit, time + BRIEF_MS);
     if (limit === undefined && time < lingerUntil && atActivity === ledger.activity) limit = lingerUntil;

@@ -4,7 +4,7 @@ import type { Change, Channel, Content, Sight } from '../../channel';
 import { noteAppearances } from '../../see/news';
 import { controlInUse, stopWatching, watchChanges, watchInput } from './changes';
 import { contentShown, forgetContent, signOfLoading } from './content';
-import { followMotion, forgetMotion, ignoreCurrentMotion, newMotion } from './motion';
+import { followMotion, forgetMotion, ignoreCurrentMotion, newMotion, skipMotion } from './motion';
 import { forgetSigns, noteAltered, signOfAction } from './signs';
 
 let watching = false;
@@ -26,6 +26,8 @@ export function watchAction(channel: Channel): void {
 }
 
 export function answerProbe(channel: Channel): void {
+  const isHeard = (target: Element): boolean => channel.sendNode('hearsMotionEnd', target);
+  channel.on('skipMotion', (withinMs: number): boolean => skipMotion(withinMs, isHeard));
   channel.on('released', (): void => {
     watching = false;
     stopWatching();
@@ -41,7 +43,7 @@ export function answerProbe(channel: Channel): void {
     const animations = newMotion();
     const motion = followMotion(animations, {
       inViewOnly: loading && contentShown() === 'full',
-      isHeard: (target: Element): boolean => channel.sendNode('hearsMotionEnd', target),
+      isHeard,
       ended: (index: number): void => void channel.send('motionEnded', index),
     });
     return { ...motion, sign: loading ? signOfLoading() : signOfAction(animations, controlInUse()) };

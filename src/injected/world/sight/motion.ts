@@ -81,15 +81,17 @@ const isRipple = (target: Element): boolean =>
   matches(target, ':empty') &&
   (matches(target, `:is(${PRESSED}) *`) || getComputedStyle(target).pointerEvents === 'none');
 
+const isScripted = (animation: Animation): boolean =>
+  !(animation instanceof CSSTransition || animation instanceof CSSAnimation);
+
 /** What has come into sight can be read and clicked before it comes to rest. */
 function needOf(animation: Animation, { inViewOnly, isHeard }: Watcher): 'nothing' | 'sight' | 'end' {
   const [effect, target] = [animation.effect as KeyframeEffect, targetOf(animation)];
   const length = target && effect.getComputedTiming().endTime;
   if (!target || typeof length !== 'number' || length > LONG_MS) return 'nothing';
-  const isScripted = !(animation instanceof CSSTransition || animation instanceof CSSAnimation);
   // A ripple's end is listened for only to take it away.
-  if (!isScripted && textContent(target) === '' && isRipple(target)) return 'nothing';
-  if (isScripted || effect.pseudoElement?.startsWith('::view-transition') || isHeard(target)) return 'end';
+  if (!isScripted(animation) && textContent(target) === '' && isRipple(target)) return 'nothing';
+  if (isScripted(animation) || effect.pseudoElement?.startsWith('::view-transition') || isHeard(target)) return 'end';
   if (animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty)) return 'nothing';
   if (isOrnament(effect, target)) return 'nothing';
   if (inViewOnly && (boxOf(target).bottom <= 0 || boxOf(target).top >= innerHeight)) return 'nothing';
@@ -97,8 +99,30 @@ function needOf(animation: Animation, { inViewOnly, isHeard }: Watcher): 'nothin
   return 'end';
 }
 
-const timeLeft = ({ effect, currentTime }: Animation): number =>
-  Number(effect!.getComputedTiming().endTime) - Number(currentTime);
+const timeLeft = ({ effect, currentTime, playbackRate }: Animation): number =>
+  ((playbackRate < 0 ? 0 : Number(effect!.getComputedTiming().endTime)) - Number(currentTime)) / playbackRate;
+
+/** A page may count the rounds of one that repeats. */
+function canBeSkipped(animation: Animation): boolean {
+  const timing = targetOf(animation) && animation.effect!.getComputedTiming();
+  return typeof timing?.endTime === 'number' && timing.endTime <= LONG_MS && timing.iterations! <= 1;
+}
+
+/** Moves all of them on together, no further than the first end that the page listens for, so it hears each in turn. */
+export function skipMotion(withinMs: number, isHeard: Watcher['isHeard']): boolean {
+  const all = newMotion()
+    .filter(canBeSkipped)
+    .map((animation: Animation) => ({ animation, left: timeLeft(animation) }));
+  const due = all.filter(({ left }): boolean => left <= withinMs).sort((a, b): number => a.left - b.left);
+  const goal =
+    due.find(({ animation }): boolean => isScripted(animation) || isHeard(targetOf(animation)!)) ?? due.at(-1);
+  if (!goal) return false;
+  for (const { animation, left } of all) {
+    if (left <= goal.left) animation.finish();
+    else animation.currentTime = Number(animation.currentTime) + goal.left * animation.playbackRate;
+  }
+  return true;
+}
 
 export function followMotion(animations: Animation[], watcher: Watcher): Omit<Sight, 'sign'> {
   const fresh = animations.filter((each: Animation): boolean => !followed.has(each));
