@@ -221,6 +221,15 @@ describe('a transition is skipped to its end', () => {
     assert.equal(await t.web.evaluate('heard.join()'), '"timer,quick,slow"');
   });
 
+  test('even a ripple, if that cancels a timer that would be pending', async () => {
+    const page = await afterClick(
+      `go.className = 'pressed'; const deadline = setTimeout(() => {}, 5000);
+      go.ontransitionend = () => clearTimeout(deadline); wave.style.opacity = 0`,
+      '<i id=wave style="pointer-events:none;transition:opacity 2s"></i><script>go.append(wave)</script>',
+    );
+    assert.equal(page.pending, undefined);
+  });
+
   test('only a few times, if each end starts the next', async () => {
     await afterClick('window.turns = 0; for (;; turns++) await go.animate({ opacity: [1, 0.5] }, 2400).finished');
     assert.ok(Number(await t.web.evaluate('turns')) <= 7);
@@ -233,6 +242,8 @@ describe('an action does not wait for', () => {
     'a clock of timers': '(function tick() { go.title = Date.now(); setTimeout(tick, 1000) })()',
     'a blinking caret': 'setInterval(() => out.hidden = !out.hidden, 500)',
     'a badge that pulses': 'out.animate({ opacity: [0, 1] }, { duration: 500, iterations: Infinity })',
+    'a bar that counts down to the end of a toast': `out.innerHTML = '<div role=progressbar style=height:4px></div>';
+      out.firstChild.animate({ transform: ['none', 'scaleX(0)'] }, 2000).onfinish = () => add('Late')`,
     'a spinner below the screen': 'out.innerHTML = "<i style=margin-top:3000px></i>"',
     'a cancelled timer': 'clearTimeout(setTimeout(() => {}, 900))',
     'a clock':

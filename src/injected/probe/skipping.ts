@@ -1,7 +1,7 @@
 // When there is only time to kill, transitions are moved on to their end. To the page that is a frame that came late.
 
 import type { Channel } from '../channel';
-import { LONG_MS } from '../generated/spans';
+import { BRIEF_MS, LONG_MS } from '../generated/spans';
 import { isPause, MOST_STEPS } from './budget';
 import { ledger, unfinished } from './ledger';
 import { beforePaint, min, now } from './natives';
@@ -9,8 +9,8 @@ import type { Work } from './work';
 
 let action = 0;
 let skips = 0;
-/** The page hears of an end when it is next painted. */
-let isUnheard = false;
+/** The page hears of an end when it is next painted. A hidden one never is. */
+let unheardUntil = 0;
 
 /** How far motion may go without overtaking a timer, which may count on coming first. */
 function timeToKill(isWaitedFor: (work: Work) => boolean): number {
@@ -24,16 +24,21 @@ function timeToKill(isWaitedFor: (work: Work) => boolean): number {
   return idleMs;
 }
 
-export function skipMotion(channel: Channel, isWaitedFor: (work: Work) => boolean, heard: () => void): void {
+/** Gives the time until which to wait for `heard`, if the page has yet to hear of a skip. */
+export function skipMotion(
+  channel: Channel,
+  isWaitedFor: (work: Work) => boolean,
+  heard: () => void,
+): number | undefined {
   if (action !== ledger.action) skips = 0;
   action = ledger.action;
-  if (isUnheard || skips >= MOST_STEPS) return;
-  const idleMs = timeToKill(isWaitedFor);
-  if (!isPause(idleMs) || !channel.send('skipMotion', idleMs)) return;
+  if (unheardUntil > now()) return unheardUntil;
+  const idleMs = skips < MOST_STEPS ? timeToKill(isWaitedFor) : 0;
+  if (!isPause(idleMs) || !channel.send('skipMotion', idleMs)) return undefined;
   skips++;
-  isUnheard = true;
   beforePaint((): void => {
-    isUnheard = false;
+    unheardUntil = 0;
     heard();
   });
+  return (unheardUntil = now() + BRIEF_MS);
 }

@@ -4,12 +4,13 @@ import type { Sight } from '../../channel';
 import { isPainted } from '../../dom/geometry';
 import { shadowRoots } from '../../dom/roots';
 import { boxOf, matches, textContent } from '../../dom/tree';
-import { LONG_MS } from '../../generated/spans';
+import { LONG_MS, SECOND_MS } from '../../generated/spans';
 import { NATIVE_CONTROLS } from '../../selectors';
 
 const COSMETIC = /color$|shadow$|^(background|border|outline|fill|stroke|filter|text-decoration)/;
 const PRESSED = 'button,a,label';
 const AT_REST = /^(none|(translate\w*\((0(px|%)?,? ?)+\) ?|scale\w*\((1,? ?)+\) ?)+)$/;
+const EMPTIED = /^(0(px|%)?|scaleX\(0\))$/;
 const ENTRANCE_FIELDS = new Set(['offset', 'computedOffset', 'easing', 'composite', 'opacity', 'transform']);
 
 interface Watcher {
@@ -36,8 +37,18 @@ export function ignoreCurrentMotion(): void {
   earlier = new WeakSet(running());
 }
 
-export const newMotion = (): Animation[] => running().filter((each: Animation): boolean => !earlier.has(each));
+export const newMotion = (): Animation[] =>
+  running().filter((each: Animation): boolean => !earlier.has(each) && !isCountdown(each));
 export const targetOf = ({ effect }: Animation): Element | null => (effect as KeyframeEffect | null)?.target ?? null;
+
+/** A bar that slowly runs down, as on a toast, tells when the result will go away. */
+export function isCountdown(animation: Animation): boolean {
+  const [effect, target] = [animation.effect as KeyframeEffect, targetOf(animation)];
+  const length = target && effect.getComputedTiming().endTime;
+  if (!target || typeof length !== 'number' || length <= SECOND_MS || length === Infinity) return false;
+  const { width, transform } = effect.getKeyframes().at(-1) ?? ({} as ComputedKeyframe);
+  return EMPTIED.test(String(width ?? transform)) && (!!effect.pseudoElement || matches(target, ':empty'));
+}
 
 /** With `inAnyWay`, a pulse or a shimmer counts too. By itself that may be a badge or a caret. */
 export function turnsEndlessly({ effect }: Animation, inAnyWay: boolean): boolean {

@@ -3,7 +3,7 @@
 import type { Sign } from '../../channel';
 import { isPainted } from '../../dom/geometry';
 import { boxOf, flatParent, isConnected, matches, textContent } from '../../dom/tree';
-import { targetOf, turnsEndlessly } from './motion';
+import { isCountdown, targetOf, turnsEndlessly } from './motion';
 
 const BUSY = '[aria-busy=true],progress:indeterminate';
 const GAUGES = 'progress,[role=progressbar]';
@@ -63,7 +63,9 @@ function signOfGauge(gauge: Element): Sign {
   if (gauge.ariaValueNow !== null)
     return Number(gauge.ariaValueNow) < Number(gauge.ariaValueMax ?? 100) ? 'still' : 'none';
   const isDrawn =
-    gauge.getAnimations({ subtree: true }).some(({ playState }: Animation): boolean => playState === 'running') ||
+    gauge
+      .getAnimations({ subtree: true })
+      .some((each: Animation): boolean => each.playState === 'running' && !isCountdown(each)) ||
     textContent(gauge).trim() !== '' ||
     matches(gauge, 'img,svg,:has(img,svg,canvas)');
   return isDrawn ? 'running' : 'none';
