@@ -116,6 +116,13 @@ describe('an action waits for', () => {
       '<style>#go{transition:color .2s}</style>',
     ],
     'a scripted animation': ['await go.animate({ opacity: [1, 0.5] }, 250).finished; done()'],
+    'a curtain that is drawn aside': [
+      'await veil.animate({ transform: ["none", "scaleX(0)"] }, 1200).finished; done()',
+      '<div id=veil style="position:fixed;inset:50px 0 0"></div>',
+    ],
+    'an animation beside one that stands still': [
+      'document.body.animate({ opacity: [1, 0] }, 500).playbackRate = 0; await go.animate({ opacity: [1, 0.5] }, 300).finished; done()',
+    ],
     'a view transition': ['await document.startViewTransition(() => {}).finished; done()'],
     'a client-side route': ['onhashchange = () => get(80).then(done); location.hash = "next"'],
     'going back within the page': [
@@ -216,9 +223,9 @@ describe('a transition is skipped to its end', () => {
     assert.equal(await t.web.evaluate('heard.join()'), '"quick,running,slow"');
   });
 
-  test('but never ahead of a timer that is due before it', async () => {
-    await afterClick(`done(); ${fade}; setTimeout(() => heard.push('timer'), 1100)`, BOXES);
-    assert.equal(await t.web.evaluate('heard.join()'), '"timer,quick,slow"');
+  test('but not while a timer is due before the last of them', async () => {
+    await afterClick(`done(); ${fade}; setTimeout(() => heard.push('timer'), 2200)`, BOXES);
+    assert.equal(await t.web.evaluate('heard.join()'), '"quick,timer,slow"');
   });
 
   test('even a ripple, if that cancels a timer that would be pending', async () => {
@@ -230,9 +237,19 @@ describe('a transition is skipped to its end', () => {
     assert.equal(page.pending, undefined);
   });
 
+  test('and no further than the wait would have gone', async () => {
+    const page = await afterClick(
+      `done(); out.style.opacity = 0.5; bar.style.width = '99px'; bar.ontransitionend = () => add('Late')`,
+      '<p id=out style="transition:opacity .2s">Saved</p><p id=bar style="pointer-events:none;width:0;transition:width 2.4s"></p>',
+    );
+    assert.deepEqual(namesOf(page), ['Go', 'Done']);
+  });
+
   test('only a few times, if each end starts the next', async () => {
-    await afterClick('window.turns = 0; for (;; turns++) await go.animate({ opacity: [1, 0.5] }, 2400).finished');
-    assert.ok(Number(await t.web.evaluate('turns')) <= 7);
+    await afterClick(
+      'setTimeout(() => {}, 9000); for (window.turns = 0; ; turns++) await go.animate({ opacity: [1, 0.5] }, 2400).finished',
+    );
+    assert.equal(await t.web.evaluate('turns'), '6');
   });
 });
 
@@ -242,7 +259,7 @@ describe('an action does not wait for', () => {
     'a clock of timers': '(function tick() { go.title = Date.now(); setTimeout(tick, 1000) })()',
     'a blinking caret': 'setInterval(() => out.hidden = !out.hidden, 500)',
     'a badge that pulses': 'out.animate({ opacity: [0, 1] }, { duration: 500, iterations: Infinity })',
-    'a bar that counts down to the end of a toast': `out.innerHTML = '<div role=progressbar style=height:4px></div>';
+    'a bar that counts down to the end of a toast': `out.innerHTML = '<div role=progressbar style=position:fixed;width:99px;height:4px></div>';
       out.firstChild.animate({ transform: ['none', 'scaleX(0)'] }, 2000).onfinish = () => add('Late')`,
     'a spinner below the screen': 'out.innerHTML = "<i style=margin-top:3000px></i>"',
     'a cancelled timer': 'clearTimeout(setTimeout(() => {}, 900))',

@@ -29,6 +29,14 @@ export interface Sight {
   entering: boolean;
 }
 
+/** A time in which the action has nothing under way but motion. */
+export interface Lull {
+  /** Until its next timer. */
+  ms: number;
+  /** A timer keeps the wait going even once the motion that is waited for has ended. */
+  lasts: boolean;
+}
+
 export interface SettleReport {
   pending: string[];
   /** Whether anything happened since the last report, which other frames may be reacting to. */
@@ -64,8 +72,8 @@ interface Messages {
   defaults: [Record<string, string | null>, void];
   content: [undefined, Content];
   sight: [{ loading: boolean }, Sight];
-  /** Answers whether any motion would have ended within that many ms, and now has. */
-  skipMotion: [number, boolean];
+  /** Answers whether any was skipped. */
+  skipMotion: [Lull, boolean];
 }
 
 /** Messages about a node, which carry a number and are answered with yes or no. */

@@ -30,5 +30,9 @@ export function genuine(name: string): NewableFunction | undefined {
 export const classOf = <Name extends keyof Globals>(name: Name): Globals[Name] => genuine(name) ?? borrow(name).value;
 
 /** Reads a property of the window, whatever the page assigns to it. */
-export const ofWindow = <Value>(name: string): (() => Value) =>
-  (Object.getOwnPropertyDescriptor(window, name)?.get ?? borrow(name).get!).bind(window);
+export function ofWindow<Value>(name: string): () => Value {
+  const { get, value } = Object.getOwnPropertyDescriptor(window, name) ?? {};
+  // Polyfills assign such an object back to its name.
+  if (value?.[Symbol.toStringTag]?.toLowerCase() === name) return (): Value => value;
+  return (get ?? borrow(name).get!).bind(window);
+}

@@ -54,13 +54,6 @@ function limitOf(work: Work, time: number, capAt: number): number | undefined {
   return until > time && work.started + work.delay <= min(until, capAt) ? until : undefined;
 }
 
-/** One that would be reported. It is often only a deadline for a transition, whose end cancels it. */
-function hasLateTimer(): boolean {
-  let found = false;
-  unfinished.forEach((work: Work): void => void (found ||= work.kind === 'timer' && budgetOf(work, facts).reported));
-  return found;
-}
-
 export function answerSettling(channel: Channel, marker: string): void {
   let asked: Asked | undefined;
   let checkQueued = false;
@@ -149,10 +142,8 @@ export function answerSettling(channel: Channel, marker: string): void {
       look();
       limit = nextLimit(time, capAt);
     }
-    if (!isParsing() && (limit !== undefined || hasLateTimer())) {
-      const isWaitedFor = (work: Work): boolean => limitOf(work, time, capAt) !== undefined;
-      limit = skipMotion(channel, isWaitedFor, queueCheck) ?? limit;
-    }
+    const isWaitedFor = (work: Work): boolean => limitOf(work, time, capAt) !== undefined;
+    if (!isParsing()) limit = skipMotion(channel, isWaitedFor, queueCheck) ?? limit;
     // A sign can come down in ways that nothing tells us of.
     if (limit !== undefined && facts.sign !== 'none') limit = min(limit, time + BRIEF_MS);
     if (limit === undefined && time < lingerUntil && atActivity === ledger.activity) limit = lingerUntil;

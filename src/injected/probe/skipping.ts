@@ -1,8 +1,9 @@
-// When there is only time to kill, transitions are moved on to their end. To the page that is a frame that came late.
+// When there is only time to kill, transitions are moved on to their end.
 
-import type { Channel } from '../channel';
+import type { Channel, Lull } from '../channel';
 import { BRIEF_MS, LONG_MS } from '../generated/spans';
-import { isPause, MOST_STEPS } from './budget';
+import { budgetOf, isPause, MOST_STEPS } from './budget';
+import { facts } from './facts';
 import { ledger, unfinished } from './ledger';
 import { beforePaint, min, now } from './natives';
 import type { Work } from './work';
@@ -12,16 +13,22 @@ let skips = 0;
 /** The page hears of an end when it is next painted. A hidden one never is. */
 let unheardUntil = 0;
 
-/** How far motion may go without overtaking a timer, which may count on coming first. */
-function timeToKill(isWaitedFor: (work: Work) => boolean): number {
+function lullNow(isWaitedFor: (work: Work) => boolean): Lull | undefined {
   const time = now();
-  let idleMs = LONG_MS;
+  const lull: Lull = { ms: LONG_MS, lasts: false };
+  let hasMotion = false;
   unfinished.forEach((work: Work): void => {
-    if (!isPause(idleMs) || work.kind === 'motion' || work.kind === 'sign') return;
-    if (work.kind === 'timer') idleMs = min(idleMs, work.started + work.delay - time);
-    else if (isWaitedFor(work)) idleMs = 0;
+    if (!isPause(lull.ms) || work.kind === 'sign') return;
+    if (work.kind === 'timer') {
+      lull.ms = min(lull.ms, work.started + work.delay - time);
+      // One that would be reported is often only the deadline of a transition, whose end cancels it.
+      lull.lasts ||= isWaitedFor(work) || budgetOf(work, facts).reported;
+    } else if (isWaitedFor(work)) {
+      if (work.kind === 'motion') hasMotion = true;
+      else lull.ms = 0;
+    }
   });
-  return idleMs;
+  return isPause(lull.ms) && (lull.lasts || hasMotion) ? lull : undefined;
 }
 
 /** Gives the time until which to wait for `heard`, if the page has yet to hear of a skip. */
@@ -30,11 +37,11 @@ export function skipMotion(
   isWaitedFor: (work: Work) => boolean,
   heard: () => void,
 ): number | undefined {
-  if (action !== ledger.action) skips = 0;
+  if (action !== ledger.action) skips = unheardUntil = 0;
   action = ledger.action;
   if (unheardUntil > now()) return unheardUntil;
-  const idleMs = skips < MOST_STEPS ? timeToKill(isWaitedFor) : 0;
-  if (!isPause(idleMs) || !channel.send('skipMotion', idleMs)) return undefined;
+  const lull = skips < MOST_STEPS ? lullNow(isWaitedFor) : undefined;
+  if (!lull || !channel.send('skipMotion', lull)) return undefined;
   skips++;
   beforePaint((): void => {
     unheardUntil = 0;

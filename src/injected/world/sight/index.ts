@@ -1,6 +1,6 @@
 // What the probe needs to see of the page. It is read here, where no script of the page's can interfere.
 
-import type { Change, Channel, Content, Sight } from '../../channel';
+import type { Change, Channel, Content, Lull, Sight } from '../../channel';
 import { noteAppearances } from '../../see/news';
 import { controlInUse, stopWatching, watchChanges, watchInput } from './changes';
 import { contentShown, forgetContent, signOfLoading } from './content';
@@ -27,7 +27,7 @@ export function watchAction(channel: Channel): void {
 
 export function answerProbe(channel: Channel): void {
   const isHeard = (target: Element): boolean => channel.sendNode('hearsMotionEnd', target);
-  channel.on('skipMotion', (withinMs: number): boolean => skipMotion(withinMs, isHeard));
+  channel.on('skipMotion', (lull: Lull): boolean => skipMotion(lull, isHeard));
   channel.on('released', (): void => {
     watching = false;
     stopWatching();

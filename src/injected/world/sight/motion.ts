@@ -1,9 +1,9 @@
 // The transitions and animations that the action started, and which of them can change what is on show.
 
-import type { Sight } from '../../channel';
+import type { Lull, Sight } from '../../channel';
 import { isPainted } from '../../dom/geometry';
 import { shadowRoots } from '../../dom/roots';
-import { boxOf, matches, textContent } from '../../dom/tree';
+import { boxOf, flatClosest, matches, textContent } from '../../dom/tree';
 import { LONG_MS, SECOND_MS } from '../../generated/spans';
 import { NATIVE_CONTROLS } from '../../selectors';
 
@@ -11,6 +11,7 @@ const COSMETIC = /color$|shadow$|^(background|border|outline|fill|stroke|filter|
 const PRESSED = 'button,a,label';
 const AT_REST = /^(none|(translate\w*\((0(px|%)?,? ?)+\) ?|scale\w*\((1,? ?)+\) ?)+)$/;
 const EMPTIED = /^(0(px|%)?|scaleX\(0\))$/;
+const THICKEST_BAR = 10;
 const ENTRANCE_FIELDS = new Set(['offset', 'computedOffset', 'easing', 'composite', 'opacity', 'transform']);
 
 interface Watcher {
@@ -27,7 +28,7 @@ let sighted = 0;
 const running = (): Animation[] =>
   [Document.prototype.getAnimations.call(document), ...shadowRoots().map((root) => root.getAnimations())]
     .flat()
-    .filter((animation: Animation): boolean => animation.playState === 'running');
+    .filter(({ playState, playbackRate }: Animation): boolean => playState === 'running' && playbackRate !== 0);
 
 export function forgetMotion(): void {
   [earlier, followed, sighted] = [new WeakSet(), new WeakSet(), 0];
@@ -41,13 +42,17 @@ export const newMotion = (): Animation[] =>
   running().filter((each: Animation): boolean => !earlier.has(each) && !isCountdown(each));
 export const targetOf = ({ effect }: Animation): Element | null => (effect as KeyframeEffect | null)?.target ?? null;
 
-/** A bar that slowly runs down, as on a toast, tells when the result will go away. */
+/** A thin bar that slowly runs down on what floats over the page, as on a toast, tells when that will go away. */
 export function isCountdown(animation: Animation): boolean {
   const [effect, target] = [animation.effect as KeyframeEffect, targetOf(animation)];
-  const length = target && effect.getComputedTiming().endTime;
+  const length = target && effect.getComputedTiming().activeDuration;
   if (!target || typeof length !== 'number' || length <= SECOND_MS || length === Infinity) return false;
   const { width, transform } = effect.getKeyframes().at(-1) ?? ({} as ComputedKeyframe);
-  return EMPTIED.test(String(width ?? transform)) && (!!effect.pseudoElement || matches(target, ':empty'));
+  return (
+    EMPTIED.test(String(width ?? transform)) &&
+    parseFloat(getComputedStyle(target, effect.pseudoElement).height) <= THICKEST_BAR &&
+    !!flatClosest(target, (each: Element): boolean => getComputedStyle(each).position === 'fixed')
+  );
 }
 
 /** With `inAnyWay`, a pulse or a shimmer counts too. By itself that may be a badge or a caret. */
@@ -120,11 +125,14 @@ function canBeSkipped(animation: Animation): boolean {
 }
 
 /** Moves all of them on together, no further than the first end that the page listens for, so it hears each in turn. */
-export function skipMotion(withinMs: number, isHeard: Watcher['isHeard']): boolean {
+export function skipMotion({ ms, lasts }: Lull, isHeard: Watcher['isHeard']): boolean {
   const all = newMotion()
     .filter(canBeSkipped)
-    .map((animation: Animation) => ({ animation, left: timeLeft(animation) }));
-  const due = all.filter(({ left }): boolean => left <= withinMs).sort((a, b): number => a.left - b.left);
+    .map((animation: Animation) => ({ animation, left: timeLeft(animation) }))
+    .sort((a, b): number => a.left - b.left);
+  // A timer may count on coming ahead of the longest.
+  if (all.some(({ left }): boolean => left > ms)) return false;
+  const due = lasts ? all : all.slice(0, all.findLastIndex(({ animation }): boolean => followed.has(animation)) + 1);
   const goal =
     due.find(({ animation }): boolean => isScripted(animation) || isHeard(targetOf(animation)!)) ?? due.at(-1);
   if (!goal) return false;
