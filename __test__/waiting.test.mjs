@@ -92,6 +92,10 @@ describe('an action waits for', () => {
     'a worker': [
       `const w = ${worker('onmessage = () => setTimeout(() => postMessage(1), 200)')}; w.onmessage = done; w.postMessage(1)`,
     ],
+    'a burst of replies': [
+      'let n = 0; w.onmessage = () => ++n === 20000 && done(); for (let i = 0; i < 20000; i++) w.postMessage(i)',
+      `<script>const w = ${worker('onmessage = () => postMessage(1)')}</script>`,
+    ],
     'a port held by a worker': [
       'port1.onmessage = done; port1.postMessage(1)',
       `<script>const { port1, port2 } = new MessageChannel(); ${worker('onmessage = ({ ports: [p] }) => { postMessage(0); p.onmessage = () => setTimeout(() => p.postMessage(1), 200) }')}.postMessage(0, [port2])</script>`,

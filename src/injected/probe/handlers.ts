@@ -41,6 +41,9 @@ const hoverEvents = new Set(HOVER_EVENTS);
 /** Most inline hover handlers only highlight a row. */
 const INLINE_HOVER = ':is([onmouseenter],[onmouseover]):is(:has(a,button),[aria-haspopup],nav *)';
 const MOST_HOVER_LISTENERS = 500;
+const MOST_ON_ONE_ELEMENT = 50;
+/** Stands for those that are too many to tell apart, and is never removed. */
+const OTHERS: Listener = { type: 'others', callback: undefined, captures: false };
 const NativeSignal = classOf('AbortSignal');
 const isAborted = own<boolean>('AbortSignal', 'aborted');
 const parentOf = own<Element | null>('Node', 'parentElement');
@@ -88,6 +91,7 @@ const sameAs =
 function remember(element: Element, listener: Listener): void {
   let known = listeners.get(element);
   if (!known) listeners.set(element, (known = new List<Listener>()));
+  if (known.length >= MOST_ON_ONE_ELEMENT) listener = OTHERS;
   if (!known.some(sameAs(listener)) && known.push(listener) === 1) unreported.add(element);
 }
 

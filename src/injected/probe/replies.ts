@@ -25,6 +25,8 @@ import type { Work } from './work';
 interface Conversation {
   /** Oldest first. */
   readonly questions: Work[];
+  /** How many of them are done with. Taking each off the list would make a burst quadratic. */
+  settled: number;
   /** What else it may have to say, once it has answered them all. */
   sequel?: Work;
   /** What `pending` calls that. A source without it says only what it is asked. */
@@ -34,9 +36,16 @@ interface Conversation {
 
 const conversations = new WeakMap<EventTarget, Conversation>();
 
-function nextQuestion({ questions }: Conversation): Work | undefined {
-  while (questions.length > 0 && !unfinished.has(questions[0])) questions.shift();
-  return questions[0];
+function nextQuestion(conversation: Conversation): Work | undefined {
+  const { questions } = conversation;
+  while (conversation.settled < questions.length && !unfinished.has(questions[conversation.settled]))
+    conversation.settled++;
+  if (conversation.settled === questions.length) questions.length = conversation.settled = 0;
+  return questions[conversation.settled];
+}
+
+function overtake({ questions }: Conversation): void {
+  for (let at = questions.length - 1; at >= 0 && !questions[at].overtaken; at--) questions[at].overtaken = true;
 }
 
 /** Each message answers the oldest question, or goes on from the last answer. Any other is background. */
@@ -45,7 +54,7 @@ function hear(source: EventTarget, conversation: Conversation): void {
   const isCaused = finish(work);
   attribute(source, isCaused ? work : undefined);
   conversation.sequel = undefined;
-  if (conversation.sequelLabel) conversation.questions.forEach((left: Work): void => void (left.overtaken = true));
+  if (conversation.sequelLabel) overtake(conversation);
   if (!isCaused) conversation.spokeUnaskedAt = now();
   // What a source that chatters says next is no more ours than what it said before.
   else if (conversation.sequelLabel && !nextQuestion(conversation) && now() - conversation.spokeUnaskedAt > SECOND_MS)
@@ -55,7 +64,12 @@ function hear(source: EventTarget, conversation: Conversation): void {
 function conversationWith(source: EventTarget, sequelLabel?: string): Conversation {
   const known = conversations.get(source);
   if (known) return known;
-  const conversation: Conversation = { questions: new List<Work>(), sequelLabel, spokeUnaskedAt: -Infinity };
+  const conversation: Conversation = {
+    questions: new List<Work>(),
+    settled: 0,
+    sequelLabel,
+    spokeUnaskedAt: -Infinity,
+  };
   conversations.set(source, conversation);
   attribute(source, undefined);
   listen(source, 'message', (event: Event): void => {

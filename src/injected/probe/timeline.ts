@@ -4,16 +4,18 @@ import { List, now, round } from './natives';
 import type { Work } from './work';
 
 const MOST_LINES = 200;
+/** A ring, since `shift` is slow on a list that is no plain array. */
 const ended = new List<{ work: Work; at: number }>();
+let count = 0;
 let origin = 0;
 
 export function startTimeline(): void {
-  ended.length = 0;
+  ended.length = count = 0;
   origin = now();
 }
 
 export function noteEnd(work: Work): void {
-  if (ended.push({ work, at: now() }) > MOST_LINES) ended.shift();
+  ended[count++ % MOST_LINES] = { work, at: now() };
 }
 
 export function lineFor(work: Work, outcome: string): string {
@@ -23,7 +25,11 @@ export function lineFor(work: Work, outcome: string): string {
 }
 
 export function takeTimeline(): string[] {
-  const lines = ended.map(({ work, at }): string => lineFor(work, `ended at ${round(at - origin)} ms`));
-  ended.length = 0;
+  const lines = new List<string>();
+  for (let index = count - ended.length; index < count; index++) {
+    const { work, at } = ended[index % MOST_LINES];
+    lines.push(lineFor(work, `ended at ${round(at - origin)} ms`));
+  }
+  ended.length = count = 0;
   return lines;
 }
