@@ -14,8 +14,15 @@ export const Proxy = classOf('Proxy');
 export const URL = classOf('URL');
 export const { bind, call } = Function.prototype;
 
+/** `Element`, `Node` and `EventTarget` can be reached this way, whatever has become of their names. */
+function inheritedByElements(name: string): object | undefined {
+  let prototype: Passed = genuine('HTMLElement')?.prototype;
+  while (prototype && prototype[Symbol.toStringTag] !== name) prototype = getPrototypeOf(prototype);
+  return prototype ?? undefined;
+}
+
 /** The prototype of a global class that this document may lack. */
-export const prototypeOf = (name: string): object | undefined => genuine(name)?.prototype;
+export const prototypeOf = (name: string): object | undefined => genuine(name)?.prototype ?? inheritedByElements(name);
 
 /** A method or a getter of a global class, as a function whose first argument is the instance. */
 export function own<Result = Passed>(owner: string, name: string): (self: unknown, ...args: unknown[]) => Result {

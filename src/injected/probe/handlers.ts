@@ -10,13 +10,12 @@ import { isCaused, ledger } from './ledger';
 import {
   classOf,
   each,
-  ELEMENT,
-  getPrototypeOf,
   isElement,
   List,
   listen,
   orElse,
   own,
+  prototypeOf,
   readyState,
   selectAll,
   Set,
@@ -164,9 +163,8 @@ function report(channel: Channel): void {
 }
 
 export function keepMarks(channel: Channel): void {
-  const eventTarget: object = getPrototypeOf(getPrototypeOf(ELEMENT));
-  afterCall(eventTarget, 'addEventListener', noteAdded);
-  afterCall(eventTarget, 'removeEventListener', (target: Passed, args: Passed[]): void => {
+  afterCall(prototypeOf('EventTarget'), 'addEventListener', noteAdded);
+  afterCall(prototypeOf('EventTarget'), 'removeEventListener', (target: Passed, args: Passed[]): void => {
     if (pointerEvents.has(args[0])) forget(target, sameAs(listenerIn(args)));
   });
   for (const owner of [HTMLElement.prototype, SVGElement.prototype])
@@ -177,7 +175,9 @@ export function keepMarks(channel: Channel): void {
         (element: Element, args: Passed[]): void => noteProperty(element, type, args[0]),
         'set',
       );
-  afterCall(ELEMENT, 'attachShadow', (_: unknown, __: unknown, root: ShadowRoot): void => unreportedRoots.add(root));
+  afterCall(prototypeOf('Element'), 'attachShadow', (_: unknown, __: unknown, root: ShadowRoot): void =>
+    unreportedRoots.add(root),
+  );
   keepInternals();
   channel.on('marks', (): void => report(channel));
   channel.onNode('hearsMotionEnd', hearsMotionEnd);

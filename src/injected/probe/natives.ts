@@ -1,7 +1,7 @@
 // The browser's own functions, taken before the page's scripts can replace them, as the language's are in built-ins.
 
 import { classOf, ofWindow } from '../globals';
-import { getPrototypeOf, own, type Passed } from './built-ins';
+import { own, prototypeOf, type Passed } from './built-ins';
 
 export * from './built-ins';
 export { classOf, ofWindow };
@@ -24,8 +24,7 @@ const selectInElement = own<NodeListOf<Element>>('Element', 'querySelectorAll');
 export const selectAll = (root: ParentNode, selector: string): NodeListOf<Element> =>
   (root === document ? selectInDocument : selectInElement)(root, selector);
 
-/** Pages call a class of their own `Element`, and a borrowed one would match nothing. */
-export const ELEMENT: object = getPrototypeOf(HTMLElement.prototype);
+const ELEMENT = prototypeOf('Element');
 const isPrototypeOf = own<boolean>('Object', 'isPrototypeOf');
 export const isElement = (target: unknown): target is Element => isPrototypeOf(ELEMENT, target);
 

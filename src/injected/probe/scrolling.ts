@@ -2,7 +2,7 @@
 
 import { isLoading } from './facts';
 import { isCaused } from './ledger';
-import { apply, ELEMENT, ofWindow, orElse, own, type Passed } from './natives';
+import { apply, ofWindow, orElse, own, prototypeOf, type Passed } from './natives';
 import { wrap } from './stand-ins';
 import { expectPaint } from './timers';
 
@@ -24,9 +24,10 @@ function followMoves(owner: object, names: string[], positionOf: (self: Passed) 
 
 export function followScrolling(): void {
   const methods = ['scroll', 'scrollTo', 'scrollBy'];
+  const element = prototypeOf('Element')!;
   const ofPane = (pane: Element): string => `${paneLeft(pane)} ${paneTop(pane)}`;
   followMoves(window, methods, (): string => `${windowLeft()} ${windowTop()}`);
-  followMoves(ELEMENT, methods, ofPane);
-  followMoves(ELEMENT, ['scrollTop', 'scrollLeft'], ofPane, 'set');
-  followMoves(ELEMENT, ['scrollIntoView'], (target: Element): number => topOf(boxOf(target)));
+  followMoves(element, methods, ofPane);
+  followMoves(element, ['scrollTop', 'scrollLeft'], ofPane, 'set');
+  followMoves(element, ['scrollIntoView'], (target: Element): number => topOf(boxOf(target)));
 }

@@ -31,7 +31,7 @@ import { followLoading, isParsing, isStatic } from './loading';
 import { takeMishaps } from './mishaps';
 import { apply, ceil, List, min, nextTask, now, readyState, Set, startTimer, stopTimer, type Passed } from './natives';
 import { Neighbours } from './neighbours';
-import { skipMotion } from './skipping';
+import { forgetSkips, skipMotion } from './skipping';
 import { wrap } from './stand-ins';
 import { lineFor, noteEnd, startTimeline, takeTimeline } from './timeline';
 import { expectObservers, expectPaint } from './timers';
@@ -75,6 +75,7 @@ export function answerSettling(channel: Channel, marker: string): void {
     );
     reset(false);
     forgetAction();
+    forgetSkips();
     stopTimer(expiryTimer);
     stopTimer(wakeTimer);
     asked = sign = undefined;

@@ -4,14 +4,17 @@ import type { Channel, Lull } from '../channel';
 import { BRIEF_MS, LONG_MS } from '../generated/spans';
 import { budgetOf, isPause, MOST_STEPS } from './budget';
 import { facts } from './facts';
-import { ledger, unfinished } from './ledger';
+import { unfinished } from './ledger';
 import { beforePaint, min, now } from './natives';
 import type { Work } from './work';
 
-let action = 0;
 let skips = 0;
 /** The page hears of an end when it is next painted. A hidden one never is. */
 let unheardUntil = 0;
+
+export function forgetSkips(): void {
+  skips = unheardUntil = 0;
+}
 
 function lullNow(isWaitedFor: (work: Work) => boolean): Lull | undefined {
   const time = now();
@@ -37,8 +40,6 @@ export function skipMotion(
   isWaitedFor: (work: Work) => boolean,
   heard: () => void,
 ): number | undefined {
-  if (action !== ledger.action) skips = unheardUntil = 0;
-  action = ledger.action;
   if (unheardUntil > now()) return unheardUntil;
   const lull = skips < MOST_STEPS ? lullNow(isWaitedFor) : undefined;
   if (!lull || !channel.send('skipMotion', lull)) return undefined;

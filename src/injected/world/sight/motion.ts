@@ -100,11 +100,15 @@ const isRipple = (target: Element): boolean =>
 const isScripted = (animation: Animation): boolean =>
   !(animation instanceof CSSTransition || animation instanceof CSSAnimation);
 
+function endsSoon(animation: Animation): boolean {
+  const length = targetOf(animation) && animation.effect!.getComputedTiming().endTime;
+  return typeof length === 'number' && length <= LONG_MS;
+}
+
 /** What has come into sight can be read and clicked before it comes to rest. */
 function needOf(animation: Animation, { inViewOnly, isHeard }: Watcher): 'nothing' | 'sight' | 'end' {
   const [effect, target] = [animation.effect as KeyframeEffect, targetOf(animation)];
-  const length = target && effect.getComputedTiming().endTime;
-  if (!target || typeof length !== 'number' || length > LONG_MS) return 'nothing';
+  if (!target || !endsSoon(animation)) return 'nothing';
   // A ripple's end is listened for only to take it away.
   if (!isScripted(animation) && textContent(target) === '' && isRipple(target)) return 'nothing';
   if (isScripted(animation) || effect.pseudoElement?.startsWith('::view-transition') || isHeard(target)) return 'end';
@@ -119,10 +123,8 @@ const timeLeft = ({ effect, currentTime, playbackRate }: Animation): number =>
   ((playbackRate < 0 ? 0 : Number(effect!.getComputedTiming().endTime)) - Number(currentTime)) / playbackRate;
 
 /** A page may count the rounds of one that repeats. */
-function canBeSkipped(animation: Animation): boolean {
-  const timing = targetOf(animation) && animation.effect!.getComputedTiming();
-  return typeof timing?.endTime === 'number' && timing.endTime <= LONG_MS && timing.iterations! <= 1;
-}
+const canBeSkipped = (animation: Animation): boolean =>
+  endsSoon(animation) && animation.effect!.getComputedTiming().iterations! <= 1;
 
 /** Moves all of them on together, no further than the first end that the page listens for, so it hears each in turn. */
 export function skipMotion({ ms, lasts }: Lull, isHeard: Watcher['isHeard']): boolean {
